@@ -1,0 +1,1 @@
+"""What every part of the project needs: its files, its messages and its errors."""

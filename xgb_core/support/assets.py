@@ -1,0 +1,13 @@
+"""Where the project's own files are."""
+
+from pathlib import Path
+
+
+def app_folder() -> Path:
+    """The folder of `app.py`, `pages/` and `assets/`: inside the package in a wheel, else the checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "_app" if (package / "_app").is_dir() else package.parent
+
+
+def asset(*parts: str) -> Path:
+    return app_folder().joinpath("assets", *parts)
