@@ -1,0 +1,19 @@
+"""How much a table may hold. Larger data is trained by xgboost itself and opened here as a model."""
+
+from xgb_core.support.errors import InputError
+
+MAX_FILE_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 400 * 2**20  # of a workbook or a saved run
+MAX_ROWS = 500_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000  # after each text column has become one indicator per value
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a matrix of this shape if it is past a limit. Call it before spending the memory."""
+    if rows > MAX_ROWS:
+        raise InputError("too_many_rows", limit=MAX_ROWS)
+    if columns > MAX_COLUMNS:
+        raise InputError("too_many_columns", columns=columns, limit=MAX_COLUMNS)
+    if rows * columns > MAX_CELLS:
+        raise InputError("too_many_cells", rows=rows, columns=columns, limit=MAX_CELLS)

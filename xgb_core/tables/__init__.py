@@ -1,0 +1,1 @@
+"""Tables: the bundled data sets, reading a user's file, and choosing what to learn from it."""
