@@ -69,7 +69,7 @@ def _distinct_names(written: list[str], notices: list[Notice]) -> list[str]:
 
 
 def _decimal_mark(numeric: dict[str, Numerals], separator: str | None, notices: list[Notice]) -> str:
-    """Columns that read only one way decide for those that read either way; failing that, the separator does."""
+    """Columns that read only one way decide for the others; failing that, the separator does."""
     certain = {numerals.decimals[0] for numerals in numeric.values() if len(numerals.decimals) == 1}
     usual = "," if separator == ";" else "."
     decimal = next(iter(certain)) if len(certain) == 1 else usual

@@ -31,6 +31,6 @@ def load_dataset(name: str) -> tuple[pd.DataFrame, pd.Series]:
     """The features and the target of a bundled data set, such as "penguins"."""
     if not isinstance(name, str) or name not in DATASETS:
         raise InputError("unknown_dataset", name=str(name), names=", ".join(DATASETS))
-    table = pd.read_csv(asset("datasets", DATASETS[name].file), float_precision="round_trip")
+    table = pd.read_csv(asset("datasets", DATASETS[name].file))
     target = table.pop(table.columns[-1])
     return table, target

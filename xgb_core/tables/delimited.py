@@ -26,9 +26,8 @@ END = "\x1a"
 
 def detect_encoding(data: bytes, name: str) -> str:
     known = ("ascii", *ENCODINGS)
-    encoding = chardet.detect(data, include_encodings=known, max_bytes=len(data), compat_names=False)[
-        "encoding"
-    ]
+    found = chardet.detect(data, include_encodings=known, max_bytes=len(data), compat_names=False)
+    encoding = found["encoding"]
     if encoding is None:
         raise InputError("table_not_text", name=name)
     return "utf-8" if encoding == "ascii" else encoding

@@ -34,12 +34,10 @@ def build_grid(rows: Iterable[Row], name: str) -> pd.DataFrame:
     for count, (line, cells) in enumerate(rows, 1):
         block[line] = cells
         width = max(width, len(cells))
+        check_grid_size(count, width)
         if len(block) * width >= max(CELLS_PER_BLOCK, 1000 * width):
-            check_grid_size(count, width)
             blocks.append(_as_frame(block))
             block = {}
-        elif width > MAX_COLUMNS:
-            check_grid_size(count, width)
     if block:
         blocks.append(_as_frame(block))
     if not blocks:
@@ -48,4 +46,6 @@ def build_grid(rows: Iterable[Row], name: str) -> pd.DataFrame:
 
 
 def _as_frame(block: dict[int, list[str]]) -> pd.DataFrame:
-    return pd.DataFrame(list(block.values()), index=list(block), dtype="str")
+    width = max(map(len, block.values()))
+    rows = [[*cells, *[None] * (width - len(cells))] for cells in block.values()]
+    return pd.DataFrame(rows, index=list(block), dtype="str")

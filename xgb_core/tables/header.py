@@ -12,7 +12,7 @@ from xgb_core.tables.options import NO_HEADER
 
 
 class Top:
-    """The first rows of a grid. Names show as words above columns of numbers, or as values that never recur."""
+    """A grid's first rows. Names show as words above numbers, or as values that never recur."""
 
     def __init__(self, grid: pd.DataFrame, marks: tuple[str, ...]) -> None:
         top = grid.head(2 * SPARE_ROWS)
@@ -75,7 +75,8 @@ class Top:
         numbers, words = self.numbers_and_words(line)
         above_text = [self.rows[line][at] for at in self.used if at not in self.units]
         are_labels = all(cell in NO_NUMBER or cell[0] in "([（" for cell in above_text)
-        return words > 0 and numbers == 0 and (are_labels or words > 1)
+        are_dashes = set(self.rows[line]) <= {"-", ""}
+        return are_dashes or (words > 0 and numbers == 0 and (are_labels or words > 1))
 
 
 def find_header(top: Top, notices: list[Notice]) -> int:

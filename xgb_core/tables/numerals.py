@@ -61,19 +61,20 @@ class Numerals:
         for mark, replacement in ((THOUSANDS[decimal], ""), (" ", ""), ("'", ""), (decimal, ".")):
             if mark != replacement:
                 digits = digits.str.replace(mark, replacement, regex=False)
-        return digits.astype(float)
+        return digits.astype("float64[pyarrow]").astype(float)  # Arrow parses several times faster
 
 
 def find_numerals(cells: pd.Series) -> Numerals | None:
     """None if the column is text."""
-    is_plain = cells.str.fullmatch(NUMBER["."])
-    digits, unit = cells, ""
-    if not is_plain.all():
-        cells = cells[~cells.str.lower().isin(NO_NUMBER)]
-        sample = cells.iloc[:: len(cells) // 100 + 1].tolist()
-        if 2 * sum(split_unit(cell) is not None for cell in sample) <= len(sample):
-            return None
-        digits, unit = _without_unit(cells)
+    if cells.str.fullmatch(NUMBER["."]).all():
+        # The first few cells nearly always rule out a decimal comma.
+        reads_both_ways = all(part.str.fullmatch(NUMBER[","]).all() for part in (cells.head(100), cells))
+        return Numerals(cells, "", (".", ",") if reads_both_ways else (".",), cells[:0])
+    cells = cells[~cells.str.lower().isin(NO_NUMBER)]
+    sample = cells.iloc[:: len(cells) // 100 + 1].tolist()
+    if sample and 2 * sum(split_unit(cell) is not None for cell in sample) <= len(sample):
+        return None
+    digits, unit = _without_unit(cells)
     fits = {decimal: digits.str.fullmatch(pattern) for decimal, pattern in NUMBER.items()}
     best = max(fits.values(), key=pd.Series.sum)
     if 2 * best.sum() <= len(cells) and len(cells):

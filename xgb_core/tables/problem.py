@@ -62,7 +62,7 @@ def split_table(
     task: str | None = None,
     positive: object = None,
 ) -> Problem:
-    """Unset, the target and the task are suggested, and the features are those that `advise` does not leave out."""
+    """Unset, the target and the task are suggested, and `advise` chooses the features."""
     if frame.empty:
         raise InputError("split_empty")
     notices: list[Notice] = []

@@ -131,6 +131,8 @@ def read_bytes(data: bytes, name: str, options: Options | None = None) -> Readin
 
 
 def _refuse_other_files(data: bytes, name: str) -> None:
+    if not data:
+        raise InputError("table_empty", name=name)
     if len(data) > MAX_FILE_BYTES:
         raise InputError("table_too_large", name=name, limit=MAX_FILE_BYTES // 2**20)
     for kind, start in OTHER_KINDS.items():
