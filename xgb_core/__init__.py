@@ -1,5 +1,37 @@
+"""Boosting from scratch, with a record of everything that it does.
+
+Read the algorithm in this order:
+
+    loss.py        what is minimised, and its derivatives g and h
+    gain.py        the best weight for a leaf, and what a split gains
+    split.py       the search for a split, over sorted columns
+    grow.py        growing one tree, and pruning it
+    boost.py       the loop that adds tree to tree
+    algorithms.py  what XGBoost, GBDT and AdaBoost each supply to that loop
+    trace.py       the record of a run; tree.py holds its trees
+
+Then the tricks: bins.py and histogram.py (hist and approx), sampling.py, linear.py, metrics.py.
+
+The short names are those of Chen and Guestrin, "XGBoost: A Scalable Tree Boosting System" (2016):
+
+    y       a row's label
+    margin  the model's raw output for a row: the base margin plus one leaf of every tree
+    g, h    the first and second derivative of a row's loss at its margin
+    G, H    the sums of g and h over a node's rows
+    w       a leaf's weight; the leaf adds η·w to the margin
+    η       eta, the share of each step that is taken
+    λ, α    reg_lambda and reg_alpha, the L2 and L1 penalties on w
+    γ       gamma, the least gain that a split must bring
+
+Why float32? Two splits often part the rows in the same way, and then rounding picks the winner. To grow
+the library's trees we round where it does: features, margins, g, h, weights and gains are float32, while
+the sums G and H are float64. The ancestors have no library to match, and keep their margins in float64.
+"""
+
+from xgb_core.interface.fitting import cv, fit
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.tables.datasets import load_dataset
 from xgb_core.tables.reader import read_table
+from xgb_core.trace import Trace
 
-__all__ = ["InputError", "Notice", "load_dataset", "read_table"]
+__all__ = ["InputError", "Notice", "Trace", "cv", "fit", "load_dataset", "read_table"]

@@ -1,0 +1,1 @@
+"""From what a user passes to `fit` to a checked, numeric problem."""

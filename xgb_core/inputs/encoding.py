@@ -1,0 +1,147 @@
+"""From a table to the float32 matrix that trees test."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+from scipy import sparse
+
+from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.limits import MAX_CELLS, check_size
+
+
+class Column(NamedTuple):
+    name: str
+    kind: str  # "number", "boolean" or "text"
+    values: tuple[str, ...] = ()  # of a text column
+
+
+class Feature(NamedTuple):
+    """One column of the matrix: a column of the table, or the indicator of one value of a text column."""
+
+    name: str
+    source: Column
+    value: str | None = None
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """Columns without names are called f0, f1, …, as in the library. Absent sparse entries are missing."""
+    if sparse.issparse(X):
+        check_size(*X.shape)
+        entries = X.tocsr().tocoo()  # by way of CSR, which adds up repeated entries
+        X = np.full(X.shape, np.nan)
+        X[entries.row, entries.col] = entries.data
+    if isinstance(X, pd.Series | dict):
+        X = pd.DataFrame(X)
+    if not isinstance(X, pd.DataFrame):
+        try:
+            cells = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+        except ValueError as error:
+            raise InputError("not_a_table") from error
+        if cells.ndim != 2:
+            raise InputError("not_a_table" if cells.size else "empty_table")
+        X = pd.DataFrame(cells, columns=[f"f{i}" for i in range(cells.shape[1])])
+    frame = X.infer_objects().set_axis([str(name) for name in X.columns], axis=1).reset_index(drop=True)
+    if frame.columns.has_duplicates:
+        raise InputError("feature_name_repeated", name=frame.columns[frame.columns.duplicated()][0])
+    return frame
+
+
+def describe(name: str, cells: pd.Series) -> Column:
+    kind = types.infer_dtype(cells, skipna=True)
+    if kind == "boolean":
+        return Column(name, "boolean")
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
+        return Column(name, "number")
+    if kind in ("string", "categorical", "mixed", "mixed-integer"):
+        return Column(name, "text", tuple(sorted(as_text(cells).dropna().unique())))
+    raise InputError("feature_kind", name=name, kind=kind)
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    text = cells.astype("str")
+    return text.mask(text.str.strip() == "")
+
+
+def as_numbers(name: str, cells: pd.Series) -> Floats:
+    try:
+        numbers = cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        row = int((pd.to_numeric(cells, errors="coerce").isna() & cells.notna()).argmax())
+        raise InputError("cell_not_a_number", name=name, row=row + 1, value=cells.iloc[row]) from error
+    too_large = np.abs(numbers) > 1e38  # so that a cut beyond the largest value still fits float32
+    if too_large.any():
+        row = int(too_large.argmax())
+        raise InputError("cell_too_large", name=name, row=row + 1, value=numbers[row])
+    return numbers
+
+
+@dataclass(frozen=True)
+class Encoding:
+    columns: tuple[Column, ...]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Encoding":
+        encoding = cls(tuple(describe(name, cells) for name, cells in frame.items()))
+        if len(frame) * len(encoding.features) > MAX_CELLS:
+            widest = max(encoding.columns, key=lambda column: len(column.values))
+            raise InputError(
+                "encoding_too_large", name=widest.name, count=len(widest.values), limit=MAX_CELLS
+            )
+        names = pd.Index([feature.name for feature in encoding.features])
+        if names.has_duplicates:
+            raise InputError("feature_name_repeated", name=names[names.duplicated()][0])
+        if names.empty:
+            raise InputError("empty_table")
+        return encoding
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        features: list[Feature] = []
+        for column in self.columns:
+            indicators = [Feature(f"{column.name}={value}", column, value) for value in column.values]
+            features += indicators if column.kind == "text" else [Feature(column.name, column)]
+        return tuple(features)
+
+    def matched(self, X: Any) -> pd.DataFrame:
+        """Our columns of X: by name from a frame, and by position from anything else."""
+        frame, names = as_frame(X), [column.name for column in self.columns]
+        if not isinstance(X, pd.DataFrame | pd.Series | dict):
+            if frame.shape[1] != len(names):
+                raise InputError("feature_count", found=frame.shape[1], expected=len(names))
+            return frame.set_axis(names, axis=1)
+        if absent := [name for name in names if name not in frame.columns]:
+            raise InputError("feature_absent", names=", ".join(absent))
+        return frame[names]
+
+    def encode(self, X: Any) -> Floats:
+        frame = self.matched(X)
+        matrix = np.empty((len(frame), len(self.features)), dtype=np.float32, order="F")
+        start = 0
+        for column, (_, cells) in zip(self.columns, frame.items(), strict=True):
+            if column.kind == "text":
+                # A blank is missing in every indicator; a value that training never saw is 0 in all.
+                text, block = as_text(cells), matrix[:, start : start + len(column.values)]
+                block[:] = pd.Index(column.values).get_indexer(text)[:, None] == np.arange(len(column.values))
+                block[text.isna().to_numpy()] = np.nan
+                start += len(column.values)
+            else:
+                matrix[:, start] = as_numbers(column.name, cells)
+                start += 1
+        return matrix
+
+    def merged_values(self, frame: pd.DataFrame, matrix: Floats) -> list[Notice]:
+        """float32 has 7 digits, so large neighbours such as dates written as numbers can become one value."""
+        notices = []
+        for position in np.flatnonzero(np.fmax.reduce(np.abs(matrix)) >= 2**24):
+            name = self.features[position].name
+            values = np.unique(as_numbers(name, frame[name]))
+            merged = np.flatnonzero(np.diff(values.astype(np.float32)) == 0)
+            if len(merged):
+                first, second = (f"{value:.15g}" for value in values[merged[0] : merged[0] + 2])
+                notices.append(Notice("float32_merges", name=name, first=first, second=second))
+        return notices

@@ -1,0 +1,206 @@
+"""From keywords as people write them to checked `Params`. Nothing is ignored in silence."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from xgb_core.inputs import params as table
+from xgb_core.inputs.params import PARAMETERS, Parameter, Params
+from xgb_core.support.errors import InputError, Notice
+
+NAMES = {spelling: name for name, entry in PARAMETERS.items() for spelling in (name, *entry.aliases)}
+OLD_NAMES = {"max_leaf_nodes": "max_leaves", "nround": "n_estimators", "nrounds": "n_estimators"}
+OLD_VALUES = {
+    "objective": {
+        "reg:linear": table.SQUARED,
+        "ls": table.SQUARED,
+        "squared_error": table.SQUARED,
+        "lad": table.ABSOLUTE,
+        "absolute_error": table.ABSOLUTE,
+        "huber": table.HUBER,
+        "quantile": table.QUANTILE,
+        "log_loss": table.LOGISTIC,
+        "deviance": table.LOGISTIC,
+    },
+    "tree_method": {"auto": "hist"},
+}
+WITHOUT_EFFECT = ("silent", "verbosity", "nthread", "n_jobs")
+# The library's parameters that we do not teach, so that they are not taken for misspellings.
+UNSUPPORTED = (
+    *("monotone_constraints", "interaction_constraints", "num_parallel_tree", "enable_categorical"),
+    *("rate_drop", "skip_drop", "sampling_method", "device", "updater", "feature_selector", "missing"),
+)
+LARGEST = float(np.finfo(np.float32).max)
+
+
+def canonical(given: Mapping[str, Any], notices: list[Notice]) -> dict[str, Any]:
+    """The settings under their own names, each checked on its own. None stands for unset."""
+    values: dict[str, Any] = {}
+    for spelling, value in given.items():
+        if spelling in WITHOUT_EFFECT:
+            notices.append(Notice("no_effect", name=spelling))
+            continue
+        name = name_of(spelling, notices)
+        if value is None:
+            continue
+        value = checked(PARAMETERS[name], value, notices)
+        if values.setdefault(name, value) != value:
+            raise InputError("parameter_twice", name=name, first=values[name], second=value)
+    return values
+
+
+def name_of(spelling: str, notices: list[Notice]) -> str:
+    if spelling in OLD_NAMES:
+        notices.append(Notice("old_spelling", old=spelling, new=OLD_NAMES[spelling]))
+        return OLD_NAMES[spelling]
+    if spelling in NAMES:
+        return NAMES[spelling]
+    if spelling in UNSUPPORTED:
+        raise InputError("parameter_unsupported", name=spelling)
+    if near := get_close_matches(spelling.lower(), NAMES, 1):
+        raise InputError("parameter_misspelt", name=spelling, near=near[0])
+    raise InputError("parameter_unknown", name=spelling, names=", ".join(PARAMETERS))
+
+
+def checked(parameter: Parameter, value: Any, notices: list[Notice]) -> Any:
+    """Text is accepted for numbers, since links and the command line have nothing else."""
+    several = isinstance(value, list | tuple | np.ndarray)
+    if parameter.name == "objective" and callable(value):
+        return value
+    if parameter.name == "eval_metric":
+        metrics = value if several else str(value).split(",")
+        return tuple(dict.fromkeys(choice(parameter, metric, notices) for metric in metrics or [""]))
+    if parameter.name == "base_score" and several:
+        return tuple(number(parameter, score) for score in value)
+    return choice(parameter, value, notices) if parameter.choices else number(parameter, value)
+
+
+def choice(parameter: Parameter, value: Any, notices: list[Notice]) -> str:
+    text = str(value).strip().lower()
+    if new := OLD_VALUES.get(parameter.name, {}).get(text):
+        notices.append(Notice("old_spelling", old=text, new=new))
+        return new
+    if text not in parameter.choices:
+        raise InputError(
+            "not_a_choice", name=parameter.name, value=value, choices=", ".join(parameter.choices)
+        )
+    return text
+
+
+def number(parameter: Parameter, value: Any) -> float:
+    try:
+        amount = float(value)
+    except (TypeError, ValueError, OverflowError):
+        amount = np.nan
+    if isinstance(value, bool) or not isfinite(amount) or abs(amount) > LARGEST:
+        raise InputError("not_a_number", name=parameter.name, value=value)
+    if parameter.kind is int and amount != int(amount):
+        raise InputError("not_a_whole_number", name=parameter.name, value=value)
+    if amount < parameter.low or (parameter.above_low and amount == parameter.low):
+        code = "not_above" if parameter.above_low else "too_low"
+        raise InputError(code, name=parameter.name, value=value, low=parameter.low)
+    if amount > parameter.high:
+        raise InputError("too_high", name=parameter.name, value=value, high=parameter.high)
+    return int(amount) if parameter.kind is int else amount
+
+
+def default_objective(algorithm: str, task: str) -> str:
+    if algorithm == "residual":
+        return table.SQUARED
+    fitting = [name for name in table.OBJECTIVES[algorithm] if table.task_of(name) == task]
+    if not fitting:
+        raise InputError(f"algorithm_not_for_{task}", algorithm=algorithm)
+    return fitting[0]
+
+
+def resolve(values: Mapping[str, Any], task: str, notices: list[Notice]) -> Params:
+    """Fill in the defaults around canonical values, and check them against each other.
+
+    `task` is what the target looks like, which settles the objective if none is given.
+    """
+    values = dict(values)
+    algorithm = values.get("algorithm", "xgboost")
+    objective = values.get("objective") or default_objective(algorithm, task)
+    if algorithm == "adaboost" and objective == table.LOGISTIC:
+        notices.append(Notice("adaboost_loss"))
+        objective = table.EXPONENTIAL
+    objective = values["objective"] = table.OWN if callable(objective) else objective
+    if objective not in (*table.OBJECTIVES[algorithm], *([table.OWN] if algorithm == "xgboost" else [])):
+        choices = ", ".join(table.OBJECTIVES[algorithm])
+        raise InputError(
+            "objective_not_for_algorithm", objective=objective, algorithm=algorithm, choices=choices
+        )
+
+    defaults: dict[str, Any] = {"eval_metric": (table.DEFAULT_METRIC[objective],)}
+    defaults |= table.DEFAULTS_OF.get(values.get("booster", ""), {}) | table.DEFAULTS_OF.get(algorithm, {})
+    params = settle_method(Params(**defaults | values), values, notices)
+    params = drop_inapplicable(params, values, Params(**defaults), notices)
+    check_together(params)
+    return params
+
+
+def settle_method(params: Params, given: Mapping[str, Any], notices: list[Notice]) -> Params:
+    """Exact is what textbooks teach, but the library's exact ignores or refuses a few settings."""
+    if table.ancestors(params):
+        leaf_wise = params.max_leaves and "grow_policy" not in given  # as scikit-learn grows
+        return replace(params, grow_policy="lossguide") if leaf_wise else params
+    needs_bins = {
+        f"objective={params.objective}": params.objective in (table.ABSOLUTE, table.QUANTILE),
+        "colsample_bynode": params.colsample_bynode < 1,
+        "grow_policy=lossguide": params.grow_policy == "lossguide",
+        "max_leaves": params.max_leaves > 0,
+        "max_depth=0": params.max_depth == 0,
+    }
+    causes = [setting for setting, needs in needs_bins.items() if needs]
+    if params.linear or params.tree_method != "exact" or not causes:
+        return params
+    if "tree_method" not in given:
+        notices.append(Notice("method_is_hist", setting=causes[0]))
+        return replace(params, tree_method="hist")
+    if not causes[-1].startswith("objective"):
+        raise InputError("exact_cannot", setting=causes[-1])
+    notices.append(Notice("exact_keeps_newton_leaves"))
+    return params
+
+
+def drop_inapplicable(
+    params: Params, given: Mapping[str, Any], defaults: Params, notices: list[Notice]
+) -> Params:
+    """Another algorithm's parameter is refused. One that these settings merely leave idle is reported."""
+    for name, value in given.items():
+        parameter = PARAMETERS[name]
+        if parameter.applies(params) or value == parameter.neutral:
+            continue
+        idle = name in ("max_bin", "quantile_alpha", "scale_pos_weight") or params.linear
+        if not idle or name == "booster" or name.startswith("min_samples"):
+            raise InputError("parameter_not_for_algorithm", name=name, algorithm=params.algorithm)
+        notices.append(Notice("does_not_apply", name=name))
+        params = replace(params, **{name: getattr(defaults, name)})
+    return params
+
+
+def check_together(params: Params) -> None:
+    for metric in params.eval_metric:
+        if metric not in params.metrics:
+            choices = ", ".join(params.metrics)
+            raise InputError(
+                "metric_not_for_objective", metric=metric, objective=params.objective, choices=choices
+            )
+    if params.linear and params.objective in (table.ABSOLUTE, table.QUANTILE):
+        raise InputError("linear_needs_curvature", objective=params.objective)
+    scores: Any = [] if params.base_score is None else np.ravel(params.base_score)
+    if params.objective == table.LOGISTIC and not all(0 < score < 1 for score in scores):
+        raise InputError("base_score_is_probability", value=params.base_score)
+
+
+def as_float32(params: Params) -> Params:
+    """The library reads its parameters as float32, so 0.3 is really 0.30000001."""
+    if table.ancestors(params):
+        return params
+    names = [name for name, entry in PARAMETERS.items() if entry.kind is float and name != "base_score"]
+    rounded: dict[str, Any] = {name: float(np.float32(getattr(params, name))) for name in names}
+    return replace(params, **rounded)

@@ -1,0 +1,96 @@
+"""`fit` and `cv`."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.boost import Training
+from xgb_core.inputs.problem import Problem, Rows, prepare
+from xgb_core.inputs.settings import canonical
+from xgb_core.metrics import best_round
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+
+
+def fit(X: Any, y: Any, *, sample_weight: Any = None, eval_set: Any = None, **params: Any) -> Trace:
+    """Boost a DataFrame, an array or a sparse matrix, and return the record of everything that happened.
+
+    Parameters have xgboost's names, aliases and defaults. `algorithm=` chooses one of its ancestors.
+    """
+    problem = prepare(X, y, params, sample_weight, eval_set)
+    warn_of(problem)
+    return train(problem)
+
+
+def train(problem: Problem) -> Trace:
+    training = Training(problem)
+    for _ in training:
+        pass
+    return training.trace()
+
+
+def warn_of(problem: Problem) -> None:
+    for notice in problem.notices:
+        warnings.warn(notice, stacklevel=3)
+
+
+def cv(
+    X: Any, y: Any, *, nfold: int = 5, folds: Any = None, sample_weight: Any = None, **params: Any
+) -> pd.DataFrame:
+    """k-fold cross-validation, as `xgboost.cv`: columns such as `test-rmse-mean`, one line for each round.
+
+    Rows are shuffled by `seed`, and classes are spread evenly; or pass `folds`, pairs of training and test
+    positions. With `early_stopping_rounds` the table ends at the best round of the mean.
+    """
+    patience = canonical({"early_stopping_rounds": params.pop("early_stopping_rounds", 0) or 0}, [])
+    problem = prepare(X, y, params, sample_weight)
+    warn_of(problem)
+    table = fold_summary([train(fold) for fold in fold_problems(problem, nfold, folds)])
+    if patience["early_stopping_rounds"]:
+        metric = problem.params.eval_metric[-1]
+        means = table[f"test-{metric}-mean"].to_numpy()
+        for last in range(len(means)):
+            best = best_round(metric, means[: last + 1])
+            if last - best >= patience["early_stopping_rounds"]:
+                return table.iloc[: best + 1]
+    return table
+
+
+def fold_problems(problem: Problem, nfold: int, folds: Any = None) -> Iterator[Problem]:
+    """The problem once for each fold of its training rows, with that fold held out."""
+    from sklearn.model_selection import KFold, StratifiedKFold  # slow to import, and seldom needed
+
+    rows = problem.train
+    if folds is None:
+        if not isinstance(nfold, int | np.integer) or not 2 <= nfold <= len(rows.X):
+            raise InputError("fold_count", nfold=nfold, rows=len(rows.X))
+        codes, _ = pd.factorize(rows.labels)
+        stratify = problem.target.classes is not None and np.bincount(codes).min() >= nfold
+        splitter = (StratifiedKFold if stratify else KFold)(
+            nfold, shuffle=True, random_state=problem.params.seed
+        )
+        folds = splitter.split(rows.X, codes)
+    settings = replace(problem.settings, early_stopping_rounds=0)
+    for positions in folds:
+        yield replace(problem, settings=settings, parts=tuple(subset(rows, part) for part in positions))
+
+
+def subset(rows: Rows, positions: Any) -> Rows:
+    table, labels = (part.iloc[positions].reset_index(drop=True) for part in (rows.table, rows.labels))
+    weights = None if rows.weights is None else rows.weights[positions]
+    return Rows(table, labels, np.asfortranarray(rows.X[positions]), rows.y[positions], weights)
+
+
+def fold_summary(traces: list[Trace]) -> pd.DataFrame:
+    rounds, columns = max(len(trace.records) for trace in traces), {}
+    for metric in traces[0].params.eval_metric:
+        for part, name in enumerate(("train", "test")):
+            # A fold that ended early, as AdaBoost can, keeps its last value.
+            curves = [np.pad(t.curve(metric, part), (0, rounds - len(t.records)), "edge")[1:] for t in traces]
+            columns[f"{name}-{metric}-mean"] = np.mean(curves, axis=0)
+            columns[f"{name}-{metric}-std"] = np.std(curves, axis=0)
+    return pd.DataFrame(columns).rename_axis("round")

@@ -1,0 +1,61 @@
+"""Trees as one table."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    from xgb_core.tree import Node, Tree
+
+LIBRARY_COLUMNS = [
+    "Tree",
+    "Node",
+    "ID",
+    "Feature",
+    "Split",
+    "Yes",
+    "No",
+    "Missing",
+    "Gain",
+    "Cover",
+    "Category",
+]
+OWN_COLUMNS = ["Round", "Class", "Depth", "G", "Weight", "Value", "Stop"]
+
+
+def trees_frame(trees: list[Tree]) -> pd.DataFrame:
+    lines = [node_line(number, node) for number, tree in enumerate(trees) for node in tree.nodes]
+    return pd.DataFrame(lines, columns=LIBRARY_COLUMNS + OWN_COLUMNS)
+
+
+def node_line(number: int, node: Node) -> list[Any]:
+    if split := node.split:
+        yes, no = (f"{number}-{child.id}" for child in node.children)
+        test = [split.feature, split.threshold, yes, no, yes if split.missing_left else no, split.gain]
+    else:
+        test = [
+            "Leaf",
+            np.nan,
+            np.nan,
+            np.nan,
+            np.nan,
+            node.value,
+        ]  # the library puts a leaf's value under Gain
+    place = [node.tree.round.index, node.tree.class_index, node.depth]
+    stop = node.stop.value if node.stop else None
+    return [
+        number,
+        node.id,
+        f"{number}-{node.id}",
+        *test,
+        node.H,
+        np.nan,
+        *place,
+        node.G,
+        node.weight,
+        node.value,
+        stop,
+    ]

@@ -1,0 +1,67 @@
+"""How good the predictions are, and when to stop because they no longer improve."""
+
+import numpy as np
+
+from xgb_core.inputs.problem import Problem, Rows
+from xgb_core.loss import Exponential, Quantile
+from xgb_core.support.arrays import Floats
+
+
+def measure(metric: str, problem: Problem, rows: Rows, margin: Floats) -> float:
+    """One metric on one set of rows, as the library defines it."""
+    y, p = rows.y, problem.loss.prediction(margin).astype(np.float64)
+
+    def mean(terms: Floats) -> float:
+        return float(np.average(terms.ravel(), weights=rows.weights))
+
+    match metric:
+        case "rmse":
+            return mean((p - y) ** 2) ** 0.5
+        case "mae":
+            return mean(np.abs(p - y))
+        case "quantile":
+            return mean(Quantile(problem.params.quantile_alpha).value(y, p))
+        case "logloss":
+            return mean(-y * safe_log(p) - (1 - y) * safe_log(1 - p))
+        case "exploss":
+            return mean(Exponential().value(y, margin))
+        case "error":
+            return mean((p > 0.5) != y)
+        case "mlogloss":
+            return mean(-safe_log((y * p).sum(axis=1)))
+        case "merror":
+            return mean(p.argmax(axis=1) != y.argmax(axis=1))
+    assert metric == "auc"
+    return auc(y[:, 0], p[:, 0], np.ones(len(y)) if rows.weights is None else rows.weights)
+
+
+def safe_log(p: Floats) -> Floats:
+    return np.log(np.maximum(p, 1e-16))
+
+
+def auc(y: Floats, p: Floats, weights: Floats) -> float:
+    """The chance that a positive row outranks a negative one, with a tie counted as half."""
+    _, rank = np.unique(p, return_inverse=True)
+    positives, negatives = np.bincount(rank, weights * y), np.bincount(rank, weights * (1 - y))
+    pairs = positives.sum() * negatives.sum()
+    return float(positives @ (negatives.cumsum() - negatives / 2) / pairs) if pairs else np.nan
+
+
+def best_round(metric: str, values: Floats) -> int:
+    """The first round that no later one improved on."""
+    return int(np.argmax(values) if metric == "auc" else np.argmin(values))
+
+
+class EarlyStopping:
+    """Watches the last metric on the last held-out set."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.values: list[float] = []
+
+    def is_due(self, margin: Floats) -> bool:
+        patience, metric = self.problem.params.early_stopping_rounds, self.problem.params.eval_metric[-1]
+        if not patience:
+            return False
+        self.values.append(measure(metric, self.problem, self.problem.parts[-1], margin))
+        return len(self.values) - 1 - best_round(metric, np.array(self.values)) >= patience
