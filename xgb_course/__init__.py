@@ -1,0 +1,1 @@
+"""Lessons, questions with their marking, and worksheets."""

@@ -1,0 +1,135 @@
+"""Positions in a trace, what is selected there, and how it is displayed."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from xgb_core.records import Stop
+from xgb_core.trace import Trace
+
+
+class Stage(StrEnum):
+    BASE = auto()
+    GRADIENTS = auto()
+    SAMPLE = auto()  # only when rows or features are drawn
+    SPLIT = auto()
+    PRUNE = auto()  # only when the exact method has a γ
+    LEAVES = auto()
+    COORDINATE = auto()  # the linear booster has these in place of a tree
+    UPDATE = auto()
+
+
+class Step(NamedTuple):
+    round: int = 0
+    class_index: int = 0
+    stage: Stage = Stage.BASE
+    node: int = 0  # the id of the node that is searched, or the number of the coordinate, the bias first
+
+
+FIRST_SPLIT = Step(stage=Stage.SPLIT)
+
+
+class Opened(StrEnum):
+    """The kinds of number that open to what is behind them."""
+
+    ROWS = auto()  # a node's G and H
+    ROW = auto()  # a row's g and h
+    GAIN = auto()
+    LEAF = auto()
+    CANDIDATE = auto()
+    LOSS = auto()
+
+
+class Selection(NamedTuple):
+    node: int | None = None
+    row: int | None = None  # a training row
+    feature: int | None = None  # a column of the encoded matrix
+    candidate: int | None = None  # a line of `node.candidates()`
+    opened: Opened | None = None
+    page: int = 0  # of a long list of rows
+
+
+class Convention(StrEnum):
+    """Ways to show a gain. None of them changes a tree."""
+
+    LIBRARY = auto()
+    PAPER = auto()  # halved, less γ
+    SIMILARITY = auto()
+
+
+class Answer(StrEnum):
+    """What a question can ask for, and so what a scene can hide."""
+
+    GRADIENTS = auto()  # also residuals, and AdaBoost's row weights
+    SPLIT = auto()  # the best cut and every gain
+    GAIN = auto()  # the gains alone; the cut is shown
+    PRUNED = auto()
+    WEIGHT = auto()  # of leaves and coordinates; also AdaBoost's error and α
+    PREDICTION = auto()
+
+
+@dataclass(frozen=True)
+class Display:
+    language: str = "en"
+    convention: Convention = Convention.LIBRARY
+    hidden: frozenset[Answer] = frozenset()
+
+
+def steps_of(trace: Trace) -> list[Step]:
+    """Every step of a run, in the order that it happened."""
+    steps = [Step()]
+    for index in range(len(trace.records)):
+        for k in range(trace.problem.outputs):
+            steps += [Step(index, k, *place) for place in places_in(trace, index, k)]
+    return steps
+
+
+def places_in(trace: Trace, index: int, k: int) -> list[tuple[Stage, int]]:
+    params = trace.params
+    places = [(Stage.GRADIENTS, 0)] if trace.replayed else []
+    if params.linear:
+        places += [(Stage.COORDINATE, i) for i in range(len(trace.problem.features) + 1)]
+    else:
+        tree = trace.records[index].trees[k]
+        drawn = tree.sample is not None or any(node.features is not None for node in tree.nodes)
+        places += [(Stage.SAMPLE, 0)] * drawn
+        places += [(Stage.SPLIT, node) for node in searched(trace, index, k)]
+        places += [(Stage.PRUNE, 0)] * (params.prunes and trace.replayed and len(tree.nodes) > 1)
+        places.append((Stage.LEAVES, 0))
+    # The trees of a round all grow from the same margins, so the update comes after the last class.
+    return places + [(Stage.UPDATE, 0)] * (k == trace.problem.outputs - 1)
+
+
+def searched(trace: Trace, index: int, k: int) -> list[int]:
+    """The nodes that get a step, in the real order of growth.
+
+    Those are the splits, a root that did not split, and leaves whose best split was too weak.
+    """
+    nodes = trace.records[index].trees[k].nodes
+    weak = (Stop.GAMMA, Stop.MIN_IMPURITY_DECREASE)
+    order = [i for i, node in enumerate(nodes) if node.children or node.stop in weak or i == 0]
+    if trace.params.grow_policy == "lossguide":  # children get their ids at the moment of the split
+        order.sort(key=lambda i: nodes[i].children or (len(nodes) + i, 0))
+    return order
+
+
+def nearest(steps: list[Step], wanted: Step) -> int:
+    """The index of a step or, if this run lacks it, of the one most like it."""
+    index = min(wanted.round, steps[-1].round)
+    start = bisect_left(steps, index, key=lambda step: step.round)
+    stop = bisect_left(steps, index + 1, key=lambda step: step.round)
+    order = [Stage.SPLIT if stage is Stage.COORDINATE else stage for stage in Stage]
+
+    def distance(i: int) -> tuple[int, ...]:
+        step = steps[i]
+        here, there = (order.index(order[list(Stage).index(s.stage)]) for s in (step, wanted))
+        other_class = abs(step.class_index - wanted.class_index)
+        return (
+            step.stage is Stage.BASE and here != there,
+            abs(here - there),
+            other_class,
+            abs(step.node - wanted.node),
+        )
+
+    return min(range(start, stop), key=distance)
