@@ -1,0 +1,38 @@
+"""Writing a user's file."""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from xgb_core.support.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+
+def write_whole(path: FilePath, content: bytes) -> None:
+    """Write beside the file and then swap, so that a failed write leaves the old file whole."""
+    try:
+        target = Path(path).expanduser()
+        if target.exists() and not target.is_file():
+            target.write_bytes(content)  # a pipe or a device must not be replaced; a folder raises
+        else:
+            swap_in(target.resolve(), content)
+    except (OSError, TypeError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError("cannot_write", path=str(path), reason=str(reason)) from error
+
+
+def swap_in(target: Path, content: bytes) -> None:
+    draft = target.with_name(f".boostlab-{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, draft)  # a private file stays private
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
