@@ -1,0 +1,60 @@
+"""Setting rows aside for validation."""
+
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.inputs.target import apparent_task
+from xgb_core.support.arrays import Indices
+from xgb_core.support.errors import InputError
+
+
+class Parts(NamedTuple):
+    """For `fit(X, y, sample_weight=sample_weight, eval_set=eval_set)`."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    sample_weight: Any
+    eval_set: list[tuple[pd.DataFrame, pd.Series]]  # empty when nothing is held out
+
+
+def hold_out(
+    X: pd.DataFrame, y: pd.Series, share: float, weights: Any = None, objective: str | None = None
+) -> Parts:
+    """Always the same rows for the same table, each part in the table's order.
+
+    The objective is needed only where classes are written as numbers, and so look like a regression.
+    """
+    if not 0 <= share < 1:
+        raise InputError("held_out_share", share=share)
+    if len(y) != len(X):
+        raise InputError("target_length", labels=len(y), rows=len(X))
+    has_classes = not objective.startswith("reg:") if objective else apparent_task(y) != "regression"
+    held = held_out_rows(pd.factorize(y)[0] if has_classes else None, len(y), share)
+    kept = np.setdiff1d(np.arange(len(y)), held)
+    return Parts(
+        X.iloc[kept],
+        y.iloc[kept],
+        None if weights is None else np.asarray(weights)[kept],
+        [(X.iloc[held], y.iloc[held])] if len(held) else [],
+    )
+
+
+def held_out_rows(classes: Indices | None, count: int, share: float) -> Indices:
+    """Classes are spread evenly where the table allows it, and each keeps a row to be learnt from."""
+    size = min(ceil(share * count), count - 1)
+    if size <= 0:
+        return np.arange(0)
+    from sklearn.model_selection import train_test_split  # slow to import
+
+    if classes is None:
+        return np.sort(train_test_split(np.arange(count), test_size=size, random_state=0)[1])
+    counts = np.unique_counts(classes).counts
+    even = counts.min() > 1 and len(counts) <= min(size, count - size)
+    kept, held = train_test_split(
+        np.arange(count), test_size=size, random_state=0, stratify=classes if even else None
+    )
+    unseen = held[~np.isin(classes[held], classes[kept])]
+    return np.setdiff1d(held, unseen)
