@@ -19,8 +19,8 @@ TARGET_NAMES = ("target", "label", "class", "y", "outcome", "survived", "目标"
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    """For `fit(problem.X, problem.y, objective=problem.objective)`."""
+class Examples:
+    """For `fit(examples.X, examples.y, objective=examples.objective)`."""
 
     X: pd.DataFrame
     y: pd.Series
@@ -61,7 +61,7 @@ def split_table(
     *,
     task: str | None = None,
     positive: object = None,
-) -> Problem:
+) -> Examples:
     """Unset, the target and the task are suggested, and `advise` chooses the features."""
     if frame.empty:
         raise InputError("split_empty")
@@ -78,7 +78,7 @@ def split_table(
     y = y.reset_index(drop=True)
     y, classes = _as_classes(y, positive) if task == CLASSIFICATION else (_as_numbers(y, rows, positive), ())
     X = frame[_features(frame, target, features, notices)].iloc[rows].reset_index(drop=True)
-    return Problem(X, y, task, classes, tuple(notices))
+    return Examples(X, y, task, classes, tuple(notices))
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
