@@ -1,0 +1,126 @@
+"""Marking a typed answer, and naming the slip behind a wrong one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum, auto
+from math import isfinite
+
+from xgb_course.typed import Typed, readings
+from xgb_viz.words import Words
+
+NOISE = 1e-6  # what float32 leaves of a true 0, or adds to a true 1
+CARRIED = 0.003  # the share by which an answer may be off when its working was rounded on the way
+
+
+class Verdict(StrEnum):
+    RIGHT = auto()
+    WRONG = auto()
+    SLIP = auto()
+    UNREADABLE = auto()
+
+
+class Slip(StrEnum):
+    """The usual ways to get a wrong number. `assets/messages/*/marking.toml` explains each."""
+
+    SIGN = auto()
+    ROUGH = auto()  # rounded to one digit
+    HALF = auto()  # the paper's gain, where the library's was asked for
+    NO_HALF = auto()
+    GAMMA_SUBTRACTED = auto()
+    NO_GAMMA = auto()
+    NO_PARENT = auto()
+    LOSS_DOUBLED = auto()  # (y − ŷ)² without its ½
+    NO_LAMBDA = auto()
+    NO_ALPHA = auto()
+    NO_CLIP = auto()
+    NO_ETA = auto()
+    ETA_TWICE = auto()
+    ETA_IN_WEIGHT = auto()
+    ROWS_FOR_H = auto()
+    NO_WEIGHT = auto()
+    SOFTMAX_H = auto()
+    MEAN_OF_Y = auto()
+    NO_LINE_SEARCH = auto()
+    PROBABILITY_FOR_MARGIN = auto()
+    MARGIN_FOR_PROBABILITY = auto()
+    ADDED_TO_PROBABILITY = auto()
+    NO_BASE = auto()
+    UNCHANGED = auto()
+    WRONG_LEAF = auto()
+    ALPHA_DOUBLED = auto()  # AdaBoost's, as scikit-learn has it
+    LOG_BASE = auto()
+    NOT_NORMALISED = auto()
+    WEIGHT_REVERSED = auto()
+    ROWS_FOR_WEIGHTS = auto()
+    ACCURACY_FOR_ERROR = auto()
+    ON_THRESHOLD = auto()
+    REFUSED_CUT = auto()
+    WEAK_ABOVE_STRONG = auto()
+
+
+@dataclass(frozen=True)
+class Marking:
+    verdict: Verdict
+    slip: Slip | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.verdict is Verdict.RIGHT
+
+    @property
+    def tried(self) -> bool:
+        """Unreadable text is no attempt, so it should not give the answer away."""
+        return self.verdict is not Verdict.UNREADABLE
+
+    def worded(self, words: Words) -> str:
+        return words(f"slip.{self.slip}" if self.slip else f"marking.{self.verdict}")
+
+
+RIGHT, WRONG, UNREADABLE = Marking(Verdict.RIGHT), Marking(Verdict.WRONG), Marking(Verdict.UNREADABLE)
+
+
+def slipped(slip: Slip) -> Marking:
+    return Marking(Verdict.SLIP, slip)
+
+
+class Fit(IntEnum):
+    """How well a typed number matches a value, best first."""
+
+    EXACT = auto()
+    ROUNDED = auto()
+    NEAR = auto()
+    ROUGH = auto()
+    NONE = auto()
+
+
+def fit(typed: Typed, value: float, slack: float) -> Fit:
+    miss, noise = abs(typed.value - value), NOISE * abs(value)
+    if miss <= noise or (typed.value == 0 and miss < NOISE):
+        return Fit.EXACT
+    rounds_to_it = miss <= typed.unit / 2 + noise
+    if rounds_to_it and (typed.digits >= 2 or miss <= 0.02 * abs(value)):
+        return Fit.ROUNDED
+    cut_short = typed.digits >= 2 and typed.unit < 1 and miss < typed.unit and abs(typed.value) < abs(value)
+    if cut_short or miss <= CARRIED * abs(value) + slack:
+        return Fit.NEAR
+    return Fit.ROUGH if rounds_to_it and typed.digits else Fit.NONE
+
+
+def mark_number(
+    text: str, right: float, slips: Mapping[Slip, float] | None = None, slack: float = 0.0
+) -> Marking:
+    """Mark `text` against the right value, and against the value that each slip would give.
+
+    The closest kind of match wins, and the right value wins a draw. A wrong sign is always recognised.
+    `slack` widens the match, for answers worked from figures that were themselves rounded.
+    """
+    typed = readings(text)
+    if not typed:
+        return UNREADABLE
+    wrong = dict(slips or {})
+    wrong.setdefault(Slip.SIGN, -right)
+    outcomes = [(RIGHT, right), *((slipped(slip), value) for slip, value in wrong.items() if isfinite(value))]
+    fits = [min(fit(reading, float(value), slack) for reading in typed) for _, value in outcomes]
+    if min(fits) < Fit.ROUGH:
+        return outcomes[fits.index(min(fits))][0]
+    return slipped(Slip.ROUGH) if fits[0] is Fit.ROUGH else WRONG
