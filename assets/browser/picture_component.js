@@ -1,0 +1,25 @@
+// One chart or one piece of markup on a Streamlit page.
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const kind = data.figure ? "chart" : data.height && data.markup.startsWith("<svg") && data.markup.includes("bl-tree") ? "tree" : "markup";
+  let box = parentElement.querySelector(":scope > .bl-picture");
+  if (box?.dataset.kind !== kind) {
+    box?.remove();
+    box = element("div", "bl bl-picture", parentElement);
+    box.dataset.kind = kind;
+  }
+  box.style.height = data.height ? `${data.height}px` : "";
+  box.classList.toggle("bl-inert", !data.opens);
+  const open = data.opens ? (action) => setTriggerValue("open", action) : undefined;
+  const content = JSON.stringify(data);
+  if (open) onOpen(box, open);
+  box.open = open;
+  if (box.content === content) return;
+  box.content = content;
+  if (kind === "chart") drawChart(box, data.figure, open);
+  else if (kind === "tree") drawTree(box, data.markup);
+  else box.innerHTML = data.markup;
+
+  // Streamlit calls this when the picture leaves the page.
+  return () => box.plot && Plotly.purge(box.plot);
+}

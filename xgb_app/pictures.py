@@ -1,0 +1,42 @@
+"""Charts, trees and formulas on a page. They are redrawn in place, and report what is clicked."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from xgb_core.support.assets import asset
+from xgb_viz.figures import Json
+
+OnOpen = Callable[[Json], object]
+
+
+@cache
+def component(name: str, *scripts: str) -> Any:
+    """A component made of files in `assets/browser/`. The last script is the one that Streamlit calls."""
+    files = [asset("browser", script) for script in scripts]
+    js, css = ("\n".join(f.read_text("utf-8") for f in files if f.suffix == end) for end in (".js", ".css"))
+    return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
+
+
+def chart(figure: Json, key: str, height: int = 320, on_open: OnOpen | None = None) -> None:
+    """Draw a chart from `xgb_viz.figures`. `on_open` gets `{what the trace opens: customdata or [x, y]}`."""
+    show({"figure": figure, "height": height}, key, on_open)
+
+
+def picture(markup: str, key: str, height: int | None = None, on_open: OnOpen | None = None) -> None:
+    """Draw our own HTML, MathML or SVG, which is not sanitised. A tree with a height can be zoomed.
+
+    `on_open` gets the JSON in the `data-open` attribute of whatever is clicked.
+    """
+    show({"markup": str(markup), "height": height}, key, on_open)
+
+
+def show(data: Json, key: str, on_open: OnOpen | None) -> None:
+    def opened() -> None:
+        if on_open and (action := st.session_state[key].get("open")):
+            on_open(action)
+
+    draw = component("picture", "pictures.css", "pictures.js", "picture_component.js")
+    draw(key=key, data=data | {"opens": on_open is not None}, on_open_change=opened)
