@@ -22,6 +22,8 @@ SAMPLE_CHARACTERS = 30_000
 # A line with nothing but separators, a Markdown rule or fence, or Excel's "sep=;".
 NO_CONTENT = re.compile(r'[\s,;|"]*|[\s|:+=-]*(?:---|===)[\s|:+=-]*|```\w*\s*|sep=.')
 END = "\x1a"
+# Books and web pages part their columns with these too. Before three digits, one may group thousands.
+ODD_SPACE = re.compile(r"[\u2002\u2003\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b)")
 
 
 def detect_encoding(data: bytes, name: str) -> str:
@@ -51,7 +53,7 @@ def decode_lines(data: bytes, encoding: str, name: str) -> list[str]:
 
 def detect_separator(lines: list[str], name: str) -> str:
     content = [line for line in lines[: 20 * SAMPLE_LINES] if not NO_CONTENT.fullmatch(line)]
-    sample = "\n".join(content[:SAMPLE_LINES])[:SAMPLE_CHARACTERS]
+    sample = ODD_SPACE.sub(" ", "\n".join(content[:SAMPLE_LINES])[:SAMPLE_CHARACTERS])
     # Padding would outvote the real separator.
     sample = re.sub(r" ?([,;\t|\n]) ?", r"\1", re.sub(" +", " ", sample)).strip(" ")
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) if sample else None
@@ -62,7 +64,8 @@ def detect_separator(lines: list[str], name: str) -> str:
 
 def split_cells(lines: list[str], separator: str, name: str, notices: list[Notice]) -> pd.DataFrame:
     if separator == SPACES:
-        lines = [line.replace("\t", " ").replace("\u3000", " ").strip() for line in lines]
+        lines = [line if line.isascii() else ODD_SPACE.sub(" ", line) for line in lines]
+        lines = [line.replace("\t", " ").strip() for line in lines]
     # Counting first refuses a table that is too large before its cells take any memory.
     width = 0
     for count, (_, cells) in enumerate(_rows(lines, separator, notices), 1):

@@ -103,6 +103,7 @@ def find_header(top: Top, notices: list[Notice]) -> int:
             top.breadth(line),
             top.lengths[line] <= top.length,
             is_on_table,
+            not top.rows[line][0].startswith("# "),
             -numbers,
             distinct,
         )

@@ -6,12 +6,27 @@ import re
 import pandas as pd
 
 from xgb_core.support.errors import InputError, Notice
+from xgb_core.tables.grid import check_grid_size
 from xgb_core.tables.header import Top
-from xgb_core.tables.numerals import find_numerals
+from xgb_core.tables.numerals import find_numerals, split_unit
 from xgb_core.tables.options import NO_HEADER
 
 TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计|总和|合計|總計)[:：]?", re.IGNORECASE)
 MAX_NOTES = 5
+MAX_SIDEWAYS_LINES = 10
+
+
+def lies_sideways(grid: pd.DataFrame) -> bool:
+    """A few long lines, each a name and then numbers. The last may hold classes instead."""
+    if not 2 <= len(grid) <= min(MAX_SIDEWAYS_LINES, grid.shape[1] - 2):
+        return False
+    is_number = grid.fillna("").map(lambda cell: split_unit(cell) is not None).to_numpy()
+    return bool(grid[0].is_unique and not is_number[:, 0].any() and is_number[:-1, 1:].all())
+
+
+def upright(grid: pd.DataFrame) -> pd.DataFrame:
+    check_grid_size(grid.shape[1], len(grid))
+    return pd.DataFrame(grid.to_numpy().T, index=range(1, grid.shape[1] + 1), dtype="str")
 
 
 def cut_table(
@@ -70,8 +85,11 @@ def _without_footer(body: pd.DataFrame, top: Top, notices: list[Notice]) -> pd.D
 
 def _ends_in_note(body: pd.DataFrame, top: Top) -> bool:
     """One cell of words, such as "Source: …", under a table of several columns."""
-    filled = [cell for cell in body.iloc[-1].dropna() if cell]
-    return len(top.used) > 1 and len(filled) == 1 and bool(re.search(r"[^\W\d].*[ :：]", filled[0]))
+    cells = body.iloc[-1].fillna("").tolist()
+    if len(top.used) < 2 or any(cells[top.used[1] :]):
+        return False
+    filled = [cell for cell in cells if cell]
+    return len(filled) == 1 and bool(re.search(r"[^\W\d].*[ :：]", filled[0]))
 
 
 def _ends_in_total(body: pd.DataFrame) -> bool:

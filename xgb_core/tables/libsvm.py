@@ -10,6 +10,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.support.limits import check_size
 
 LINE = re.compile(r"[-+0-9.eE]+(\s+qid:\d+)?(\s+\d+:\S+)*")
+CLOCK_TIMES = re.compile(r"\S+(\s+[012]?\d:[0-5]\d(:[0-5]\d)?)*")
 LAST_INDEX = re.compile(r"\s(\d{1,18}):\S+$")
 
 
@@ -19,7 +20,7 @@ def _entries(lines: list[str]) -> list[str]:
 
 def is_libsvm(lines: list[str]) -> bool:
     first = _entries(lines[:100])[:5]
-    return any(":" in entry for entry in first) and all(LINE.fullmatch(entry) for entry in first)
+    return all(map(LINE.fullmatch, first)) and not all(map(CLOCK_TIMES.fullmatch, first))
 
 
 def read_libsvm(lines: list[str], name: str) -> pd.DataFrame:

@@ -66,6 +66,8 @@ class Numerals:
 
 def find_numerals(cells: pd.Series) -> Numerals | None:
     """None if the column is text."""
+    if cells.str.fullmatch("-?[0-9]+").all():  # a shortcut: the full patterns are slow to compile
+        return Numerals(cells, "", (".", ","), cells[:0])
     if cells.str.fullmatch(NUMBER["."]).all():
         # The first few cells nearly always rule out a decimal comma.
         reads_both_ways = all(part.str.fullmatch(NUMBER[","]).all() for part in (cells.head(100), cells))

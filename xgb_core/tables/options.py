@@ -23,6 +23,7 @@ class Options:
     missing: tuple[str, ...] | None = None
     sheet: str | int | None = None  # a name, or a position from 0
     decimal: str | None = None  # settles numbers such as 1,234 that read either way
+    sideways: bool | None = False  # each line is a column, as books print small tables
 
     def __post_init__(self) -> None:
         separator, line = self.separator, self.header_line

@@ -15,7 +15,7 @@ from xgb_core.support.limits import MAX_FILE_BYTES, check_size
 from xgb_core.tables.columns import read_columns
 from xgb_core.tables.delimited import decode_lines, detect_encoding, detect_separator, split_cells
 from xgb_core.tables.header import Top, find_header
-from xgb_core.tables.layout import cut_table
+from xgb_core.tables.layout import cut_table, lies_sideways, upright
 from xgb_core.tables.libsvm import is_libsvm, read_libsvm
 from xgb_core.tables.options import NO_HEADER, SPACES, USUAL_MARKS, Options
 from xgb_core.tables.workbook import read_sheet
@@ -144,6 +144,11 @@ def _read_grid(
     grid: pd.DataFrame, name: str, options: Options, notices: list[Notice]
 ) -> tuple[pd.DataFrame, Options]:
     marks = USUAL_MARKS if options.missing is None else options.missing
+    if options.sideways is None and lies_sideways(grid):
+        notices.append(Notice("table_sideways"))
+        options = replace(options, sideways=True)
+    if options.sideways:
+        grid = upright(grid)
     top = Top(grid, marks)
     header = find_header(top, notices) if options.header_line is None else options.header_line
     cells = cut_table(grid, top, header, options.separator == SPACES, name, notices)
@@ -157,7 +162,9 @@ def _read_grid(
         frame = frame.set_index(frame.columns[0]).rename_axis(None)
     if frame.shape[1] == 1:
         notices.append(Notice("table_one_column"))
-    return frame, replace(options, header_line=header, missing=marks, decimal=decimal)
+    return frame, replace(
+        options, header_line=header, missing=marks, decimal=decimal, sideways=bool(options.sideways)
+    )
 
 
 def _starts_with_row_labels(names: list[str], frame: pd.DataFrame) -> bool:

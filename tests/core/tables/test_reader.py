@@ -31,6 +31,8 @@ def test_encodings_give_the_same_table(encoding):
         ("x;y\n1,5;2,0\n2,5;3,0\n4;5", []),
         ("x\ty\r1.5\t2\r2.5\t3\r4\t5\r", []),
         ("  x    y\n1.5    2\n2.5 \t 3\n  4    5\n", []),
+        ("x\xa0y\n1.5\xa0\xa02\n2.5\u30003\n4\u20035\n", []),
+        ("# Prices\n# north, south\nx,y\n1.5,2\n2.5,3\n4,5\n", ["titles"]),
         ("x，y\n1.5，2\n2.5，3\n4，5\n", []),
         ('"x" , "y"\n"1.5" , 2\n\n 2.5 , 3 \n,\n4,5\n,\n', []),
         ("```\n| x | y |\n|---|--:|\n| 1.5 | 2 |\n| 2.5 | 3 |\n| 4 | 5 |\n```", []),
@@ -90,6 +92,14 @@ def test_the_user_can_keep_a_category_called_na():
     )
 
 
+def test_a_table_that_a_book_prints_sideways():
+    text = "x 1.5 2.5 4\ny 2 3 5"
+    assert read(text, sideways=None) == (XY, ["sideways"])
+    assert read(text, sideways=True) == (XY, [])
+    assert read(text)[0]["x1"] == ["x", "y"]
+    assert read("a b c d\n1 2 3 4", sideways=None)[0] == {"a": [1], "b": [2], "c": [3], "d": [4]}
+
+
 def test_repeated_names_are_told_apart():
     table, notices = read("x,x,x (2)\n1,2,3\n4,5,6\n")
     assert (table, notices) == ({"x": [1, 4], "x (3)": [2, 5], "x (2)": [3, 6]}, ["repeated_name"])
@@ -106,6 +116,8 @@ def test_repeated_names_are_told_apart():
         ("0,1,target\n3,4,5\n6,7,8\n", ["0", "1", "target"], 2, ["header_assumed"]),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", ["a", "b", "c"], 3, ["short_rows"]),
         ("firm,sales\nShell,5\nBP,4\nTotal,3\n", ["firm", "sales"], 3, []),
+        ("x,city\n1,Bern\n2,Rome\n3,Oslo\n,New York\n", ["x", "city"], 4, []),
+        ("1 12:30\n0 13:00\n", ["x1", "x2"], 2, ["no_header"]),
         ("x\n1\n2\n", ["x"], 2, ["one_column"]),
     ],
 )
