@@ -1,0 +1,48 @@
+"""Runs before every page: the navigation, the sidebar, then the page itself."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from xgb_app.frame import header_tools, run_status, style
+from xgb_app.links import arrive
+from xgb_app.messages import show_notices, show_told
+from xgb_app.sidebar import sidebar
+from xgb_app.visit import place, visit, words
+from xgb_core import InputError
+
+PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
+
+arrive()
+say = words()
+pages = [
+    st.Page(f"{name}.py", title=say(f"page.{name}"), url_path=name, default=name == "step")
+    for name in PAGES
+    if (Path(__file__).parent / f"{name}.py").exists()
+] or [st.Page(lambda: None, title="Boostlab", url_path="x")]
+page = st.navigation(pages, position="hidden" if place().presenting else "top")
+st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
+if wanted := visit().next_page:
+    visit().next_page = None
+    st.switch_page(wanted)
+
+about_the_run = page.url_path != "lessons"
+style()
+header_tools()
+if about_the_run and not place().presenting:
+    sidebar()
+
+# These two are always there, so that a message never makes the browser build the page anew.
+status, body = st.container(key="status"), st.container(key="page")
+try:
+    with status:
+        if about_the_run:
+            run_status()
+        show_told()
+    with body:
+        page.run()
+except InputError as error:
+    with body:
+        show_notices([error])
+with status:
+    show_told()

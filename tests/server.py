@@ -1,0 +1,50 @@
+"""A real server on a free port of this computer, for browser tests and benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from xgb_core.support.assets import app_folder
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+@contextmanager
+def serving(script: str = "app.py", **environment: str) -> Iterator[Server]:
+    """It is cold: nothing has been asked of it yet."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        script,
+        f"--server.port={port}",
+        "--server.headless=true",
+    ]
+    process = subprocess.Popen(
+        command, cwd=app_folder(), env=os.environ | environment, stdout=subprocess.DEVNULL
+    )
+    try:
+        while not listens(port):
+            if process.poll() is not None:
+                raise RuntimeError(f"The server ended with status {process.returncode}")
+            time.sleep(0.1)
+        yield Server(f"http://127.0.0.1:{port}", process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,46 @@
+"""What surrounds every page: the style, the tools in the header, and word of the current run."""
+
+import streamlit as st
+
+from xgb_app.controls import bound
+from xgb_app.messages import show_notices
+from xgb_app.runs import current_trace, resume
+from xgb_app.visit import place, visit, words
+from xgb_core.records import Ending
+from xgb_core.support.assets import asset
+from xgb_core.support.messages import LANGUAGES
+from xgb_viz.words import Words
+
+
+def style() -> None:
+    st.html(asset("browser", "app.css"))
+
+
+def header_tools() -> None:
+    with st.container(key="header_tools", horizontal=True, vertical_alignment="center", width="content"):
+        if not place().presenting:
+            language_switch()
+
+
+def language_switch() -> None:
+    st.segmented_control(
+        words()("header.language"),
+        LANGUAGES,
+        format_func=lambda language: Words(language)("header.language_name"),
+        required=True,
+        label_visibility="collapsed",
+        **bound("language", visit().language, lambda new: setattr(visit(), "language", new)),
+    )
+
+
+def run_status() -> None:
+    """Wait for the fit, then say whether it is whole and what was assumed for it."""
+    say, trace = words(), current_trace()
+    if trace.ending is Ending.STOPPED:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            done, rounds = len(trace.records), trace.params.n_estimators
+            st.markdown(say("fit.stopped", done=done, rounds=rounds), width="content")
+            st.button(say("fit.resume"), key="resume", on_click=resume)
+    if trace.notices and not place().presenting:
+        with st.sidebar:
+            show_notices(trace.notices)

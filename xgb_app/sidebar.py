@@ -1,0 +1,82 @@
+"""The sidebar: the data set, the algorithm, five controls in view and the rest folded away."""
+
+import streamlit as st
+
+from xgb_app.controls import IN_VIEW, applies, bound, control
+from xgb_app.messages import inert
+from xgb_app.runs import change_settings, use_dataset, use_run
+from xgb_app.settings import filled_in
+from xgb_app.visit import place, visit, words
+from xgb_core.inputs.params import PARAMETERS
+from xgb_core.tables.datasets import DATASETS
+from xgb_viz.steps import Convention
+
+OWN_TABLE = "own"
+FOLDED = tuple(name for name in PARAMETERS if name not in ("algorithm", *IN_VIEW))
+CONTROLS = ("data", "algorithm", *IN_VIEW, *FOLDED, "gain")
+
+
+def sidebar() -> None:
+    here = visit()
+    source, params = here.run.source, filled_in(here.run.source, here.run.settings)
+    chosen = CONTROLS if here.controls is None else here.controls
+    shown = [name for name in chosen if name not in PARAMETERS or applies(name, source, params)]
+    if params.algorithm != "xgboost" or params.linear:
+        shown = [name for name in shown if name != "gain"]
+    # The few controls that a link chose are all in view.
+    folded = [name for name in shown if name in (*FOLDED, "gain") and here.controls is None]
+
+    def draw(name: str) -> None:
+        if name == "data":
+            dataset_choice()
+        elif name == "gain":
+            convention_choice()
+        else:
+            control(name, source, params, change_settings)
+
+    if not shown:
+        return
+    with st.sidebar:
+        for name in shown:
+            if name not in folded:
+                draw(name)
+        if folded:
+            with st.expander(words()("sidebar.more")):
+                for name in folded:
+                    draw(name)
+
+
+def dataset_choice() -> None:
+    say, here = words(), visit()
+    name = here.run.source.name
+    own = here.own if name else here.run
+    titles = {OWN_TABLE: own.source.title or say("sidebar.own_table")} if own else {}
+    titles |= {name: say(f"dataset.{name}.title") for name in DATASETS}
+    st.selectbox(
+        say("sidebar.data"),
+        list(titles),
+        format_func=titles.__getitem__,
+        help=say(f"dataset.{name}.about") if name else None,
+        filter_mode=None,
+        **bound(
+            "set_data",
+            name or OWN_TABLE,
+            lambda new: use_run(own) if own and new == OWN_TABLE else use_dataset(new),
+        ),
+    )
+    if name:
+        st.caption(inert(say("sidebar.credit", credit=DATASETS[name].credit)))
+
+
+def convention_choice() -> None:
+    say = words()
+    titles = {convention.value: say(f"sidebar.convention.{convention}") for convention in Convention}
+    st.radio(
+        say("sidebar.gain"),
+        list(titles),
+        format_func=titles.__getitem__,
+        help=say("sidebar.gain_help"),
+        **bound(
+            "set_gain", place().convention.value, lambda new: setattr(place(), "convention", Convention(new))
+        ),
+    )

@@ -1,0 +1,76 @@
+"""The data of a run: a bundled set, or a visitor's own table."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xgb_core import Trace, load_dataset
+from xgb_core.inputs.params import OWN, task_of
+from xgb_core.inputs.target import apparent_task
+from xgb_core.tables.datasets import DATASETS
+from xgb_core.tables.holdout import Parts, hold_out
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`Source.bundled("iris")`, or `Source(X, y, ...)` for a visitor's table. X and y must not change."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    weights: Any = None  # one for each row
+    held_out: float = 0.0  # the share of the rows that is kept for validation
+    objective: str | None = None  # unset, the target decides
+    title: str = ""  # of a visitor's table, such as the name of its file
+    uploaded: bool = False  # a link never holds an uploaded table, but does hold a small typed one
+    name: str | None = None  # set by `bundled` alone: fits of a named source are shared among visitors
+    eval_set: tuple[tuple[pd.DataFrame, pd.Series], ...] = ()  # rows that an opened run had held out
+
+    @staticmethod
+    def bundled(name: str, held_out: float | None = None) -> "Source":
+        source = bundled_source(name)
+        return source if held_out in (None, source.held_out) else replace(source, held_out=held_out or 0.0)
+
+    @staticmethod
+    def of_trace(trace: Trace, title: str = "") -> "Source":
+        train, *held = trace.problem.parts
+        return Source(
+            train.table,
+            train.labels,
+            train.weights,
+            objective=None if trace.params.objective == OWN else trace.params.objective,
+            title=title,
+            uploaded=True,
+            eval_set=tuple((rows.table, rows.labels) for rows in held),
+        )
+
+    @cached_property
+    def task(self) -> str:
+        return task_of(self.objective) if self.objective else apparent_task(self.y)
+
+    @cached_property
+    def parts(self) -> Parts:
+        parts = hold_out(self.X, self.y, self.held_out, self.weights, self.objective)
+        return parts._replace(eval_set=[*parts.eval_set, *self.eval_set])
+
+    @cached_property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for sources that give the same fits."""
+        if self.name:
+            return self.name, self.held_out, self.objective
+        digest = sha256(b"" if self.weights is None else np.asarray(self.weights, dtype=float).tobytes())
+        for X, y in ((self.X, self.y), *self.eval_set):
+            # The order of a target's categories says which class is the positive one.
+            classes = list(y.cat.categories) if y.dtype == "category" else None
+            digest.update(repr((list(X.columns), list(map(str, X.dtypes)), y.name, classes)).encode())
+            for cells in (X, y):
+                digest.update(pd.util.hash_pandas_object(cells, index=False).to_numpy().tobytes())
+        return digest.digest(), self.held_out, self.objective
+
+
+@cache  # bounded by the number of bundled sets, since any other name raises
+def bundled_source(name: str) -> Source:
+    return Source(*load_dataset(name), held_out=DATASETS[name].held_out, name=name)
