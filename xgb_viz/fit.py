@@ -100,8 +100,8 @@ def outcome_span(trace: Trace) -> list[float]:
     return span(trace.problem.train.y, trace.base_margin, trace.margins(len(trace.records)), pad=0.1)
 
 
-def class_codes(trace: Trace) -> Indices:
-    y = trace.problem.train.y
+def class_codes(trace: Trace, part: int = 0) -> Indices:
+    y = trace.problem.parts[part].y
     return (y[:, 0] if y.shape[1] == 1 else y.argmax(axis=1)).astype(np.intp)
 
 
