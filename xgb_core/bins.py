@@ -56,7 +56,7 @@ def evenly_ranked(below: Floats, weight: Floats, size: int) -> Indices:
     before = np.maximum(np.searchsorted(below + upto, 2 * ranks, side="right") - 1, 1)
     ranks, before = ranks[before < last], before[before < last]
     nearest = before + (2 * ranks >= upto[before] + (upto[before + 1] - weight[before + 1]))
-    return np.unique(np.concatenate([[0], nearest, [last]]))
+    return np.flatnonzero(np.bincount(np.concatenate([[0], nearest, [last]])))  # each entry once
 
 
 def with_outer_edges(values: Floats, bins: int) -> Floats:

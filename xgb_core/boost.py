@@ -13,12 +13,12 @@ from xgb_core.linear import after_moves, descend, linear_output
 from xgb_core.loss import Logistic, OwnLoss, Softmax
 from xgb_core.metrics import EarlyStopping
 from xgb_core.records import Ending, NodeRecord, RoundRecord, TreeRecord
+from xgb_core.routing import tree_output
 from xgb_core.sampling import FeatureSampler, sample_rows
 from xgb_core.split import SortedColumns
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace, starting_margins
-from xgb_core.tree import tree_output
 
 
 class Training:

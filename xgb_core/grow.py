@@ -2,14 +2,16 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from xgb_core.algorithms import Algorithm
 from xgb_core.gain import split_gain
 from xgb_core.records import Split, Stop
+from xgb_core.routing import part_rows
 from xgb_core.sampling import FeatureSampler
-from xgb_core.split import Candidates, NodeRows, goes_left
+from xgb_core.split import Candidates, NodeRows
 from xgb_core.support.arrays import Floats, Indices, Mask
 
 
@@ -28,6 +30,16 @@ class Bud:
     stop: Stop | None = None
 
 
+class Waiting(NamedTuple):
+    """A leaf that has found its split and waits to make it. The lowest turn goes first, then the oldest."""
+
+    turn: float
+    node_id: int
+    node_rows: NodeRows
+    left_sums: tuple[float, float]
+    right_sums: tuple[float, float]
+
+
 def gains_of(candidates: Candidates, G: float, H: float, algorithm: Algorithm) -> Floats:
     left = algorithm.score(candidates.G_left, candidates.H_left)
     right = algorithm.score(candidates.G_right, candidates.H_right)
@@ -38,23 +50,24 @@ class Grower:
     def __init__(self, algorithm: Algorithm, sampler: FeatureSampler) -> None:
         self.algorithm, self.params, self.sampler = algorithm, algorithm.params, sampler
         self.nodes: list[Bud] = []
-        self.waiting: list[tuple[float, int, NodeRows, tuple[float, ...]]] = []  # a heap, next in turn first
+        self.waiting: list[Waiting] = []  # a heap
 
     def grow(self, root: NodeRows, rows: Indices, G: float, H: float) -> list[Bud]:
         self.add_leaf(Bud(None, 0, rows, G, H), root)
         leaves = 1
         while self.waiting:
-            _, node_id, node_rows, sums = heapq.heappop(self.waiting)
+            leaf = heapq.heappop(self.waiting)
             if leaves == self.params.max_leaves:
-                self.nodes[node_id].stop = Stop.MAX_LEAVES
+                self.nodes[leaf.node_id].stop = Stop.MAX_LEAVES
             else:
-                self.split(node_id, node_rows, *sums)
+                self.split(leaf)
                 leaves += 1
         if self.params.prunes:
             self.prune()
         return self.nodes
 
     def add_leaf(self, node: Bud, node_rows: NodeRows | None) -> None:
+        """A leaf at the greatest depth is never searched, so it comes without `node_rows`."""
         self.nodes.append(node)
         if node_rows is None:
             node.stop = Stop.MAX_DEPTH
@@ -68,10 +81,11 @@ class Grower:
         allowed = self.algorithm.allows(candidates, node_rows)
         if node.features is not None:
             allowed &= node.features[candidates.places // node_rows.width]
-        if not allowed.any():
+        if not np.count_nonzero(allowed):
             return self.algorithm.why_none_allowed(candidates, node_rows, node.H, node.features)
 
-        gains = np.where(allowed, gains_of(candidates, node.G, node.H, self.algorithm), -np.inf)
+        gains = gains_of(candidates, node.G, node.H, self.algorithm)
+        gains[~allowed] = -np.inf
         best = self.algorithm.pick(gains, candidates, node_rows)
         column, threshold, missing_left = node_rows.tests(int(candidates.places[best]))
         name = self.algorithm.features[column]
@@ -81,23 +95,21 @@ class Grower:
 
         # Level by level is first come, first served. Leaf by leaf, the largest gain goes first.
         turn = -node.best.gain if self.params.grow_policy == "lossguide" else 0.0
-        sums = tuple(side.item(best) for side in candidates[1:])
-        heapq.heappush(self.waiting, (turn, len(self.nodes) - 1, node_rows, sums))
+        left = candidates.G_left.item(best), candidates.H_left.item(best)
+        right = candidates.G_right.item(best), candidates.H_right.item(best)
+        heapq.heappush(self.waiting, Waiting(turn, len(self.nodes) - 1, node_rows, left, right))
         return None
 
-    def split(
-        self, node_id: int, node_rows: NodeRows, G_left: float, H_left: float, G_right: float, H_right: float
-    ) -> None:
-        node = self.nodes[node_id]
+    def split(self, leaf: Waiting) -> None:
+        node = self.nodes[leaf.node_id]
         assert node.best
-        values = self.algorithm.train.X[:, node.best.column].take(node.rows)
-        left = goes_left(values, node.best.threshold, node.best.missing_left)
-        left_rows, right_rows = node.rows.compress(left), node.rows.compress(~left)
+        left_rows, right_rows = part_rows(self.algorithm.train.X, node.rows, node.best)
         depth = node.depth + 1
-        parts = (None, None) if depth == self.params.max_depth else node_rows.divide(left_rows, right_rows)
+        deepest = depth == self.params.max_depth
+        parts = (None, None) if deepest else leaf.node_rows.divide(left_rows, right_rows)
         node.children = (len(self.nodes), len(self.nodes) + 1)
-        self.add_leaf(Bud(node_id, depth, left_rows, G_left, H_left), parts[0])
-        self.add_leaf(Bud(node_id, depth, right_rows, G_right, H_right), parts[1])
+        self.add_leaf(Bud(leaf.node_id, depth, left_rows, *leaf.left_sums), parts[0])
+        self.add_leaf(Bud(leaf.node_id, depth, right_rows, *leaf.right_sums), parts[1])
 
     def prune(self) -> None:
         """From the bottom up, undo splits that gain less than γ. A weak split above a strong one stays."""

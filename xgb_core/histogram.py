@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xgb_core.split import Candidates, sides
-from xgb_core.support.arrays import Floats, Indices, Sums
+from xgb_core.split import Candidates, paired, sides, unpaired
+from xgb_core.support.arrays import Floats, Indices, Pairs, Sums
 
 
 class BinnedColumns:
@@ -27,21 +27,18 @@ class BinnedColumns:
             self.bins[:, column] = column * self.shape[1] + bins  # numbered through, to count all at once
 
     def root(self, g: Floats, h: Floats, rows: Indices) -> "Histogram":
-        features, size = self.shape[0], self.edges.size
-        bins = self.bins.take(rows, axis=0).ravel()
-        G_bins = np.bincount(bins, g.take(rows).repeat(features), size).reshape(self.shape)
-        H_bins = np.bincount(bins, h.take(rows).repeat(features), size).reshape(self.shape)
-        return Histogram(self, g, h, G_bins, H_bins)
+        return self.histogram(paired(g, h), rows)
+
+    def histogram(self, gh: Pairs, rows: Indices) -> "Histogram":
+        sums = np.zeros(self.edges.size, dtype=complex)
+        np.add.at(sums, self.bins.take(rows, axis=0).ravel(), gh.take(rows).repeat(self.shape[0]))
+        return Histogram(self, gh, sums.reshape(self.shape))
 
 
 class Histogram(NamedTuple):
-    """A node's G and H in each bin, with a line for each feature."""
-
     table: BinnedColumns
-    g: Floats
-    h: Floats
-    G_bins: Floats
-    H_bins: Floats
+    gh: Pairs  # of every row of the table
+    sums: Pairs  # the node's G and H in each bin, with a line for each feature
 
     @property
     def width(self) -> int:
@@ -50,32 +47,29 @@ class Histogram(NamedTuple):
     def candidates(self, G: float, H: float) -> Candidates:
         if self.table.has_missing:
             return self.scan_both_ways(G, H)
-        places = (self.H_bins > 0).ravel().nonzero()[0]
-        G_left, H_left = self.G_bins.cumsum(axis=1).take(places), self.H_bins.cumsum(axis=1).take(places)
+        places = (self.sums.imag > 0).ravel().nonzero()[0]  # an empty bin would repeat the cut before it
+        G_left, H_left = unpaired(self.sums.cumsum(axis=1).take(places))
         return Candidates(places, G_left, H_left, G - G_left, H - H_left)
 
     def scan_both_ways(self, G: float, H: float) -> Candidates:
         """Upwards, which leaves missing values on the right; then, if the node has any, downwards."""
-        G_bins, H_bins = self.G_bins.copy(), self.H_bins.copy()
-        G_bins[:, -1] = H_bins[:, -1] = 0
-        filled = H_bins > 0
-        places = np.flatnonzero(np.hstack([filled, filled[:, ::-1] & (self.H_bins[:, -1:] > 0)]))
-        G_passed, H_passed = (
-            np.hstack([sums.cumsum(axis=1), sums[:, ::-1].cumsum(axis=1)]).take(places)
-            for sums in (G_bins, H_bins)
-        )
-        return sides(places, places % self.width < self.width // 2, G_passed, H_passed, G, H)
+        present = self.sums.copy()
+        present[:, -1] = 0
+        filled, any_missing = present.imag > 0, self.sums[:, -1:].imag > 0
+        places = np.flatnonzero(np.hstack([filled, filled[:, ::-1] & any_missing]))
+        passed = np.hstack([present.cumsum(axis=1), present[:, ::-1].cumsum(axis=1)]).take(places)
+        return sides(places, places % self.width < self.width // 2, passed, G, H)
 
     def tests(self, places: Sums) -> tuple[Sums, Sums, Sums]:
         """On the way up a cut lies at the bin's upper edge; on the way down, at its lower edge."""
         column, place = divmod(places, self.width)
         downwards = place >= self.table.shape[1]
-        edge = np.where(downwards, self.width - 1 - place, place + 1)
+        edge = np.where(downwards, self.width - 1 - place, place + 1) if self.table.has_missing else place + 1
         return column, self.table.edges[column, edge], downwards
 
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple["Histogram", "Histogram"]:
         """Count only the smaller child. Its sibling is the parent minus that."""
         left_is_smaller = len(left_rows) < len(right_rows)
-        small = self.table.root(self.g, self.h, left_rows if left_is_smaller else right_rows)
-        large = Histogram(self.table, self.g, self.h, self.G_bins - small.G_bins, self.H_bins - small.H_bins)
+        small = self.table.histogram(self.gh, left_rows if left_is_smaller else right_rows)
+        large = Histogram(self.table, self.gh, self.sums - small.sums)
         return (small, large) if left_is_smaller else (large, small)

@@ -23,6 +23,14 @@ class Stop(StrEnum):
     UNKNOWN = auto()  # a model file does not say
 
 
+class Refusal(StrEnum):
+    """Why a candidate could not have won, whatever its gain."""
+
+    MIN_CHILD_WEIGHT = auto()
+    MIN_SAMPLES_LEAF = auto()
+    NOT_SAMPLED = auto()
+
+
 class Ending(StrEnum):
     """Why a run has no more rounds."""
 

@@ -2,13 +2,24 @@
 
 Sort every column once. A running sum down a sorted column then gives G and H on one side of every
 possible cut, and the other side is the node's total minus that.
+
+g and h are always added up alike, so they travel as one pair: the real and the imaginary part of a complex
+number. Pairs are only added and subtracted, and numpy then needs one pass where it would need two.
 """
 
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from xgb_core.support.arrays import Floats, Indices, Mask, Sums
+from xgb_core.support.arrays import Floats, Indices, Mask, Pairs, Sums
+
+
+def paired(g: Floats, h: Floats) -> Pairs:
+    return g + 1j * h
+
+
+def unpaired(pairs: Pairs) -> tuple[Floats, Floats]:
+    return pairs.real.copy(), pairs.imag.copy()  # arithmetic is faster on neighbours in memory
 
 
 class Candidates(NamedTuple):
@@ -19,6 +30,10 @@ class Candidates(NamedTuple):
     H_left: Floats
     G_right: Floats
     H_right: Floats
+
+    def part_rows(self, H: float) -> Mask:
+        """Which have rows on both sides. A cut beyond the last value can leave one side only rounding."""
+        return np.minimum(self.H_left, self.H_right) > 1e-12 * H
 
 
 class NodeRows(Protocol):
@@ -52,7 +67,7 @@ class SortedColumns:
         self.two_way = np.isnan(X).any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X))
 
     def root(self, g: Floats, h: Floats, rows: Indices) -> "SortedRows":
-        everything = SortedRows(self, g, h, self.order, self.values)
+        everything = SortedRows(self, paired(g, h), self.order, self.values)
         return everything if len(rows) == len(g) else everything.only(rows)
 
 
@@ -60,8 +75,7 @@ class SortedRows(NamedTuple):
     """A node's part of the sorted table: `order` and `values` have a line for each feature."""
 
     table: SortedColumns
-    g: Floats
-    h: Floats
+    gh: Pairs  # of every row of the table
     order: Indices
     values: Floats
 
@@ -70,14 +84,13 @@ class SortedRows(NamedTuple):
         return self.order.shape[1] * (2 if self.table.has_missing else 1)
 
     def candidates(self, G: float, H: float) -> Candidates:
-        g, h = self.g.take(self.order), self.h.take(self.order)
         if self.table.has_missing:
-            return self.scan_both_ways(g, h, G, H)
+            return self.scan_both_ways(G, H)
         places = ends_of_runs(self.values).ravel().nonzero()[0]
-        G_right, H_right = g.cumsum(axis=1).take(places), h.cumsum(axis=1).take(places)
+        G_right, H_right = unpaired(running_sums(self.gh.take(self.order)).take(places))
         return Candidates(places, G - G_right, H - H_right, G_right, H_right)
 
-    def scan_both_ways(self, g: Floats, h: Floats, G: float, H: float) -> Candidates:
+    def scan_both_ways(self, G: float, H: float) -> Candidates:
         """Sum only the rows that have a value, so that the missing ones land on the other side.
 
         First upwards, which sends them right; then downwards, which sends them left.
@@ -87,11 +100,9 @@ class SortedRows(NamedTuple):
         upwards[:, -1] = ~present[:, -1]  # all values against the missing ones
         upwards &= present[:, ::-1] & self.table.two_way[:, None]
         places = np.flatnonzero(np.hstack([upwards, ends_of_runs(self.values) & present]))
-        G_passed, H_passed = (
-            np.hstack([terms[:, ::-1].cumsum(axis=1), terms.cumsum(axis=1)]).take(places)
-            for terms in (g * present, h * present)
-        )
-        return sides(places, places % self.width < self.width // 2, G_passed, H_passed, G, H)
+        gh = self.gh.take(self.order) * present
+        passed = np.hstack([gh[:, ::-1].cumsum(axis=1), gh.cumsum(axis=1)]).take(places)
+        return sides(places, places % self.width < self.width // 2, passed, G, H)
 
     def tests(self, places: Sums) -> tuple[Sums, Sums, Sums]:
         count = self.order.shape[1]
@@ -109,13 +120,18 @@ class SortedRows(NamedTuple):
 
     def only(self, rows: Indices) -> "SortedRows":
         """The same lines with the other rows struck out. They stay in order, so nothing is sorted again."""
-        wanted = np.zeros(len(self.g), dtype=bool)
+        wanted = np.zeros(len(self.gh), dtype=bool)
         wanted[rows] = True
         kept = wanted.take(self.order).ravel().nonzero()[0].reshape(len(self.order), -1)
-        return SortedRows(self.table, self.g, self.h, self.order.take(kept), self.values.take(kept))
+        return SortedRows(self.table, self.gh, self.order.take(kept), self.values.take(kept))
 
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple["SortedRows", "SortedRows"]:
         return self.only(left_rows), self.only(right_rows)
+
+
+def running_sums(lines: Pairs) -> Pairs:
+    """Along each line, and in place: fresh memory of this size costs more than the sums do."""
+    return lines.cumsum(axis=1, out=lines)
 
 
 def ends_of_runs(values: Floats) -> Mask:
@@ -131,15 +147,8 @@ def midpoint(low: Sums, high: Sums) -> Sums:
     return np.where(middle > low, middle, high)
 
 
-def sides(
-    places: Indices, upwards: Mask, G_passed: Floats, H_passed: Floats, G: float, H: float
-) -> Candidates:
+def sides(places: Indices, upwards: Mask, passed: Pairs, G: float, H: float) -> Candidates:
     """The rows that a scan has passed lie to the left on the way up, and to the right on the way down."""
-    G_rest, H_rest = G - G_passed, H - H_passed
-    return Candidates(
-        places,
-        np.where(upwards, G_passed, G_rest),
-        np.where(upwards, H_passed, H_rest),
-        np.where(upwards, G_rest, G_passed),
-        np.where(upwards, H_rest, H_passed),
-    )
+    rest = complex(G, H) - passed
+    left, right = np.where(upwards, passed, rest), np.where(upwards, rest, passed)
+    return Candidates(places, *unpaired(left), *unpaired(right))

@@ -2,65 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import StrEnum, auto
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import DTypeLike
 
-from xgb_core.grow import gains_of
+from xgb_core.candidates import candidates_frame
 from xgb_core.histogram import BinnedColumns
 from xgb_core.records import NodeRecord, Split, Stop, TreeRecord
-from xgb_core.split import NodeRows, SortedColumns, goes_left
-from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_core.records import Refusal as Refusal
+from xgb_core.routing import leaves_reached, part_rows, tree_output
+from xgb_core.split import NodeRows, SortedColumns
+from xgb_core.support.arrays import Floats, Indices
 
 if TYPE_CHECKING:
     from xgb_core.trace import Round, Trace
 
 
-class Refusal(StrEnum):
-    """Why a candidate could not have won, whatever its gain."""
-
-    MIN_CHILD_WEIGHT = auto()
-    MIN_SAMPLES_LEAF = auto()
-    NOT_SAMPLED = auto()
-
-
-def leaves_reached(tree: TreeRecord, X: Floats) -> Iterator[tuple[int, Indices]]:
-    """Each leaf's id, with the rows of X that end there."""
-    pending = [(0, np.arange(len(X)))]
-    while pending:
-        node_id, rows = pending.pop()
-        node = tree.nodes[node_id]
-        if node.stop:
-            yield node_id, rows
-        elif len(rows):
-            assert node.best and node.children
-            pending += zip(node.children, part_rows(X, rows, node.best), strict=True)
-
-
-def part_rows(X: Floats, rows: Indices, split: Split) -> tuple[Indices, Indices]:
-    left = goes_left(X[rows, split.column], split.threshold, split.missing_left)
-    return rows[left], rows[~left]
-
-
-def tree_output(tree: TreeRecord, X: Floats, dtype: DTypeLike = np.float64) -> Floats:
-    output = np.empty(len(X), dtype=dtype)
-    for leaf, rows in leaves_reached(tree, X):
-        output[rows] = tree.nodes[leaf].value
-    return output
-
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Tree:
     round: Round
     class_index: int
-    record: TreeRecord
+    record: TreeRecord = field(compare=False)
 
     def __repr__(self) -> str:
         return f"<Tree of round {self.round.index}, class {self.class_index}: {len(self.leaves)} leaves>"
@@ -228,36 +194,7 @@ class Node:
 
         `exact=True` gives those that the exact search would have weighed in place of the bins' edges.
         """
-        trace, algorithm = self.tree.trace, self.tree.trace.algorithm
-        edges = None if exact else self.tree.record.edges
-        _, node_rows = self.retrace(trace.columns(edges))
+        trace = self.tree.trace
+        _, node_rows = self.retrace(trace.columns(None if exact else self.tree.record.edges))
         assert node_rows
-        found = node_rows.candidates(self.G, self.H)
-        with np.errstate(all="ignore"):
-            gains = gains_of(found, self.G, self.H, algorithm)
-        column, threshold, missing_left = node_rows.tests(found.places)
-        refused = np.where(
-            algorithm.allows(found, node_rows), 0, list(Refusal).index(Refusal(algorithm.small_child)) + 1
-        )
-        if self.record.features is not None:
-            refused[~self.record.features[column]] = list(Refusal).index(Refusal.NOT_SAMPLED) + 1
-        frame = pd.DataFrame(
-            {
-                "feature": pd.Categorical.from_codes(column, trace.problem.features),
-                "column": column,
-                "threshold": threshold.astype(np.float64),
-                "missing_left": missing_left,
-                **{name: getattr(found, name) for name in ("G_left", "H_left", "G_right", "H_right")},
-                "gain": gains.astype(np.float64),
-                "refused": pd.Categorical.from_codes(refused - 1, [reason.value for reason in Refusal]),
-                "best": self.is_best(column, threshold, missing_left),
-            }
-        )
-        parts_rows = np.minimum(found.H_left, found.H_right) > 1e-12 * self.H
-        return frame[parts_rows | frame["best"]].reset_index(drop=True)
-
-    def is_best(self, column: Indices, threshold: Floats, missing_left: Mask) -> Mask:
-        if not self.best:
-            return np.zeros(len(column), dtype=bool)
-        same_cut = (column == self.best.column) & (threshold == self.best.threshold)
-        return same_cut & (missing_left == self.best.missing_left)
+        return candidates_frame(self.record, node_rows, trace.algorithm)

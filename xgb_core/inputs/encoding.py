@@ -119,7 +119,10 @@ class Encoding:
         return frame[names]
 
     def encode(self, X: Any) -> Floats:
-        frame = self.matched(X)
+        return self.matrix(self.matched(X))
+
+    def matrix(self, frame: pd.DataFrame) -> Floats:
+        """Of a frame that has just our columns, in our order."""
         matrix = np.empty((len(frame), len(self.features)), dtype=np.float32, order="F")
         start = 0
         for column, (_, cells) in zip(self.columns, frame.items(), strict=True):

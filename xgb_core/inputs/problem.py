@@ -79,7 +79,7 @@ def prepare(
         return Rows(
             frame.copy(),
             labels.copy(),
-            frozen(encoding.encode(frame)),
+            frozen(encoding.matrix(frame)),
             frozen(target.encode(labels)),
             weights,
         )

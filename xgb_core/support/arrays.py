@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 Floats = NDArray[Any]
+Pairs = NDArray[Any]  # g and h, or G and H, as the two parts of a complex number
 Indices = NDArray[Any]
 Mask = NDArray[Any]
 Sums = Any  # one node's G or H, or an array with one for each candidate

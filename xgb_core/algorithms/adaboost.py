@@ -1,0 +1,38 @@
+"""AdaBoost (Freund and Schapire 1997), read as stagewise fitting of the exponential loss.
+
+A row's h is its weight and its g is −label × weight, so |G| is the lead of a leaf's majority.
+"""
+
+import numpy as np
+
+from xgb_core.algorithms.common import Ancestor
+from xgb_core.records import Ending
+from xgb_core.support.arrays import Floats, Sums
+
+
+class AdaBoost(Ancestor):
+    def gradients(self, margin: Floats) -> tuple[Floats, Floats]:
+        labels = 2 * self.y - 1
+        exponents = -labels * margin
+        h = np.exp(exponents - exponents.max()) * (1 if self.weights is None else self.weights[:, None])
+        h /= h.sum()
+        return -labels * h, h
+
+    def score(self, G: Sums, H: Sums) -> Sums:
+        """Minus the weight of the minority, which a vote gets wrong. The gain is the fall in that error."""
+        return -(H - abs(G)) / 2
+
+    def weight(self, G: float, H: float) -> float:
+        return -1.0 if G > 0 else 1.0
+
+    def error(self, leaves: list[tuple[float, float]]) -> float:
+        return -sum(self.score(G, H) for G, H in leaves) / sum(H for _, H in leaves)
+
+    def step(self, leaves: list[tuple[float, float]]) -> float:
+        """α = ½·ln((1 − e) / e). A perfect stump would count infinitely, so its e is taken as 10⁻¹²."""
+        e = max(self.error(leaves), self.noise)
+        return self.params.eta * float(np.log((1 - e) / e)) / 2
+
+    def ending(self, leaves: list[tuple[float, float]]) -> Ending | None:
+        e = self.error(leaves)
+        return Ending.PERFECT if e <= self.noise else Ending.USELESS if e >= 0.5 - self.noise else None
