@@ -7,10 +7,11 @@ Read the algorithm in this order:
     split.py       the search for a split, over sorted columns
     grow.py        growing one tree, and pruning it
     boost.py       the loop that adds tree to tree
-    algorithms.py  what XGBoost, GBDT and AdaBoost each supply to that loop
+    algorithms/    what XGBoost, GBDT and AdaBoost each supply to that loop
     trace.py       the record of a run; tree.py holds its trees
 
 Then the tricks: bins.py and histogram.py (hist and approx), sampling.py, linear.py, metrics.py.
+The rest reads a finished run: routing.py takes rows down a tree, and candidates.py repeats a search.
 
 The short names are those of Chen and Guestrin, "XGBoost: A Scalable Tree Boosting System" (2016):
 
@@ -28,10 +29,33 @@ the library's trees we round where it does: features, margins, g, h, weights and
 the sums G and H are float64. The ancestors have no library to match, and keep their margins in float64.
 """
 
+from typing import Any
+
 from xgb_core.interface.fitting import cv, fit
+from xgb_core.storage.runs import load
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.tables.datasets import load_dataset
 from xgb_core.tables.reader import read_table
 from xgb_core.trace import Trace
 
-__all__ = ["InputError", "Notice", "Trace", "cv", "fit", "load_dataset", "read_table"]
+__all__ = [
+    "BoostingClassifier",
+    "BoostingRegressor",
+    "InputError",
+    "Notice",
+    "Trace",
+    "cv",
+    "fit",
+    "load",
+    "load_dataset",
+    "read_table",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The estimators wait until they are asked for, since scikit-learn is slow to import."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from xgb_core.interface import estimators
+
+    return getattr(estimators, name)

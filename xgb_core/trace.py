@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,10 +18,12 @@ from xgb_core.interface.frames import trees_frame
 from xgb_core.linear import after_moves, linear_output
 from xgb_core.metrics import best_round, measure
 from xgb_core.records import Ending, Move, RoundRecord
+from xgb_core.routing import tree_output
 from xgb_core.split import SortedColumns
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.tree import Tree, tree_output
+from xgb_core.support.files import FilePath, write_whole
+from xgb_core.tree import Tree
 
 
 def starting_margins(problem: Problem, base_score: Floats) -> tuple[Floats, ...]:
@@ -64,9 +67,9 @@ class Trace:
     def algorithm(self) -> Algorithm:
         return algorithm_for(self.problem)
 
-    @cached_property
-    def rounds(self) -> tuple[Round, ...]:
-        return tuple(Round(self, index) for index in range(len(self.records)))
+    @property
+    def rounds(self) -> Sequence[Round]:
+        return Rounds(self)
 
     def margins(self, rounds: int, part: int = 0) -> Floats:
         """Rows × outputs after so many rounds. Part 0 is the training rows, and 1 the first held-out set."""
@@ -138,25 +141,49 @@ class Trace:
         """One line for each node, as `Booster.trees_to_dataframe`, followed by our own columns."""
         return trees_frame([tree for boosting_round in self.rounds for tree in boosting_round.trees])
 
+    def save(self, path: FilePath) -> None:
+        """Write the table, the settings and the trees as one file, which `xgb_core.load` opens."""
+        from xgb_core.storage.runs import run_bytes  # it imports this file
+
+        write_whole(path, run_bytes(self))
+
     @cached_property
     def _sorted_columns(self) -> SortedColumns:
         return SortedColumns(self.problem.train.X)
 
     @cached_property
-    def _binned_columns(self) -> dict[int, BinnedColumns]:
+    def _binned_columns(self) -> dict[str, tuple[tuple[Floats, ...], BinnedColumns]]:
         return {}
 
     def columns(self, edges: tuple[Floats, ...] | None) -> SortedColumns | BinnedColumns:
         """The table as the search saw it. Approx has new bins for each tree, so only the latest are kept."""
         if edges is None:
             return self._sorted_columns
-        binned = self._binned_columns.get(id(edges)) or BinnedColumns(self.problem.train.X, edges)
-        self._binned_columns.clear()
-        self._binned_columns[id(edges)] = binned
+        kept_edges, binned = self._binned_columns.get("latest", (None, None))
+        if binned is None or kept_edges is not edges:
+            binned = BinnedColumns(self.problem.train.X, edges)
+            self._binned_columns["latest"] = edges, binned
         return binned
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
+class Rounds(Sequence["Round"]):
+    """Rounds and trees point to their trace, but it keeps none of them, so a dropped trace is freed at once.
+
+    They are made when asked for, like nodes: compare them with ==, not with `is`.
+    """
+
+    trace: Trace
+
+    def __len__(self) -> int:
+        return len(self.trace.records)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(len(self))[index]
+        return tuple(self[i] for i in chosen) if isinstance(chosen, range) else Round(self.trace, chosen)
+
+
+@dataclass(frozen=True, repr=False)
 class Round:
     trace: Trace
     index: int
@@ -164,7 +191,7 @@ class Round:
     def __repr__(self) -> str:
         return f"<Round {self.index} of {self.trace}>"
 
-    @cached_property
+    @property
     def trees(self) -> tuple[Tree, ...]:
         return tuple(Tree(self, k, tree) for k, tree in enumerate(self.trace.records[self.index].trees))
 

@@ -1,0 +1,5 @@
+"""Saved runs. docs/saved-runs.md states the format, which every later release must still read."""
+
+from xgb_core.storage.runs import SUFFIX, load, run_bytes
+
+__all__ = ["SUFFIX", "load", "run_bytes"]
