@@ -7,6 +7,7 @@ import streamlit as st
 from xgb_app.frame import header_tools, run_status, style
 from xgb_app.links import arrive
 from xgb_app.messages import show_notices, show_told
+from xgb_app.share import keep_address
 from xgb_app.sidebar import sidebar
 from xgb_app.visit import place, visit, words
 from xgb_core import InputError
@@ -26,7 +27,7 @@ if wanted := visit().next_page:
     visit().next_page = None
     st.switch_page(wanted)
 
-about_the_run = page.url_path != "lessons"
+about_the_run = visit().about_the_run = page.url_path != "lessons"
 style()
 header_tools()
 if about_the_run and not place().presenting:
@@ -46,3 +47,4 @@ except InputError as error:
         show_notices([error])
 with status:
     show_told()
+keep_address()

@@ -60,7 +60,8 @@ class Fit:
             raise InputError("fit_too_large", rounds=self.rounds, most=most)
         cells = sum(part.X.size for part in problem.parts)
         self.bytes = self.rounds * bytes_per_round(problem) + cells * BYTES_PER_CELL
-        self.turns = SMALL_TURNS if work_of(problem) <= SMALL_WORK else LARGE_TURNS
+        self.work = work_of(problem)
+        self.turns = SMALL_TURNS if self.work <= SMALL_WORK else LARGE_TURNS
         self.training = Training(problem)
         self.remaining = iter(self.training)
         self.running = Lock()

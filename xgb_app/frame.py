@@ -3,8 +3,10 @@
 import streamlit as st
 
 from xgb_app.controls import bound
+from xgb_app.links import check_place
 from xgb_app.messages import show_notices
 from xgb_app.runs import current_trace, resume
+from xgb_app.share import join_button, share_button
 from xgb_app.visit import place, visit, words
 from xgb_core.records import Ending
 from xgb_core.support.assets import asset
@@ -18,8 +20,14 @@ def style() -> None:
 
 def header_tools() -> None:
     with st.container(key="header_tools", horizontal=True, vertical_alignment="center", width="content"):
-        if not place().presenting:
-            language_switch()
+        if place().presenting:
+            st.button(
+                words()("header.leave"), key="leave", on_click=setattr, args=[place(), "presenting", False]
+            )
+        else:
+            join_button()
+            share_button()
+        language_switch()
 
 
 def language_switch() -> None:
@@ -36,6 +44,7 @@ def language_switch() -> None:
 def run_status() -> None:
     """Wait for the fit, then say whether it is whole and what was assumed for it."""
     say, trace = words(), current_trace()
+    check_place(trace)
     if trace.ending is Ending.STOPPED:
         with st.container(horizontal=True, vertical_alignment="center"):
             done, rounds = len(trace.records), trace.params.n_estimators

@@ -12,7 +12,7 @@ import streamlit as st
 
 from xgb_app.fits import BUNDLED_FITS, Fit
 from xgb_app.messages import tell
-from xgb_app.settings import Settings, changed, opening_settings, settings_of, workable
+from xgb_app.settings import Settings, changed, opening_settings, workable
 from xgb_app.source import Source
 from xgb_app.visit import Run, place, visit, words
 from xgb_core import InputError, Trace
@@ -53,7 +53,7 @@ def use_source(source: Source, params: Mapping[str, Any] | None = None) -> bool:
 
 def use_trace(trace: Trace, title: str = "") -> None:
     """An opened model or saved run, as it is. Changing a parameter then refits on its rows."""
-    use_run(Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace))
+    use_run(Run.of_trace(trace, title))
 
 
 def use_run(run: Run) -> None:
@@ -72,7 +72,7 @@ def change_settings(**values: Any) -> bool:
     source, settings = here.run.source, here.run.settings
     here.by_algorithm[settings.get("algorithm", "xgboost")] = settings
     try:
-        settings = changed(source, here.by_algorithm.get(values.get("algorithm", ""), settings), values)
+        settings = changed(here.by_algorithm.get(values.get("algorithm", ""), settings), values)
         fit_of(source, settings)
     except InputError as error:
         return refused(error)

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from xgb_app.source import Source
@@ -36,10 +36,10 @@ def opening_settings(source: Source, given: Mapping[str, Any]) -> Settings:
     dataset = DATASETS.get(source.name or "")
     settings = dict(dataset.params if dataset else FOR_OWN_TABLES)
     settings |= {"algorithm": dataset.algorithm} if dataset else {}
-    return changed(source, settings, given)
+    return changed(settings, given)
 
 
-def changed(source: Source, settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
+def changed(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
     """The settings with new values, less whatever those rule out. None unsets a parameter."""
     unset = {name for name, value in values.items() if value is None}
     values = canonical(values, [])
@@ -47,8 +47,8 @@ def changed(source: Source, settings: Mapping[str, Any], values: Mapping[str, An
         unset.update(TEXTBOOK.get(values.get("algorithm", ""), ()))
     if values.get("tree_method") == "exact":
         unset.update(NEED_BINS, ["max_depth"] if settings.get("max_depth") == 0 else [])
-    if values.get("booster") == "gblinear" and settings.get("objective", source.objective) in NO_CURVATURE:
-        values.setdefault("objective", table.SQUARED)
+    if values.get("booster") == "gblinear" and settings.get("objective") in NO_CURVATURE:
+        unset.add("objective")
     if values.get("objective") in NO_CURVATURE:
         unset.add("booster")
     return {name: value for name, value in settings.items() if name not in unset} | values
@@ -68,7 +68,7 @@ def workable(source: Source, settings: Mapping[str, Any]) -> Settings:
         values.pop("early_stopping_rounds", None)
 
     # Left to itself the method is exact wherever exact can do the work.
-    without_loss = Params(**values | {"objective": table.SQUARED, "tree_method": "exact"})
+    without_loss = replace(Params(**values), objective=table.SQUARED)
     if values.get("tree_method") == "exact" and settle_method(without_loss, {}, []).tree_method != "exact":
         del values["tree_method"]
     params = settle_method(Params(**values), values, [])
@@ -86,7 +86,7 @@ def settings_of(params: Params) -> Settings:
     values = {name: value for name, value in asdict(params).items() if PARAMETERS[name].applies(params)}
     if params.objective == table.OWN:
         del values["objective"]  # a visitor's function is not kept in a file
-    kind = {name: values[name] for name in ("algorithm", "objective", "booster") if name in values}
+    kind: Settings = {name: values[name] for name in ("algorithm", "objective", "booster") if name in values}
     defaults = resolve(kind, params.task, [])
     if params.max_leaves:
         kind["grow_policy"] = params.grow_policy  # whose default then depends on the algorithm

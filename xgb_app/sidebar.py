@@ -46,6 +46,12 @@ def sidebar() -> None:
                     draw(name)
 
 
+def control_title(name: str) -> str:
+    if name not in PARAMETERS:
+        return words()(f"sidebar.{name}")
+    return f"{words()(f'parameter.{name}.label')} {PARAMETERS[name].symbol}".strip()
+
+
 def dataset_choice() -> None:
     say, here = words(), visit()
     name = here.run.source.name

@@ -27,6 +27,7 @@ class Source:
     title: str = ""  # of a visitor's table, such as the name of its file
     uploaded: bool = False  # a link never holds an uploaded table, but does hold a small typed one
     name: str | None = None  # set by `bundled` alone: fits of a named source are shared among visitors
+    served: bool = False  # whether it is the saved run that the server was started with
     eval_set: tuple[tuple[pd.DataFrame, pd.Series], ...] = ()  # rows that an opened run had held out
 
     @staticmethod

@@ -1,11 +1,12 @@
 """Everything that the server keeps for one visitor. No widget holds it, so no change of page loses it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
 from xgb_app.fits import Fit, Fits, private_fits
-from xgb_app.settings import Settings, opening_settings
+from xgb_app.settings import Settings, opening_settings, settings_of
 from xgb_app.source import Source
 from xgb_core import Trace
 from xgb_core.support.errors import Worded
@@ -36,6 +37,10 @@ class Run:
     settings: Settings  # with those that wait for another algorithm or method
     trace: Trace | None = None  # until it is fitted
 
+    @staticmethod
+    def of_trace(trace: Trace, title: str) -> "Run":
+        return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace)
+
 
 def first_run() -> Run:
     source = Source.bundled(FIRST_DATASET)
@@ -57,8 +62,11 @@ class Visit:
     fits: Fits = field(default_factory=private_fits)
     stopped: dict[Fit, Trace | None] = field(default_factory=dict)  # fits that the visitor cut short
     controls: tuple[str, ...] | None = None  # those that a link chose to show; None stands for all
+    shared_controls: tuple[str, ...] = ("eta", "reg_lambda", "gamma")  # the same, for the links made here
     messages: list[Worded] = field(default_factory=list)  # waiting to be shown
     next_page: str | None = None
+    about_the_run: bool = True  # whether the page on show is
+    linked_step: dict[str, Any] | None = None  # what the link said of the step, until that is checked
     arrived: bool = False  # whether the link that began the visit has been read
 
 
