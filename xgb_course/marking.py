@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
-from math import isfinite
+from math import inf, isfinite
 
 from xgb_course.typed import Typed, readings
 from xgb_viz.words import Words
@@ -93,7 +93,7 @@ class Fit(IntEnum):
     NONE = auto()
 
 
-def fit(typed: Typed, value: float, slack: float) -> Fit:
+def fit(typed: Typed, value: float, slack: float, most: float) -> Fit:
     miss, noise = abs(typed.value - value), NOISE * abs(value)
     if miss <= noise or (typed.value == 0 and miss < NOISE):
         return Fit.EXACT
@@ -101,7 +101,7 @@ def fit(typed: Typed, value: float, slack: float) -> Fit:
     if rounds_to_it and (typed.digits >= 2 or miss <= 0.02 * abs(value)):
         return Fit.ROUNDED
     cut_short = typed.digits >= 2 and typed.unit < 1 and miss < typed.unit and abs(typed.value) < abs(value)
-    if cut_short or miss <= CARRIED * abs(value) + slack:
+    if cut_short or miss <= min(CARRIED * abs(value), most) + slack:
         return Fit.NEAR
     return Fit.ROUGH if rounds_to_it and typed.digits else Fit.NONE
 
@@ -119,8 +119,11 @@ def mark_number(
         return UNREADABLE
     wrong = dict(slips or {})
     wrong.setdefault(Slip.SIGN, -right)
+    # A slip that makes no difference here cannot be told from the right answer.
+    wrong = {slip: value for slip, value in wrong.items() if abs(value - right) > slack + NOISE * abs(right)}
     outcomes = [(RIGHT, right), *((slipped(slip), value) for slip, value in wrong.items() if isfinite(value))]
-    fits = [min(fit(reading, float(value), slack) for reading in typed) for _, value in outcomes]
+    most = abs(wrong.get(Slip.UNCHANGED, inf) - right) / 2  # a small step must not be lost in the allowance
+    fits = [min(fit(reading, float(value), slack, most) for reading in typed) for _, value in outcomes]
     if min(fits) < Fit.ROUGH:
         return outcomes[fits.index(min(fits))][0]
     return slipped(Slip.ROUGH) if fits[0] is Fit.ROUGH else WRONG

@@ -60,6 +60,7 @@ def test_a_slip_that_changes_nothing_is_not_held_against_the_student():
 def test_a_slip_close_to_the_answer_is_still_told_apart():
     slips = {Slip.UNCHANGED: 152.1}
     assert mark_number("152.1", 152.4, slips) == slipped(Slip.UNCHANGED)
+    assert mark_number("152.0", 152.4, slips) != RIGHT
     assert mark_number("152.4", 152.4, slips) == RIGHT
 
 
