@@ -20,7 +20,9 @@ pages = [
     st.Page(f"{name}.py", title=say(f"page.{name}"), url_path=name, default=name == "step")
     for name in PAGES
     if (Path(__file__).parent / f"{name}.py").exists()
-] or [st.Page(lambda: None, title="Boostlab", url_path="x")]
+]
+if not (Path(__file__).parent / "step.py").exists():
+    pages.insert(0, st.Page(lambda: None, title=say("page.step"), url_path="step", default=True))
 page = st.navigation(pages, position="hidden" if place().presenting else "top")
 st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
 if wanted := visit().next_page:

@@ -48,7 +48,7 @@ def changed(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
     if values.get("tree_method") == "exact":
         unset.update(NEED_BINS, ["max_depth"] if settings.get("max_depth") == 0 else [])
     if values.get("booster") == "gblinear" and settings.get("objective") in NO_CURVATURE:
-        unset.add("objective")
+        values.setdefault("objective", table.SQUARED)
     if values.get("objective") in NO_CURVATURE:
         unset.add("booster")
     return {name: value for name, value in settings.items() if name not in unset} | values

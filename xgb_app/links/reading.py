@@ -32,9 +32,9 @@ from xgb_core.inputs.settings import NAMES, canonical
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest, steps_of
 from xgb_viz.words import Words
 
-# A link asks for no more than the sliders can, and for no more work than their ends do on a bundled set.
+# A link asks for no more than the sliders can, and not for the most of everything on a large table.
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}
-MOST_WORK = 15_000_000_000
+MOST_WORK = 2_000_000_000  # cell visits, as `work_of` counts them
 KNOWN = (
     *("data", "table", "held_out", "gain", "controls", "present", "lang"),
     *(*PAGE_FIELDS, *STEP_FIELDS, *SELECTION_FIELDS, *NAMES),
@@ -180,6 +180,10 @@ def exists(trace: Trace, step: Step, selection: Selection) -> bool:
         return True
     if trace.params.linear or step.stage is Stage.BASE:
         return False
-    nodes = trace.records[step.round].trees[step.class_index].nodes
-    # A node has at most one candidate for each cell and each direction of the missing values.
-    return (selection.node or 0) < len(nodes) and (selection.candidate or 0) < 2 * (rows + 1) * features
+    tree = trace.rounds[step.round].trees[step.class_index]
+    node = step.node if selection.node is None else selection.node
+    if node >= len(tree.grown):
+        return False
+    return selection.candidate is None or (
+        trace.replayed and selection.candidate < len(tree.grown[node].candidates())
+    )
