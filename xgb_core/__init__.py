@@ -32,6 +32,7 @@ the sums G and H are float64. The ancestors have no library to match, and keep t
 from typing import Any
 
 from xgb_core.interface.fitting import cv, fit
+from xgb_core.library import from_xgboost
 from xgb_core.storage.runs import load
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.tables.datasets import load_dataset
@@ -46,6 +47,7 @@ __all__ = [
     "Trace",
     "cv",
     "fit",
+    "from_xgboost",
     "load",
     "load_dataset",
     "read_table",

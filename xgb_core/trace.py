@@ -147,6 +147,12 @@ class Trace:
 
         write_whole(path, run_bytes(self))
 
+    def save_xgboost(self, path: FilePath) -> None:
+        """Write a model that xgboost loads and predicts the same from: JSON, or UBJ for a .ubj name."""
+        from xgb_core.library import save_xgboost  # it imports this file
+
+        save_xgboost(self, path)
+
     @cached_property
     def _sorted_columns(self) -> SortedColumns:
         return SortedColumns(self.problem.train.X)

@@ -1,0 +1,127 @@
+"""Look for settings under which our core would have grown a model, or say where the model and the rows part."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xgb_core.inputs.params import ABSOLUTE, QUANTILE, Params
+from xgb_core.library.cuts import Search, own_cuts, searches
+from xgb_core.library.growth import LIMITS, deepest, recover_limits, smallest_child
+from xgb_core.library.penalties import (
+    PENALTIES,
+    TOLERANCE,
+    errors_of,
+    penalties_without_rows,
+    recover_penalties,
+    settled_penalties,
+    worst,
+)
+from xgb_core.library.replay import Progress, Replay
+from xgb_core.library.rivals import Survey, surveys
+from xgb_core.library.training import cuts_move
+from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import Notice
+
+
+class Explanation(NamedTuple):
+    settings: Params
+    surveys: list[Survey]  # empty if the replay disagrees
+    notices: list[Notice]
+    knows_eta: bool = True
+
+
+def explain(replay: Replay, given: Collection[str], progress: Progress) -> Explanation:
+    likely, covers = replay.problem.settings, replay.covers()
+    if worst(covers.error) > TOLERANCE:
+        theirs = np.array([node.H for node in replay.nodes])
+        return unexplained(replay, given, disagreement("cover", replay, covers.error, covers.ours, theirs))
+
+    options = (recover_penalties(replay, params, given) for params in leaf_rules(likely, given))
+    fitting = sorted(options, key=lambda params: worst(errors_of(replay)(params)))[0]
+    if worst(errors := errors_of(replay)(fitting)) > TOLERANCE:
+        kind = "gain" if replay.is_split[np.argmax(abs(errors) > TOLERANCE)] else "leaf"
+        ours = replay.figures(fitting).ours
+        return unexplained(replay, given, disagreement(kind, replay, errors, ours, replay.stated))
+
+    cuts_are_known = False
+    for rebuilt_bins in (True, False):
+        for search in searches(replay, fitting, given) if rebuilt_bins else own_cuts(replay, fitting):
+            found, offered = survey_all(replay, search, progress)
+            cuts_are_known |= offered
+            if found and (settings := recover_limits(replay, found, search.settings, given)):
+                notices = [Notice("model_own_cuts")] * (not rebuilt_bins)
+                return Explanation(settings, found, [*recovery_notices(replay, settings, given), *notices])
+        if cuts_are_known:
+            break
+    return Explanation(as_held(replay, fitting, given), [], [Notice("model_better_splits")])
+
+
+def leaf_rules(likely: Params, given: Collection[str]) -> list[Params]:
+    """Under absolute and quantile loss, exact fills its leaves in another way than hist and approx."""
+    if likely.objective not in (ABSOLUTE, QUANTILE) or "tree_method" in given:
+        return [likely]
+    return [likely, replace(likely, tree_method="hist" if likely.tree_method == "exact" else "exact")]
+
+
+def survey_all(replay: Replay, search: Search, progress: Progress) -> tuple[list[Survey], bool]:
+    """Every tree's survey, or none once a split is beaten; and whether the thresholds so far were candidates."""
+    depth, limit = deepest(replay), search.settings.max_depth
+    widest = replace(
+        search.settings,
+        min_child_weight=smallest_child(replay),
+        max_depth=depth if depth == limit or (depth > limit > 0) else 0,
+    )
+    found = []
+    for tree, survey in zip(
+        replay.model.trees, surveys(replay, widest, search.cuts, TOLERANCE / 10), strict=True
+    ):
+        splits = [(node.best, each) for node, each in zip(tree.nodes, survey.nodes, strict=True) if node.best]
+        offered = all(searched.offered for _, searched in splits)
+        if not offered or any(searched.beats(split, widest.min_child_weight) for split, searched in splits):
+            return [], offered and not cuts_move(search.settings)
+        found.append(survey)
+        progress(len(found) / len(replay.model.trees))
+    return found, True
+
+
+def disagreement(kind: str, replay: Replay, errors: Floats, ours: Floats, theirs: Floats) -> Notice:
+    position = int(np.argmax(abs(errors) > TOLERANCE))
+    number, node = replay.place_of(position)
+    if replay.model.release >= (3, 4) and replay.problem.settings.objective in (ABSOLUTE, QUANTILE):
+        return Notice("model_later_loss", objective=replay.problem.settings.objective)
+    figures = {"ours": f"{ours[position]:.6g}", "theirs": f"{theirs[position]:.6g}"}
+    return Notice(f"model_{kind}_differs", tree=number + 1, node=node, **figures)
+
+
+def unexplained(replay: Replay, given: Collection[str], notice: Notice) -> Explanation:
+    likely = replay.problem.settings
+    if found := penalties_without_rows(replay, likely):
+        told = Notice("model_recovered", settings=written(found, PENALTIES[:2]))
+        return Explanation(as_held(replay, found, given), [], [notice, told])
+    return Explanation(
+        as_held(replay, likely, given), [], [notice, Notice("model_settings_unknown")], "eta" in given
+    )
+
+
+def as_held(replay: Replay, settings: Params, given: Collection[str]) -> Params:
+    return settings if "max_depth" in given else replace(settings, max_depth=deepest(replay))
+
+
+def recovery_notices(replay: Replay, settings: Params, given: Collection[str]) -> list[Notice]:
+    """Gains and leaves pin the penalties down, while a range of limits would grow the same trees."""
+    settled = settled_penalties(replay, settings)
+    assumed = [name for name in (*PENALTIES[:3], "tree_method", "max_bin", *LIMITS) if name not in settled]
+    if settings.tree_method == "exact":
+        assumed = [name for name in assumed if name not in ("max_bin", "max_leaves", "grow_policy")]
+    lists = {"model_recovered": settled, "model_assumed": assumed}
+    texts = {code: written(settings, (n for n in names if n not in given)) for code, names in lists.items()}
+    return [Notice(code, settings=text) for code, text in texts.items() if text]
+
+
+def written(settings: Params, names: Iterable[str]) -> str:
+    values = ((name, getattr(settings, name)) for name in names)
+    return ", ".join(
+        f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}" for name, value in values
+    )

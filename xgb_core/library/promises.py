@@ -1,0 +1,74 @@
+"""What we promise about a run, given the release of the library that it is held against."""
+
+from enum import StrEnum, auto
+
+from xgb_core.inputs.params import ABSOLUTE, OWN, QUANTILE
+from xgb_core.trace import Trace
+
+MATCHED = (3, 2)  # the release whose rounding and bins the core follows
+SKETCH_ROWS_PER_BIN = 32  # beyond this the library sketches in batches, and its bins depend on row order
+
+
+class Promise(StrEnum):
+    STRICT = auto()  # the same trees
+    TIE_PROOF = auto()  # each of the library's choices is our best, or ties with it
+    PREDICTIONS = auto()  # the linear booster has no trees
+    NONE = auto()
+    NOT_APPLICABLE = auto()
+
+
+class Ground(StrEnum):
+    """Why that promise applies."""
+
+    SAME_SEARCH = auto()
+    APPROX = auto()
+    MANY_ROWS = auto()
+    OTHER_RELEASE = auto()
+    OTHER_BINS = auto()  # an opened model whose bins could not be rebuilt
+    LINEAR = auto()
+    SAMPLING = auto()
+    OTHER_FORMULA = auto()
+    ANCESTOR = auto()
+    NOT_REPLAYED = auto()
+
+    @property
+    def promise(self) -> Promise:
+        match self:
+            case Ground.SAME_SEARCH:
+                return Promise.STRICT
+            case Ground.LINEAR:
+                return Promise.PREDICTIONS
+            case Ground.SAMPLING | Ground.OTHER_FORMULA:
+                return Promise.NONE
+            case Ground.ANCESTOR | Ground.NOT_REPLAYED:
+                return Promise.NOT_APPLICABLE
+        return Promise.TIE_PROOF
+
+
+def ground_for(trace: Trace, release: tuple[int, ...] = MATCHED) -> Ground:
+    params, rows = trace.params, len(trace.problem.train.X)
+    grounds = {
+        Ground.ANCESTOR: params.algorithm != "xgboost",
+        Ground.NOT_REPLAYED: not trace.replayed,
+        Ground.SAMPLING: params.samples,
+        Ground.OTHER_FORMULA: has_other_formula(trace, release),
+        Ground.LINEAR: params.linear,
+        Ground.OTHER_RELEASE: release != MATCHED,
+        Ground.OTHER_BINS: any(notice.code == "model_own_cuts" for notice in trace.notices),
+        Ground.APPROX: params.tree_method == "approx",
+        Ground.MANY_ROWS: params.tree_method == "hist" and rows > SKETCH_ROWS_PER_BIN * params.max_bin,
+    }
+    return next((ground for ground, holds in grounds.items() if holds), Ground.SAME_SEARCH)
+
+
+def has_other_formula(trace: Trace, release: tuple[int, ...]) -> bool:
+    """3.4 smooths two losses, counts α in a clipped gain, and gives a light root its weight."""
+    params = trace.params
+    if release < MATCHED:
+        return params.base_score is None and params.objective != OWN  # the start was estimated otherwise
+    roots = (tree.nodes[0] for record in trace.records for tree in record.trees)
+    return release >= (3, 4) and (
+        params.objective in (ABSOLUTE, QUANTILE)
+        or bool(params.reg_alpha and params.max_delta_step)
+        or any(params.min_child_weight > root.H for root in roots)
+    )
