@@ -1,7 +1,8 @@
 """`fit` and `cv`."""
 
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -49,7 +50,7 @@ def cv(
     patience = canonical({"early_stopping_rounds": params.pop("early_stopping_rounds", 0) or 0}, [])
     problem = prepare(X, y, params, sample_weight)
     warn_of(problem)
-    table = fold_summary([train(fold) for fold in fold_problems(problem, nfold, folds)])
+    table = fold_summary(map(train, fold_problems(problem, nfold, folds)))
     if patience["early_stopping_rounds"]:
         metric = problem.params.eval_metric[-1]
         means = table[f"test-{metric}-mean"].to_numpy()
@@ -85,12 +86,17 @@ def subset(rows: Rows, positions: Any) -> Rows:
     return Rows(table, labels, np.asfortranarray(rows.X[positions]), rows.y[positions], weights)
 
 
-def fold_summary(traces: list[Trace]) -> pd.DataFrame:
-    rounds, columns = max(len(trace.records) for trace in traces), {}
-    for metric in traces[0].params.eval_metric:
-        for part, name in enumerate(("train", "test")):
-            # A fold that ended early, as AdaBoost can, keeps its last value.
-            curves = [np.pad(t.curve(metric, part), (0, rounds - len(t.records)), "edge")[1:] for t in traces]
-            columns[f"{name}-{metric}-mean"] = np.mean(curves, axis=0)
-            columns[f"{name}-{metric}-std"] = np.std(curves, axis=0)
+def fold_summary(traces: Iterable[Trace]) -> pd.DataFrame:
+    """Only a fold's curves are kept, so the traces may be made one at a time."""
+    folds = defaultdict(list)
+    for trace in traces:
+        for metric in trace.params.eval_metric:
+            for part, name in enumerate(("train", "test")):
+                folds[f"{name}-{metric}"].append(trace.curve(metric, part))
+    columns = {}
+    for name, curves in folds.items():
+        # A fold that ended early, as AdaBoost can, keeps its last value.
+        longest = max(map(len, curves))
+        padded = [np.pad(curve, (0, longest - len(curve)), "edge")[1:] for curve in curves]
+        columns |= {f"{name}-mean": np.mean(padded, axis=0), f"{name}-std": np.std(padded, axis=0)}
     return pd.DataFrame(columns).rename_axis("round")
