@@ -1,6 +1,7 @@
 """The boosting loop: start from a constant, then add one small correction in each round."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from xgb_core.histogram import BinnedColumns
 from xgb_core.inputs.problem import Problem
 from xgb_core.linear import after_moves, descend, linear_output
 from xgb_core.loss import Logistic, OwnLoss, Softmax
-from xgb_core.metrics import EarlyStopping
+from xgb_core.metrics import EarlyStopping, measure
 from xgb_core.records import Ending, NodeRecord, RoundRecord, TreeRecord
 from xgb_core.routing import tree_output
 from xgb_core.sampling import FeatureSampler, sample_rows
@@ -32,33 +33,43 @@ class Training:
         self.base_score[:] = self.algorithm.base_score() if given is None else given
         self.rounds: list[RoundRecord] = []
         self.ending = Ending.STOPPED
+        self.margins = starting_margins(problem, self.base_score)
+        self.booster = (
+            LinearBooster(problem, self.margins)
+            if problem.params.linear
+            else TreeBooster(problem, self.algorithm)
+        )
+        self.early_stopping = EarlyStopping(problem.params)
 
     def __iter__(self) -> Iterator[RoundRecord]:
-        problem, params = self.problem, self.problem.params
-        margins = starting_margins(problem, self.base_score)
-        booster = LinearBooster(problem, margins) if params.linear else TreeBooster(problem, self.algorithm)
-        early_stopping = EarlyStopping(problem)
-
         while self.ending is Ending.STOPPED:
             with np.errstate(all="ignore"):  # candidates with an empty side divide by zero, and are refused
-                g, h = self.algorithm.gradients(margins[0])
-                record, ending = booster.fit(g, h, margins)
+                g, h = self.algorithm.gradients(self.margins[0])
+                record, ending = self.booster.fit(g, h, self.margins)
+                self.check_range(g, record.margins[0])
             if ending is Ending.USELESS:
                 self.ending = ending
                 return
-            margins = record.margins
-            if not np.isfinite(margins[0]).all():
-                raise InputError("diverged", round=len(self.rounds) + 1)
-            if isinstance(problem.loss, OwnLoss):
-                record = RoundRecord(record.trees, record.moves, margins, (frozen(g), frozen(h)))
+            if isinstance(self.problem.loss, OwnLoss):
+                record = replace(record, gradients=(frozen(g), frozen(h)))
+            self.margins = record.margins
             self.rounds.append(record)
 
-            if early_stopping.is_due(margins[-1]):
-                ending = Ending.EARLY_STOPPING
-            elif len(self.rounds) == params.n_estimators:
-                ending = ending or Ending.ALL_ROUNDS
-            self.ending = ending or self.ending
+            if self.early_stopping.is_due(self.held_out_metric):
+                self.ending = Ending.EARLY_STOPPING
+            elif ending or len(self.rounds) == self.problem.params.n_estimators:
+                self.ending = ending or Ending.ALL_ROUNDS
             yield record
+
+    def held_out_metric(self) -> float:
+        """What early stopping watches: the last metric on the last held-out set."""
+        problem = self.problem
+        return measure(problem.params.eval_metric[-1], problem, problem.parts[-1], self.margins[-1])
+
+    def check_range(self, g: Floats, margin: Floats) -> None:
+        """Gains hold G². Once that overflows, the search would pick its splits blindly."""
+        if not (np.isfinite(np.abs(g).sum() ** 2) and np.isfinite(margin).all()):
+            raise InputError("diverged", round=len(self.rounds) + 1)
 
     def trace(self) -> Trace:
         return Trace(self.problem, frozen(self.base_score), tuple(self.rounds), self.ending)
@@ -129,21 +140,12 @@ def record_tree(nodes: list[Bud], algorithm: Algorithm, margin: Floats) -> TreeR
             weights[leaf] = algorithm.line_search(nodes[leaf].rows, margin)
     step = algorithm.step([(nodes[leaf].G, nodes[leaf].H) for leaf in leaves])
     rounded: Floats = np.array(weights, dtype=algorithm.dtype)
-    records = (
+    records = [
         NodeRecord(
-            node.parent,
-            node.depth,
-            node.G,
-            node.H,
-            w,
-            value,
-            node.best,
-            node.children,
-            node.stop,
-            node.features,
+            bud.parent, bud.depth, bud.G, bud.H, w, value, bud.best, bud.children, bud.stop, bud.features
         )
-        for node, w, value in zip(nodes, rounded.tolist(), (step * rounded).tolist(), strict=True)
-    )
+        for bud, w, value in zip(nodes, rounded.tolist(), (step * rounded).tolist(), strict=True)
+    ]
     return TreeRecord(tuple(records), step)
 
 

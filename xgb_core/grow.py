@@ -90,7 +90,7 @@ class Grower:
         column, threshold, missing_left = node_rows.tests(int(candidates.places[best]))
         name = self.algorithm.features[column]
         node.best = Split(name, column, float(threshold), bool(missing_left), float(gains[best]))
-        if stop := self.algorithm.too_weak(node.best.gain):
+        if stop := self.algorithm.too_weak(node.best.gain, node.G, node.H):
             return stop
 
         # Level by level is first come, first served. Leaf by leaf, the largest gain goes first.

@@ -1,10 +1,14 @@
 """How good the predictions are, and when to stop because they no longer improve."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from xgb_core.inputs.params import Params
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.loss import Exponential, Quantile
 from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import InputError
 
 
 def measure(metric: str, problem: Problem, rows: Rows, margin: Floats) -> float:
@@ -53,15 +57,21 @@ def best_round(metric: str, values: Floats) -> int:
 
 
 class EarlyStopping:
-    """Watches the last metric on the last held-out set."""
+    """Stop once the last metric has gone `early_stopping_rounds` rounds without improving."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, params: Params) -> None:
+        self.metric, self.patience = params.eval_metric[-1], params.early_stopping_rounds
         self.values: list[float] = []
 
-    def is_due(self, margin: Floats) -> bool:
-        patience, metric = self.problem.params.early_stopping_rounds, self.problem.params.eval_metric[-1]
-        if not patience:
+    @property
+    def best(self) -> int:
+        return best_round(self.metric, np.array(self.values))
+
+    def is_due(self, latest_value: Callable[[], float]) -> bool:
+        """Call it after each round. The metric is measured only if early stopping is on."""
+        if not self.patience:
             return False
-        self.values.append(measure(metric, self.problem, self.problem.parts[-1], margin))
-        return len(self.values) - 1 - best_round(metric, np.array(self.values)) >= patience
+        self.values.append(latest_value())
+        if self.metric == "auc" and np.isnan(self.values[-1]):
+            raise InputError("auc_needs_both_classes")
+        return len(self.values) - 1 - self.best >= self.patience

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xgb_core.inputs.params import Params
-from xgb_core.support.arrays import Mask
+from xgb_core.support.arrays import Mask, frozen
 
 
 def sample_rows(count: int, params: Params, random: np.random.Generator) -> Mask | None:
@@ -13,7 +13,7 @@ def sample_rows(count: int, params: Params, random: np.random.Generator) -> Mask
     chosen = random.random(count) < params.subsample
     if not chosen.any():
         chosen[random.integers(count)] = True  # a tree needs a row
-    return chosen
+    return frozen(chosen)
 
 
 class FeatureSampler:
@@ -36,4 +36,4 @@ class FeatureSampler:
         size = max(1, int(np.float32(share) * len(columns)))
         chosen = np.zeros(self.count, dtype=bool)
         chosen[self.random.choice(columns, size, replace=False)] = True
-        return chosen
+        return frozen(chosen)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_integer
 
 from xgb_core.algorithms import Algorithm, algorithm_for
 from xgb_core.histogram import BinnedColumns
@@ -103,7 +104,9 @@ class Trace:
     def best_iteration(self) -> int | None:
         """The round, from 0, with the best last metric on the last held-out set."""
         metric, part = self.params.eval_metric[-1], len(self.problem.parts) - 1
-        return best_round(metric, self.curve(metric, part)[1:]) if part and self.records else None
+        if not part or not self.records or np.isnan(self.curve(metric, part)).any():
+            return None
+        return best_round(metric, self.curve(metric, part)[1:])
 
     def encode(self, X: Any) -> Floats:
         """The float32 matrix that the trees test, with one indicator for each value of a text column."""
@@ -111,9 +114,7 @@ class Trace:
 
     def predict(self, X: Any, output_margin: bool = False, rounds: int | None = None) -> Floats:
         """Values or probabilities from the first `rounds` rounds, as `Booster.predict` gives them."""
-        if rounds is not None and (
-            not isinstance(rounds, int | np.integer) or not 0 <= rounds <= len(self.records)
-        ):
+        if rounds is not None and not (is_integer(rounds) and 0 <= rounds <= len(self.records)):
             raise InputError("rounds_out_of_range", rounds=rounds, most=len(self.records))
         margin = self.margins_of(self.encode(X), len(self.records) if rounds is None else rounds)
         if output_margin:

@@ -11,6 +11,8 @@ from xgb_core.support.arrays import Floats, Sums
 
 
 class AdaBoost(Ancestor):
+    noise = 1e-12  # of the weights, which add up to 1
+
     def gradients(self, margin: Floats) -> tuple[Floats, Floats]:
         labels = 2 * self.y - 1
         exponents = -labels * margin
@@ -21,6 +23,9 @@ class AdaBoost(Ancestor):
     def score(self, G: Sums, H: Sums) -> Sums:
         """Minus the weight of the minority, which a vote gets wrong. The gain is the fall in that error."""
         return -(H - abs(G)) / 2
+
+    def rounding(self, G: float, H: float) -> float:
+        return self.noise
 
     def weight(self, G: float, H: float) -> float:
         return -1.0 if G > 0 else 1.0
@@ -35,4 +40,4 @@ class AdaBoost(Ancestor):
 
     def ending(self, leaves: list[tuple[float, float]]) -> Ending | None:
         e = self.error(leaves)
-        return Ending.PERFECT if e <= self.noise else Ending.USELESS if e >= 0.5 - self.noise else None
+        return Ending.PERFECT if e <= self.noise else Ending.USELESS if e >= 0.5 - NOISE else None

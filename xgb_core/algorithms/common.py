@@ -58,8 +58,8 @@ class Algorithm:
         """The best candidate, which includes the order in which ties are broken."""
         raise NotImplementedError
 
-    def too_weak(self, best_gain: float) -> Stop | None:
-        """Why even the best split is not made."""
+    def too_weak(self, best_gain: float, G: float = 0, H: float = 0) -> Stop | None:
+        """Why even the best split of a node with these sums is not made."""
         raise NotImplementedError
 
     def weight(self, G: float, H: float) -> float:
@@ -87,7 +87,10 @@ class Ancestor(Algorithm):
 
     dtype = np.float64
     small_child = Stop.MIN_SAMPLES_LEAF
-    noise: float = 1e-12  # a gain this small is only rounding
+
+    def rounding(self, G: float, H: float) -> float:
+        """The largest gain that rounding alone could give a node."""
+        raise NotImplementedError
 
     def too_small(self, count: int, H: float) -> Stop | None:
         if count == 1:
@@ -109,8 +112,8 @@ class Ancestor(Algorithm):
         columns, thresholds, _ = node_rows.tests(candidates.places[tied])
         return int(tied[np.lexsort((thresholds, columns))[0]])
 
-    def too_weak(self, best_gain: float) -> Stop | None:
-        if not best_gain > self.noise:
+    def too_weak(self, best_gain: float, G: float = 0, H: float = 0) -> Stop | None:
+        if not best_gain > self.rounding(G, H):
             return Stop.NO_GAIN
         rows = len(self.y) if self.weights is None else self.weights.sum()
         return Stop.MIN_IMPURITY_DECREASE if best_gain / rows < self.params.min_impurity_decrease else None

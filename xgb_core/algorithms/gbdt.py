@@ -11,7 +11,8 @@ from xgb_core.support.arrays import Floats, Indices, Sums
 class GBDT(Ancestor):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.noise = 1e-14 * float(self.y.var()) * len(self.y) + 1e-28 * float((self.y**2).sum())
+        in_units_of_y = isinstance(self.loss, loss.SquaredError | loss.Huber)
+        self.g_rounding = 1e-14 * (float(np.abs(self.y).max()) if in_units_of_y else 1)
 
     def base_score(self) -> Floats:
         if isinstance(self.loss, loss.Quantile | loss.Huber):
@@ -34,6 +35,9 @@ class GBDT(Ancestor):
 
     def score(self, G: Sums, H: Sums) -> Sums:
         return G**2 / H
+
+    def rounding(self, G: float, H: float) -> float:
+        return H * (1e-12 * self.weight(G, H) ** 2 + self.g_rounding**2)
 
     def weight(self, G: float, H: float) -> float:
         return -G / H if H > 0 else 0.0

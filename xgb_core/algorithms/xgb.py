@@ -42,7 +42,7 @@ class XGBoost(Algorithm):
     def pick(self, gains: Floats, candidates: Candidates, node_rows: NodeRows) -> int:
         return int(gains.argmax())  # among equals, the first that was scanned
 
-    def too_weak(self, best_gain: float) -> Stop | None:
+    def too_weak(self, best_gain: float, G: float = 0, H: float = 0) -> Stop | None:
         if not best_gain > gain.LEAST_GAIN:
             return Stop.NO_GAIN
         return Stop.GAMMA if best_gain < self.params.gamma and not self.params.prunes else None

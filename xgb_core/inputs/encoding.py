@@ -31,24 +31,32 @@ class Feature(NamedTuple):
 def as_frame(X: Any) -> pd.DataFrame:
     """Columns without names are called f0, f1, …, as in the library. Absent sparse entries are missing."""
     if sparse.issparse(X):
+        if X.ndim != 2 or X.dtype.kind == "c":
+            raise InputError("not_a_table")
         check_size(*X.shape)
         entries = X.tocsr().tocoo()  # by way of CSR, which adds up repeated entries
         X = np.full(X.shape, np.nan)
         X[entries.row, entries.col] = entries.data
-    if isinstance(X, pd.Series | dict):
-        X = pd.DataFrame(X)
-    if not isinstance(X, pd.DataFrame):
-        try:
-            cells = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
-        except ValueError as error:
-            raise InputError("not_a_table") from error
-        if cells.ndim != 2:
-            raise InputError("not_a_table" if cells.size else "empty_table")
-        X = pd.DataFrame(cells, columns=[f"f{i}" for i in range(cells.shape[1])])
-    frame = X.infer_objects().set_axis([str(name) for name in X.columns], axis=1).reset_index(drop=True)
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.where(np.ma.getmaskarray(X), np.nan, X.data.astype(object))
+    try:
+        frame = as_columns(X).infer_objects()
+    except (ValueError, OverflowError) as error:
+        raise InputError("not_a_table") from error
+    frame = frame.set_axis([str(name) for name in frame.columns], axis=1).reset_index(drop=True)
     if frame.columns.has_duplicates:
         raise InputError("feature_name_repeated", name=frame.columns[frame.columns.duplicated()][0])
     return frame
+
+
+def as_columns(X: Any) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame | pd.Series | dict):
+        return pd.DataFrame(X)
+    cells = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+    if not cells.size and cells.ndim != 2:
+        return pd.DataFrame()
+    _, columns = cells.shape  # a ValueError unless it has rows and columns
+    return pd.DataFrame(cells, columns=[f"f{i}" for i in range(columns)])
 
 
 def describe(name: str, cells: pd.Series) -> Column:
@@ -63,11 +71,19 @@ def describe(name: str, cells: pd.Series) -> Column:
 
 
 def as_text(cells: pd.Series) -> pd.Series:
+    if not isinstance(cells.dtype, pd.StringDtype):  # one blank turns the codes 1, 2 into 1.0, 2.0
+        cells = cells.astype(object).map(spelt, na_action="ignore")
     text = cells.astype("str")
     return text.mask(text.str.strip() == "")
 
 
+def spelt(cell: Any) -> str:
+    return str(int(cell) if types.is_float(cell) and cell.is_integer() else cell)
+
+
 def as_numbers(name: str, cells: pd.Series) -> Floats:
+    if cells.dtype.kind in "cmM":  # numpy would quietly make numbers of these
+        raise InputError("feature_kind", name=name, kind=types.infer_dtype(cells))
     try:
         numbers = cells.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
@@ -136,6 +152,16 @@ class Encoding:
                 matrix[:, start] = as_numbers(column.name, cells)
                 start += 1
         return matrix
+
+    def mixed_columns(self, frame: pd.DataFrame) -> list[Notice]:
+        """One stray mark among numbers turns the whole column into text."""
+        texts = (frame[column.name] for column in self.columns if column.kind == "text")
+        mixed = (
+            cells
+            for cells in texts
+            if cells.dtype == object and cells.map(types.is_number)[cells.notna()].any()
+        )
+        return [Notice("numbers_among_text", name=cells.name) for cells in mixed]
 
     def merged_values(self, frame: pd.DataFrame, matrix: Floats) -> list[Notice]:
         """float32 has 7 digits, so large neighbours such as dates written as numbers can become one value."""

@@ -177,7 +177,7 @@ PARAMETERS = {parameter.name: parameter for parameter in (
     Parameter("min_samples_leaf", int, 1, applies=ancestors, neutral=1),
     Parameter("min_impurity_decrease", float, 0,
               applies=lambda p: p.algorithm in ("gbdt", "residual"), neutral=0),
-    Parameter("eval_metric", str, choices=ALL_METRICS),
+    Parameter("eval_metric", str, choices=ALL_METRICS, aliases=("metrics",)),
     Parameter("early_stopping_rounds", int, 0),
 )}
 # fmt: on

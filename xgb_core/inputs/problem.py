@@ -18,6 +18,8 @@ from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import check_size
 
+MAX_MARGINS = 10**9  # a trace keeps one for each row, output and round: 4 GB of float32
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -90,15 +92,20 @@ def prepare(
         if held.empty:
             raise InputError("empty_table")
         parts.append(rows_of(held, as_labels(held_y, len(held))))
-    notices += encoding.merged_values(frame, parts[0].X)
+    notices += encoding.mixed_columns(frame) + encoding.merged_values(frame, parts[0].X)
 
     outputs = parts[0].y.shape[1]
-    if num_class is not None and num_class != len(target.classes or ()):
+    if num_class is not None and str(num_class) != str(len(target.classes or ())):
         raise InputError("num_class_differs", given=num_class, count=len(target.classes or ()))
     if isinstance(settings.base_score, tuple) and len(settings.base_score) != outputs:
         raise InputError("base_score_length", given=len(settings.base_score), outputs=outputs)
     if settings.early_stopping_rounds and len(parts) == 1:
         raise InputError("early_stopping_needs_rows")
+    margins_per_round = outputs * sum(len(rows.X) for rows in parts)
+    if settings.n_estimators * margins_per_round > MAX_MARGINS:
+        raise InputError(
+            "trace_too_large", rounds=settings.n_estimators, most=MAX_MARGINS // margins_per_round
+        )
     chosen_loss = loss_for(as_float32(settings), values.get("objective"))
     return Problem(tuple(parts), encoding, target, settings, chosen_loss, tuple(notices))
 
@@ -116,12 +123,12 @@ def as_weights(sample_weight: Any, count: int) -> Floats | None:
     if sample_weight is None:
         return None
     try:
-        weights = np.array(sample_weight, dtype=np.float64)
-    except (TypeError, ValueError) as error:
+        weights = np.asarray(sample_weight).astype(object).astype(np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError("weights_form", rows=count) from error
     if weights.shape != (count,):
         raise InputError("weights_form", rows=count)
-    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
+    if not (((weights >= 0) & (weights <= 1e30)).all() and weights.max() >= 1e-30):
         raise InputError("weights_values")
     return frozen(weights)
 

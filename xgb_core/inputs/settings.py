@@ -28,7 +28,7 @@ OLD_VALUES = {
     },
     "tree_method": {"auto": "hist"},
 }
-WITHOUT_EFFECT = ("silent", "verbosity", "nthread", "n_jobs")
+WITHOUT_EFFECT = ("silent", "verbosity", "verbose", "verbose_eval", "nthread", "n_jobs")
 # The library's parameters that we do not teach, so that they are not taken for misspellings.
 UNSUPPORTED = (
     *("monotone_constraints", "interaction_constraints", "num_parallel_tree", "enable_categorical"),
@@ -59,6 +59,8 @@ def name_of(spelling: str, notices: list[Notice]) -> str:
         return OLD_NAMES[spelling]
     if spelling in NAMES:
         return NAMES[spelling]
+    if spelling in ("eval_set", "evals"):
+        raise InputError("eval_set_misplaced", name=spelling)
     if spelling in UNSUPPORTED:
         raise InputError("parameter_unsupported", name=spelling)
     if near := get_close_matches(spelling.lower(), NAMES, 1):
@@ -68,11 +70,11 @@ def name_of(spelling: str, notices: list[Notice]) -> str:
 
 def checked(parameter: Parameter, value: Any, notices: list[Notice]) -> Any:
     """Text is accepted for numbers, since links and the command line have nothing else."""
-    several = isinstance(value, list | tuple | np.ndarray)
+    several = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
     if parameter.name == "objective" and callable(value):
         return value
     if parameter.name == "eval_metric":
-        metrics = value if several else str(value).split(",")
+        metrics = list(value) if several else str(value).split(",")
         return tuple(dict.fromkeys(choice(parameter, metric, notices) for metric in metrics or [""]))
     if parameter.name == "base_score" and several:
         return tuple(number(parameter, score) for score in value)
@@ -96,7 +98,7 @@ def number(parameter: Parameter, value: Any) -> float:
         amount = float(value)
     except (TypeError, ValueError, OverflowError):
         amount = np.nan
-    if isinstance(value, bool) or not isfinite(amount) or abs(amount) > LARGEST:
+    if isinstance(value, bool | np.bool_) or not isfinite(amount) or abs(amount) > LARGEST:
         raise InputError("not_a_number", name=parameter.name, value=value)
     if parameter.kind is int and amount != int(amount):
         raise InputError("not_a_whole_number", name=parameter.name, value=value)

@@ -22,7 +22,15 @@ def as_labels(y: Any, count: int) -> pd.Series:
         if cells.ndim == 0 or cells.size != len(cells):
             raise InputError("target_not_one_column")
         y = pd.Series(y if isinstance(y, pd.Categorical) else cells.ravel())
-    labels = y.infer_objects().reset_index(drop=True).rename("y" if y.name is None else str(y.name))
+    kind = types.infer_dtype(y, skipna=True)
+    if kind == "complex" or (kind.startswith("mixed") and not y.map(types.is_scalar).all()):
+        raise InputError("target_not_one_column")
+    labels = (
+        (y.astype(np.float64) if kind == "decimal" else y)
+        .infer_objects()
+        .reset_index(drop=True)
+        .rename("y" if y.name is None else str(y.name))
+    )
     if len(labels) != count:
         raise InputError("target_length", labels=len(labels), rows=count)
     blank = labels.isna() if is_numeric(labels) else labels.isna() | (labels.astype("str").str.strip() == "")
@@ -55,6 +63,8 @@ class Target:
             if not types.is_numeric_dtype(labels):
                 raise InputError("target_not_numbers", objective=objective, value=labels.iloc[0])
             return cls(labels.name, task, None)
+        if is_numeric(labels):
+            as_numbers(labels.name, labels)  # infinity is no class
         counts = labels.value_counts(sort=False)
         counts = counts[counts > 0]
         if len(counts) == 1:
@@ -69,7 +79,7 @@ class Target:
             notices.append(Notice("class_of_one_row", names=", ".join(map(str, rare))))
         classes = counts.index.tolist()
         if not (isinstance(labels.dtype, pd.CategoricalDtype) and labels.dtype.ordered):
-            classes.sort(key=lambda label: (isinstance(label, str), label))
+            classes.sort(key=lambda label: (0, label) if types.is_number(label) else (1, str(label)))
         return cls(labels.name, task, tuple(classes))
 
     def encode(self, labels: pd.Series) -> Floats:

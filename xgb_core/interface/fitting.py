@@ -4,6 +4,8 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,8 @@ import pandas as pd
 from xgb_core.boost import Training
 from xgb_core.inputs.problem import Problem, Rows, prepare
 from xgb_core.inputs.settings import canonical
-from xgb_core.metrics import best_round
+from xgb_core.metrics import EarlyStopping
+from xgb_core.support.arrays import Indices
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
@@ -44,21 +47,24 @@ def cv(
 ) -> pd.DataFrame:
     """k-fold cross-validation, as `xgboost.cv`: columns such as `test-rmse-mean`, one line for each round.
 
-    Rows are shuffled by `seed`, and classes are spread evenly; or pass `folds`, pairs of training and test
-    positions. With `early_stopping_rounds` the table ends at the best round of the mean.
+    Rows are shuffled by `seed`, and classes are spread evenly; or pass `folds`, a scikit-learn splitter or
+    pairs of training and test positions. If it stops early, the table ends at the best round of the mean.
     """
-    patience = canonical({"early_stopping_rounds": params.pop("early_stopping_rounds", 0) or 0}, [])
+    given = {"early_stopping_rounds": params.pop("early_stopping_rounds", None)}
+    stopping = canonical(given, [])
     problem = prepare(X, y, params, sample_weight)
     warn_of(problem)
-    table = fold_summary(map(train, fold_problems(problem, nfold, folds)))
-    if patience["early_stopping_rounds"]:
-        metric = problem.params.eval_metric[-1]
-        means = table[f"test-{metric}-mean"].to_numpy()
-        for last in range(len(means)):
-            best = best_round(metric, means[: last + 1])
-            if last - best >= patience["early_stopping_rounds"]:
-                return table.iloc[: best + 1]
-    return table
+    problems = fold_problems(problem, nfold, folds)
+    early_stopping = EarlyStopping(replace(problem.params, **stopping))
+    if not early_stopping.patience:
+        return fold_summary(map(train, problems))  # one fold in memory at a time
+
+    trainings, kept = [Training(fold) for fold in problems], None
+    for _ in zip_longest(*trainings):  # the folds take each round together
+        if early_stopping.is_due(lambda: fmean(training.held_out_metric() for training in trainings)):
+            kept = early_stopping.best + 1
+            break
+    return fold_summary(training.trace() for training in trainings).iloc[:kept]
 
 
 def fold_problems(problem: Problem, nfold: int, folds: Any = None) -> Iterator[Problem]:
@@ -66,23 +72,36 @@ def fold_problems(problem: Problem, nfold: int, folds: Any = None) -> Iterator[P
     from sklearn.model_selection import KFold, StratifiedKFold  # slow to import, and seldom needed
 
     rows = problem.train
+    codes, _ = pd.factorize(rows.labels)
     if folds is None:
         if not isinstance(nfold, int | np.integer) or not 2 <= nfold <= len(rows.X):
             raise InputError("fold_count", nfold=nfold, rows=len(rows.X))
-        codes, _ = pd.factorize(rows.labels)
         stratify = problem.target.classes is not None and np.bincount(codes).min() >= nfold
-        splitter = (StratifiedKFold if stratify else KFold)(
+        folds = (StratifiedKFold if stratify else KFold)(
             nfold, shuffle=True, random_state=problem.params.seed
         )
-        folds = splitter.split(rows.X, codes)
     settings = replace(problem.settings, early_stopping_rounds=0)
-    for positions in folds:
-        yield replace(problem, settings=settings, parts=tuple(subset(rows, part) for part in positions))
+    for pair in fold_positions(folds, codes):
+        yield replace(problem, settings=settings, parts=tuple(subset(rows, part) for part in pair))
 
 
-def subset(rows: Rows, positions: Any) -> Rows:
+def fold_positions(folds: Any, codes: Indices) -> list[tuple[Indices, Indices]]:
+    everything = np.arange(len(codes))
+    try:
+        given = folds.split(everything, codes) if hasattr(folds, "split") else folds
+        pairs = [(everything[np.asarray(train)], everything[np.asarray(test)]) for train, test in given]
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError("folds_form", last=len(codes) - 1) from error
+    if not pairs or not all(part.ndim == 1 and len(part) for pair in pairs for part in pair):
+        raise InputError("folds_form", last=len(codes) - 1)
+    return pairs
+
+
+def subset(rows: Rows, positions: Indices) -> Rows:
     table, labels = (part.iloc[positions].reset_index(drop=True) for part in (rows.table, rows.labels))
     weights = None if rows.weights is None else rows.weights[positions]
+    if weights is not None and not weights.any():
+        raise InputError("fold_without_weight")
     return Rows(table, labels, np.asfortranarray(rows.X[positions]), rows.y[positions], weights)
 
 

@@ -10,19 +10,8 @@ import pandas as pd
 if TYPE_CHECKING:
     from xgb_core.tree import Node, Tree
 
-LIBRARY_COLUMNS = [
-    "Tree",
-    "Node",
-    "ID",
-    "Feature",
-    "Split",
-    "Yes",
-    "No",
-    "Missing",
-    "Gain",
-    "Cover",
-    "Category",
-]
+TEST_COLUMNS = ["Feature", "Split", "Yes", "No", "Missing", "Gain"]
+LIBRARY_COLUMNS = ["Tree", "Node", "ID", *TEST_COLUMNS, "Cover", "Category"]
 OWN_COLUMNS = ["Round", "Class", "Depth", "G", "Weight", "Value", "Stop"]
 
 
@@ -36,26 +25,7 @@ def node_line(number: int, node: Node) -> list[Any]:
         yes, no = (f"{number}-{child.id}" for child in node.children)
         test = [split.feature, split.threshold, yes, no, yes if split.missing_left else no, split.gain]
     else:
-        test = [
-            "Leaf",
-            np.nan,
-            np.nan,
-            np.nan,
-            np.nan,
-            node.value,
-        ]  # the library puts a leaf's value under Gain
+        test = ["Leaf", np.nan, np.nan, np.nan, np.nan, node.value]  # the library puts the value under Gain
     place = [node.tree.round.index, node.tree.class_index, node.depth]
-    stop = node.stop.value if node.stop else None
-    return [
-        number,
-        node.id,
-        f"{number}-{node.id}",
-        *test,
-        node.H,
-        np.nan,
-        *place,
-        node.G,
-        node.weight,
-        node.value,
-        stop,
-    ]
+    own = [*place, node.G, node.weight, node.value, node.stop.value if node.stop else None]
+    return [number, node.id, f"{number}-{node.id}", *test, node.H, np.nan, *own]
