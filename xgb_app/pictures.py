@@ -38,5 +38,5 @@ def show(data: Json, key: str, on_open: OnOpen | None) -> None:
         if on_open and (action := st.session_state[key].get("open")):
             on_open(action)
 
-    draw = component("picture", "pictures.css", "pictures.js", "picture_component.js")
+    draw = component("picture", "pictures.css", "results.css", "pictures.js", "picture_component.js")
     draw(key=key, data=data | {"opens": on_open is not None}, on_open_change=opened)

@@ -1,5 +1,9 @@
 // One chart or one piece of markup on a Streamlit page.
 
+function deepestLit(svg) {
+  return Math.max(0, ...[...svg.matchAll(/data-lit="" data-node="(\d+)"/g)].map((match) => +match[1]));
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const kind = data.figure ? "chart" : data.height && data.markup.startsWith("<svg") && data.markup.includes("bl-tree") ? "tree" : "markup";
   let box = parentElement.querySelector(":scope > .bl-picture");
@@ -17,7 +21,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (box.content === content) return;
   box.content = content;
   if (kind === "chart") drawChart(box, data.figure, open);
-  else if (kind === "tree") drawTree(box, data.markup);
+  else if (kind === "tree") drawTree(box, data.markup, deepestLit(data.markup));
   else box.innerHTML = data.markup;
 
   // Streamlit calls this when the picture leaves the page.

@@ -1,0 +1,1 @@
+"""The parts of three pages: Results, Follow a row and Compare."""

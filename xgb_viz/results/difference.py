@@ -1,0 +1,127 @@
+"""Where two runs on the same rows first part ways, and why."""
+
+from collections import deque
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from xgb_core.records import Split
+from xgb_core.split import goes_left
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_core.tree import Node, Tree
+
+
+class Cause(StrEnum):
+    """Why the same node of two runs is not split in the same way."""
+
+    UNKNOWN = auto()  # an opened model does not say
+    STOPPED = auto()  # one run left it a leaf
+    OTHER_ROWS = auto()
+    OTHER_ALGORITHM = auto()
+    OTHER_LOSS = auto()
+    OTHER_START = auto()
+    OTHER_LEAVES = auto()  # earlier trees had the same splits but other values
+    NOT_OFFERED = auto()  # one run never weighed the other's cut, or had to refuse it
+    TIE = auto()
+    OTHER_SCORE = auto()  # the same sums, scored with other penalties
+
+
+class Offer(NamedTuple):
+    """What a run made of one cut."""
+
+    gain: float  # not a number if the cut was no candidate
+    refused: str | None = None
+
+
+def same_rows(first: Trace, second: Trace) -> bool:
+    pairs = list(zip(first.problem.parts, second.problem.parts, strict=False))
+    return (
+        first.problem.features == second.problem.features
+        and len(first.problem.parts) == len(second.problem.parts)
+        and all(np.array_equal(a.X, b.X, equal_nan=True) and a.labels.equals(b.labels) for a, b in pairs)
+    )
+
+
+def paired_trees(first: Trace, second: Trace) -> Iterator[tuple[Tree, Tree]]:
+    if first.params.linear or second.params.linear:
+        raise InputError("view_needs_trees")
+    if first.problem.outputs != second.problem.outputs:
+        raise InputError("runs_differ_in_outputs")
+    for one, other in zip(first.rounds, second.rounds, strict=False):
+        yield from zip(one.trees, other.trees, strict=True)
+
+
+def first_difference(first: Trace, second: Trace) -> tuple[Node, Node] | None:
+    """The earliest pair of nodes that part their rows differently, in the rounds that both runs have."""
+    return next(filter(None, (difference_in(*trees) for trees in paired_trees(first, second))), None)
+
+
+def difference_in(first: Tree, second: Tree) -> tuple[Node, Node] | None:
+    """From the root down, level by level. Ids cannot be compared, since they follow the order of growth."""
+    pending = deque([(first.root, second.root)])
+    while pending:
+        one, other = pending.popleft()
+        if one.split and other.split and same_cut(one, one.split, other.split):
+            pending += zip(one.children, other.children, strict=True)
+        elif one.split or other.split:
+            return one, other
+    return None
+
+
+def same_cut(node: Node, first: Split, second: Split) -> bool:
+    """Exact cuts halfway between two values and hist on one of them, which parts the rows alike."""
+    if first.column != second.column:
+        return False
+    if (first.threshold, first.missing_left) == (second.threshold, second.missing_left):
+        return True
+    values = node.tree.trace.problem.train.X[node.rows, first.column]
+    one, other = (goes_left(values, cut.threshold, cut.missing_left) for cut in (first, second))
+    return np.array_equal(one, other)
+
+
+def offer(node: Node, cut: Split) -> Offer:
+    """Look among a node's candidates for one that parts its rows as `cut` does."""
+    values = node.tree.trace.problem.train.X[node.rows, cut.column]
+    candidates = node.candidates()
+    candidates = candidates[candidates["column"] == cut.column]
+    present = np.sort(values[~np.isnan(values)])
+    alike = present.searchsorted(candidates["threshold"]) == present.searchsorted(cut.threshold)
+    if len(present) < len(values):
+        alike &= candidates["missing_left"].to_numpy() == cut.missing_left
+    if not alike.any():
+        return Offer(np.nan)
+    line = candidates[alike].iloc[0]
+    return Offer(float(line["gain"]), line["refused"] if isinstance(line["refused"], str) else None)
+
+
+def cross_offers(one: Node, other: Node) -> tuple[Offer, Offer] | None:
+    """What each run made of the other's cut, where both split and both can be worked out again."""
+    if one.split and other.split and one.tree.trace.replayed and other.tree.trace.replayed:
+        return offer(one, other.split), offer(other, one.split)
+    return None
+
+
+def cause_of(one: Node, other: Node, offers: tuple[Offer, Offer] | None) -> Cause:
+    first, second = one.tree.trace, other.tree.trace
+    if not (first.replayed and second.replayed):
+        return Cause.UNKNOWN
+    if not (one.split and other.split and offers):
+        return Cause.STOPPED
+    if not np.array_equal(one.rows, other.rows):
+        return Cause.OTHER_ROWS
+    if any(np.isnan(found.gain) or found.refused for found in offers):
+        return Cause.NOT_OFFERED
+    if np.allclose([found.gain for found in offers], [one.split.gain, other.split.gain], rtol=1e-6, atol=0):
+        return Cause.TIE
+    if type(first.algorithm) is not type(second.algorithm):
+        return Cause.OTHER_ALGORITHM
+    if all(np.array_equal(getattr(one.tree, name), getattr(other.tree, name)) for name in ("g", "h")):
+        return Cause.OTHER_SCORE
+    weighted_alike = np.array_equal(np.asarray(first.algorithm.weights), np.asarray(second.algorithm.weights))
+    same_loss = type(first.problem.loss) is type(second.problem.loss)
+    if not (same_loss and weighted_alike and first.params.quantile_alpha == second.params.quantile_alpha):
+        return Cause.OTHER_LOSS
+    return Cause.OTHER_LEAVES if np.array_equal(first.base_score, second.base_score) else Cause.OTHER_START

@@ -1,0 +1,76 @@
+"""How far the predictions of a number are from the labels."""
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_viz.figures import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.memo import remembered
+from xgb_viz.palette import NEGATIVE, POSITIVE, signed_colour
+from xgb_viz.results.parts import predictions
+from xgb_viz.words import Words
+
+BINS = 31
+
+
+def residual_table(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
+    if trace.classes is not None:
+        raise InputError("view_needs_numbers")
+    y, prediction = trace.problem.parts[part].y[:, 0], predictions(trace, rounds, part)[:, 0]
+    rows = np.arange(1, len(y) + 1)
+    return pd.DataFrame({"row": rows, "label": y, "prediction": prediction, "residual": y - prediction})
+
+
+def regression_scores(trace: Trace, rounds: int, part: int) -> dict[str, float]:
+    misses, weights = residual_table(trace, rounds, part)["residual"].abs(), trace.problem.parts[part].weights
+    mse = float(np.average(misses**2, weights=weights))
+    return {"mse": mse, "rmse": mse**0.5, "mae": float(np.average(misses, weights=weights))}
+
+
+@remembered(16)
+def reach(trace: Trace, part: int) -> tuple[list[float], list[float]]:
+    """The ranges of prediction and residual over the whole run, so that the axes stay still."""
+    y, counts = trace.problem.parts[part].y, range(len(trace.records) + 1)
+    margins = [trace.margins(count, part) for count in counts]
+    worst = max(float(np.abs(y - margin).max()) for margin in margins)
+    return span([(margin.min(), margin.max()) for margin in margins]), span([-worst, worst])
+
+
+def residual_chart(trace: Trace, rounds: int, part: int, words: Words) -> Json:
+    """Each row's residual against its prediction, and beside it a histogram of all the residuals."""
+    table, (across, up) = residual_table(trace, rounds, part), reach(trace, part)
+    shown = table.iloc[shown_rows(len(table))]
+    counts, edges = np.histogram(table["residual"], BINS, (up[0], up[1]))
+    middles = (edges[:-1] + edges[1:]) / 2
+    points = {
+        "x": plain(shown["prediction"]),
+        "y": plain(shown["residual"]),
+        "mode": "markers",
+        "marker": {
+            "color": (shown["residual"] > 0).astype(int).tolist(),
+            "colorscale": [[0, NEGATIVE], [1, POSITIVE]],
+            "cmin": 0,
+            "cmax": 1,
+            "size": 9 if len(shown) < 60 else 6,
+            "opacity": 0.7,
+        },
+        "text": shown["row"].tolist(),
+        "hovertemplate": words("results.row_number", row="%{text}") + "<br>%{y}<extra></extra>",
+        "customdata": shown.index.tolist(),
+        "meta": {"opens": "row"},
+    }
+    histogram = {
+        "type": "bar",
+        "orientation": "h",
+        "xaxis": "x2",
+        "x": counts.tolist(),
+        "y": plain(middles),
+        "marker": {"color": [signed_colour(place - BINS // 2) for place in range(BINS)]},
+        "hoverinfo": "x",
+    }
+    title = words("results.prediction")
+    if len(shown) < len(table):
+        title = words("results.prediction_of_sample", shown=len(shown), rows=len(table))
+    x, y = axis(title, across, domain=[0, 0.78], zeroline=False), axis(words("results.residual"), up)
+    return figure([points, histogram], x, y, xaxis2=axis(words("results.rows"), domain=[0.81, 1]), bargap=0.1)

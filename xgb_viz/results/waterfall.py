@@ -1,0 +1,154 @@
+"""One row's margin as a sum, and its way from there to the prediction."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from xgb_core.inputs.params import EXPONENTIAL
+from xgb_viz.figures import Json, axis, figure, label, plain, span
+from xgb_viz.fit import outcome_name
+from xgb_viz.mathml import bracketed, math, word
+from xgb_viz.numerals import addends, numeral
+from xgb_viz.palette import HELD_OUT, MODEL, MUTED, signed_colour
+from xgb_viz.phrases import as_test, class_name
+from xgb_viz.results.journey import Journey
+from xgb_viz.results.markup import each, link
+from xgb_viz.results.parts import round_axis
+from xgb_viz.words import Words
+
+MOST_LABELS = 13
+
+
+def term_names(journey: Journey, rounds: int, words: Words) -> list[str]:
+    if journey.trace.params.linear:
+        later = [words("row.bias"), *journey.trace.problem.features] if rounds else []
+    else:
+        later = [words("results.round_number", rounds=count) for count in range(1, rounds + 1)]
+    return [words("results.base"), *later]
+
+
+def terms_table(journey: Journey, rounds: int, k: int, words: Words) -> pd.DataFrame:
+    values = [term.value for term in journey.terms(rounds, k)]
+    table = pd.DataFrame(
+        {"term": term_names(journey, rounds, words), "value": values, "sum": np.cumsum(values)}
+    )
+    if not journey.trace.params.linear:
+        table["path"] = ["", *(path_text(journey, index, k, words) for index in range(rounds))]
+    return table
+
+
+def path_text(journey: Journey, index: int, k: int, words: Words) -> str:
+    """The questions that one tree asks of the row, each with its answer."""
+    lineage, answers = journey.leaves[index][k].lineage, []
+    for node, child in pairwise(lineage):
+        assert node.best
+        test = as_test(journey.trace, node.best, words)
+        answer = test.left if child == node.left else test.right
+        answers.append(words("row.answered", test=f"{test.subject} {test.condition}", answer=answer))
+    return " → ".join(answers) or words("row.one_leaf")
+
+
+def waterfall_chart(journey: Journey, rounds: int, k: int, words: Words) -> Json:
+    """Each bar starts where the last ended. A click gives `{"step": the step that made the term}`."""
+    trace, terms, names = journey.trace, journey.terms(rounds, k), term_names(journey, rounds, words)
+    values = np.array([term.value for term in terms])
+    texts, total = addends(values.tolist(), margin := float(journey.margins[rounds, k]))
+    sums, places = values.cumsum(), list(range(len(terms)))
+    last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.records)
+    truth = [] if trace.classes or journey.y is None else [float(journey.y[0, 0])]
+    extent = span(journey.margins[:, k], sums, truth, [-1, 1] if trace.classes else [], pad=0.12)
+    clicks = {"customdata": [list(term.step) for term in terms], "meta": {"opens": "step"}}
+    hover = [f"{label(name)}: {text}" for name, text in zip(names, texts, strict=True)]
+    bars = {
+        "type": "bar",
+        "x": places[1:],
+        "y": values[1:].tolist(),
+        "base": sums[:-1].tolist(),
+        "width": 0.8,
+        "marker": {"color": [signed_colour(value) for value in values[1:]]},
+        "text": [signed(text) for text in texts[1:]] if last < MOST_LABELS else [],
+        "textposition": "outside",
+        "constraintext": "none",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    stairs = {
+        "x": places,
+        "y": sums.tolist(),
+        "mode": "lines+markers",
+        "line": {"color": MUTED, "width": 1, "shape": "hv"},
+        "marker": {"color": MUTED, "size": [11] + [1] * (len(terms) - 1), "opacity": 1},
+        "hovertext": hover,
+        "hoverinfo": "text",
+    }
+    x = round_axis(words, last) | {"range": [-0.03 * last - 0.5, last + 0.7], "showgrid": False}
+    if trace.params.linear:
+        ticks = {"tickvals": places, "ticktext": [label(name, 14) for name in names], "automargin": True}
+        x |= {"title": {"text": ""}} | (ticks if last < 40 else {"showticklabels": False})
+    lines = [level(margin, MODEL, words("row.margin_is", value=total))]
+    lines += [level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "start") for value in truth]
+    chart = figure([bars, stairs | clicks], x, axis(words("row.margin"), extent), shapes=lines, hovermode="x")
+    if trace.classes:
+        chart["data"] += link_curve(journey, rounds, k, extent)
+        x["domain"] = [0, 0.76]
+        chart["layout"]["xaxis2"] = axis(
+            outcome_name(trace, k, words), [-0.06, 1.06], domain=[0.8, 1], dtick=0.5
+        )
+    return chart
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("−") else f"+{text}"
+
+
+def level(value: float, colour: str, text: str, place: str = "middle") -> Json:
+    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
+    name = {"text": text, "textposition": place, "yanchor": "bottom", "font": {"color": colour}}
+    return across | {"line": {"color": colour, "width": 1.5, "dash": "dot"}, "label": name}
+
+
+def link_curve(journey: Journey, rounds: int, k: int, extent: list[float]) -> list[Json]:
+    """The sigmoid on its side. Under softmax, the other classes' margins are held where they are."""
+    margins = np.tile(journey.margins[rounds].astype(np.float64), (60, 1))
+    margins[:, k] = np.linspace(extent[0], extent[1], len(margins))
+    curve = {"x": plain(journey.trace.problem.loss.prediction(margins)[:, k]), "y": plain(margins[:, k])}
+    p = float(journey.predictions[rounds, k])
+    point = {"x": [p], "y": [float(journey.margins[rounds, k])], "text": [f"p = {numeral(p)}"]}
+    point_style = {"mode": "markers+text", "textposition": "top left" if p > 0.5 else "top right"}
+    common = {"xaxis": "x2", "hoverinfo": "skip"}
+    return [
+        common | curve | {"mode": "lines", "line": {"color": MUTED}},
+        common | point | point_style | {"marker": {"color": MODEL, "size": 11}},
+    ]
+
+
+def sum_markup(journey: Journey, rounds: int, k: int, words: Words) -> Markup:
+    """The whole sum with every term a link to its step, and then the prediction."""
+    terms = journey.terms(rounds, k)
+    texts, total = addends([term.value for term in terms], float(journey.margins[rounds, k]))
+    texts[1:] = (f"{text[0]} {text[1:]}" for text in map(signed, texts[1:]))
+    links = Markup(" ").join(link(text, step=term.step) for text, term in zip(texts, terms, strict=True))
+    summed = Markup('<span class="bl-sum">{} = <b>{}</b> = {}</span>').format(
+        words("row.margin"), total, links
+    )
+    return each('<p class="bl-said">{}</p>', [prediction_formula(journey, rounds, k, total, words), summed])
+
+
+def prediction_formula(journey: Journey, rounds: int, k: int, margin: str, words: Words) -> Markup:
+    trace, p = journey.trace, numeral(journey.predictions[rounds, k])
+    if not trace.classes:
+        return math(
+            "#name = #m = #p", name=word(words("results.prediction")), m=word(words("row.margin")), p=margin
+        )
+    name = word(class_name(trace, k))
+    if trace.problem.outputs == 1:
+        twice = "2 * " * (trace.params.objective == EXPONENTIAL)
+        source = rf"p(#name) = \frac{{1}}{{1 + exp(-{twice}#m)}} = #p"
+        return math(source, name=name, m=bracketed(margin), p=p)
+    margins = {
+        f"m{j}": margin if j == k else numeral(value) for j, value in enumerate(journey.margins[rounds])
+    }
+    powers = " + ".join(f"exp(#{key})" for key in margins)
+    return math(rf"p(#name) = \frac{{exp(#m{k})}}{{{powers}}} = #p", name=name, p=p, **margins)
