@@ -40,4 +40,4 @@ class AdaBoost(Ancestor):
 
     def ending(self, leaves: list[tuple[float, float]]) -> Ending | None:
         e = self.error(leaves)
-        return Ending.PERFECT if e <= self.noise else Ending.USELESS if e >= 0.5 - NOISE else None
+        return Ending.PERFECT if e <= self.noise else Ending.USELESS if e >= 0.5 - self.noise else None
