@@ -18,22 +18,13 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(script: str = "app.py", **environment: str) -> Iterator[Server]:
+def serving(**environment: str) -> Iterator[Server]:
     """It is cold: nothing has been asked of it yet."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [
-        sys.executable,
-        "-m",
-        "streamlit",
-        "run",
-        script,
-        f"--server.port={port}",
-        "--server.headless=true",
-    ]
-    process = subprocess.Popen(
-        command, cwd=app_folder(), env=os.environ | environment, stdout=subprocess.DEVNULL
-    )
+    options = [f"--server.port={port}", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", *options]
+    process = subprocess.Popen(command, cwd=app_folder(), env=os.environ | environment)
     try:
         while not listens(port):
             if process.poll() is not None:

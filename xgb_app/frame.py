@@ -19,7 +19,7 @@ def style() -> None:
 
 
 def header_tools() -> None:
-    with st.container(key="header_tools", horizontal=True, vertical_alignment="center", width="content"):
+    with st.container(key="header_tools", horizontal=True, wrap=False, width="content"):
         if place().presenting:
             st.button(
                 words()("header.leave"), key="leave", on_click=setattr, args=[place(), "presenting", False]
@@ -36,6 +36,7 @@ def language_switch() -> None:
         LANGUAGES,
         format_func=lambda language: Words(language)("header.language_name"),
         required=True,
+        wrap=False,
         label_visibility="collapsed",
         **bound("language", visit().language, lambda new: setattr(visit(), "language", new)),
     )

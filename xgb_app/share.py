@@ -1,5 +1,6 @@
 """The header's Share button, the invitation to the room, and the address bar."""
 
+from time import monotonic
 from urllib.parse import urlsplit
 
 import segno
@@ -20,7 +21,9 @@ ADDRESS_SCRIPT = asset("browser", "address.js").read_text("utf-8")
 
 def keep_address() -> None:
     """Put the current link in the address bar, without adding to the browser's history."""
-    st.components.v2.component("address", js=ADDRESS_SCRIPT)(data=link_query(), key="address")
+    # Navigating clears the address while the link stays the same, and the script runs only for new data.
+    data = {"query": link_query(), "time": monotonic()}
+    st.components.v2.component("address", js=ADDRESS_SCRIPT)(data=data, key="address")
 
 
 @st.fragment

@@ -39,7 +39,8 @@ VERSION_0_1 = {
         {"max_depth": 4, "n_estimators": 15, "eta": 0.3, "objective": "binary:logistic"},
         {"step": FIRST_SPLIT},
     ),
-    "data=penguins&held_out=0.3&gamma=0.5&round=2&class=3&stage=leaves&select=1&open=leaf&gain=paper&lang=zh": (
+    "data=penguins&held_out=0.3&gamma=0.5&round=2&class=3&stage=leaves&select=1&open=leaf"
+    "&gain=paper&lang=zh": (
         {"gamma": 0.5, "max_depth": 2, "n_estimators": 10},
         {
             "step": Step(1, 2, Stage.LEAVES),
