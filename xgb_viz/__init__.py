@@ -1,6 +1,7 @@
 """From a trace to pictures, sentences and files."""
 
 from xgb_viz.diagram import save_tree
+from xgb_viz.replay import save_replay
 from xgb_viz.results.notebook import (
     plot_confusion,
     plot_curves,
@@ -27,5 +28,6 @@ __all__ = [
     "plot_roc",
     "plot_row",
     "plot_waterfall",
+    "save_replay",
     "save_tree",
 ]

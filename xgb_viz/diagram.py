@@ -58,8 +58,7 @@ def save_tree(
     if not isinstance(tree, Tree):
         raise InputError("not_a_tree")
     shown = (figures,) if isinstance(figures, str) else tuple(figures)
-    way = next((known for known in Convention if known == convention), convention)
-    look = Look(shown, direction, max_depth, root, pruned, language, way)  # type: ignore[arg-type]
+    look = Look(shown, direction, max_depth, root, pruned, language, Convention.named(convention))
     write_whole(path, tree_bytes(tree, Path(path).suffix[1:].lower(), look))
 
 

@@ -131,7 +131,7 @@ def tree_dot(tree: Tree, look: Look = Look(), step: Step | None = None) -> str:
     states, lines = states_at(tree, step), node_lines(tree, look)
     largest = max(abs(leaf.value) for leaf in tree.leaves) or 1
     graph = graphviz.Digraph(
-        graph_attr={"rankdir": DIRECTIONS[look.direction], "ordering": "out", "splines": "line"}
+        graph_attr={"rankdir": DIRECTIONS[look.direction], "ordering": "out"}
         | {"nodesep": "0.07", "ranksep": "0.06" if look.direction == "down" else "0.2", "pad": "0.06"},
         node_attr={"shape": "box", "fontname": FONT, "margin": "0.04,0.04", "width": "0", "height": "0"},
         edge_attr={"fontname": FONT, "fontsize": "11", "color": MUTED, "fontcolor": INK, "arrowsize": "0.5"},
@@ -150,11 +150,12 @@ def tree_dot(tree: Tree, look: Look = Look(), step: Step | None = None) -> str:
 def label(lines: list[Line], state: State) -> str:
     cells = []
     for kind, text in lines:
-        undone = state is State.GHOST or (kind in ("test", "gain") and state in (State.CUT, State.LEAF))
-        colour = CLEAR if not shows(state, kind) else MUTED if undone else INK
+        undone = kind in ("test", "gain") and state in (State.CUT, State.LEAF)
+        colour = CLEAR if not shows(state, kind) else MUTED if state is State.GHOST else INK
         strong = kind in ("test", "value")
         size = 13 if strong else 12
         inert = html.escape(text).replace("\\", "\\\\")
+        inert = f"<s>{inert}</s>" if undone else inert
         inner = f'<font color="{colour}" point-size="{size}">{f"<b>{inert}</b>" if strong else inert}</font>'
         room = min(round(width_of(text) * size * (1.06 if strong else 1)), 60_000)
         cells.append(f'<tr><td width="{room}" height="{size + 2}">{inner}</td></tr>')

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xgb_core.support.arrays import Floats, Indices
+from xgb_core.support.arrays import Floats, Indices, Mask
 from xgb_core.trace import Trace
 from xgb_viz.figures import Json, axis, figure, label, plain, shown_rows, span
 from xgb_viz.memo import remembered
@@ -21,15 +21,18 @@ def fit_chart(
     columns: tuple[int, ...] | None = None,
     class_index: int = 0,
     marked: Indices | None = None,
+    drawn: Mask | None = None,
 ) -> Json:
     """The model after so many rounds, with the `marked` training rows ringed. A click gives `{"row": n}`.
 
     `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
-    the table's own if it has no more than two.
+    the table's own if it has no more than two. Rows that were not `drawn` for a tree are greyed.
     """
     if columns is None:
         columns = tuple(range(count)) if (count := len(trace.problem.features)) <= 2 else ()
     chart = unmarked(trace, rounds, words, columns, class_index)
+    if drawn is not None:
+        chart = {**chart, "data": [greyed(part, drawn) for part in chart["data"]]}
     if marked is None:
         return chart
     rows = shown_rows(len(trace.problem.train.X), MOST_DOTS)
@@ -47,6 +50,16 @@ def fit_chart(
     rings = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
     rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
     return {**chart, "data": [*chart["data"], rings]}
+
+
+def greyed(part: Json, drawn: Mask) -> Json:
+    if "customdata" not in part:
+        return part
+    left_out = {"marker": {"color": MUTED, "opacity": 0.25}}
+    return part | {
+        "selectedpoints": np.flatnonzero(drawn[part["customdata"]]).tolist(),
+        "unselected": left_out,
+    }
 
 
 @remembered(128)

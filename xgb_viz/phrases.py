@@ -68,9 +68,15 @@ def shown_gain(gain: Sums, params: Params, convention: Convention) -> Sums:
     return (gain - params.gamma) / 2 if on_paper else gain
 
 
+@remembered(32)
+def rounding_noise(trace: Trace) -> float:
+    """How far from 0 rounding alone can leave a row's g. A sum that should be 0 is shown as 0."""
+    return float(np.finfo(trace.algorithm.dtype).eps * np.abs(trace.problem.train.y).max())
+
+
 def sums_of(trace: Trace, G: float, H: float, convention: Convention) -> dict[str, float]:
     """What a node's rows add up to, under the symbols that the textbook uses."""
-    G = 0.0 if abs(G) < 1e-9 * H and trace.params.algorithm != "xgboost" else G
+    G = 0.0 if abs(G) < H * rounding_noise(trace) else G
     match dialect(trace.params):
         case "adaboost":
             return {"W₊": max(round((H - G) / 2, 12), 0), "W₋": max(round((H + G) / 2, 12), 0)}

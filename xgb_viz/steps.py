@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from xgb_core.records import Stop
+from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
 
@@ -47,7 +48,7 @@ class Selection(NamedTuple):
     feature: int | None = None  # a column of the encoded matrix
     candidate: int | None = None  # a line of `node.candidates()`
     opened: Opened | None = None
-    page: int = 0  # of a long list of rows
+    page: int | None = None  # of a long list of rows; unset, the one with the selected row
 
 
 class Convention(StrEnum):
@@ -56,6 +57,12 @@ class Convention(StrEnum):
     LIBRARY = auto()
     PAPER = auto()  # halved, less γ
     SIMILARITY = auto()
+
+    @classmethod
+    def named(cls, name: str) -> "Convention":
+        if name not in tuple(cls):
+            raise InputError("not_a_choice", name="convention", value=name, choices=", ".join(cls))
+        return cls(name)
 
 
 class Answer(StrEnum):

@@ -15,11 +15,12 @@ function element(tag, className, parent) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+const sizeOf = (box) => `${box.clientWidth}x${box.clientHeight}`;
+
+// Whatever draws into a box notes its `size`.
 function onResize(box, redraw) {
-  new ResizeObserver(([{ contentRect }]) => {
-    const size = `${Math.round(contentRect.width)}x${Math.round(contentRect.height)}`;
-    if (box.size && box.size !== size && contentRect.width) redraw();
-    box.size = size;
+  new ResizeObserver(() => {
+    if (box.size !== sizeOf(box) && box.clientWidth) redraw();
   }).observe(box);
 }
 
@@ -34,6 +35,7 @@ function onOpen(root, open) {
   root.onclick = root.onkeydown = report;
 }
 
+// `figure` may be a function, for a chart that depends on the size of its box.
 async function drawChart(box, figure, open) {
   Object.assign(box, { figure, open });
   if (!window.Plotly) await plotlyLoaded();
@@ -44,10 +46,11 @@ async function drawChart(box, figure, open) {
   }
   const style = getComputedStyle(box);
   const size = parseFloat(style.fontSize) * 0.86;
-  const { data, layout } = structuredClone(box.figure); // plotly writes into what it is given
+  const { data, layout } = structuredClone(box.figure.data ? box.figure : box.figure()); // plotly writes into what it is given
   for (const side of "lrtb") if (layout.margin?.[side]) layout.margin[side] *= Math.max(1, size / 12.1);
   const paper = { paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" };
   const frame = { width: Math.max(box.clientWidth, 80), height: Math.max(box.clientHeight, 80) };
+  box.size = sizeOf(box);
   const font = { color: INK, family: style.fontFamily, size, ...layout.font };
   for (const name in layout) {
     if (/^[xy]axis/.test(name) && layout[name].title?.text) layout[name].title.font ??= { size };
@@ -66,12 +69,13 @@ async function drawChart(box, figure, open) {
 }
 
 // A tree that can be zoomed and panned. One too large to read whole is shown around the node in focus.
-function drawTree(box, svg, focus = 0) {
+function drawTree(box, svg, focus = 0, dress) {
   if (!box.canvas) makeZoomable(box);
   if (box.svg !== svg) {
     box.canvas.innerHTML = box.svg = svg;
     box.moved = false;
   }
+  dress?.(box.canvas.firstElementChild);
   if (box.focused !== focus) box.moved = false;
   box.focused = focus;
   if (!box.moved) frameTree(box, false);
@@ -79,8 +83,9 @@ function drawTree(box, svg, focus = 0) {
 
 function frameTree(box, whole) {
   const svg = box.canvas.firstElementChild;
-  if (!svg?.viewBox) return;
+  if (!svg?.viewBox || !box.clientWidth) return;
   const { width, height } = svg.viewBox.baseVal;
+  box.size = sizeOf(box);
   const type = parseFloat(getComputedStyle(box).fontSize) / 14;
   const fits = Math.min(box.clientWidth / width, box.clientHeight / height, 1.55 * type);
   const scale = whole || fits >= 0.6 ? fits : 0.9 * type;

@@ -1,0 +1,205 @@
+// The stage: its controls, and the position in the run. It knows nothing of where scenes come from.
+//
+// A position is { index, selection, mode }. The mode is null, "veiled", or [question, typed answer, given up].
+// A source has `parts`, `scene(position)` and `select(position, action)`. A live one also has
+// `request(position, likely)`, `save(format)` and `present(on)`.
+
+const KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const PLAY_MILLISECONDS = 1500;
+const ICONS = {
+  previous_round: "M2 2h2v12H2zM14 2v12L5 8z",
+  back: "M10.5 1.5 4 8l6.5 6.5 1.7-1.7L7.4 8l4.8-4.8z",
+  play: "M4 2v12l10-6z",
+  forward: "M5.5 1.5 12 8l-6.5 6.5-1.7-1.7L8.6 8 3.8 3.2z",
+  next_round: "M12 2h2v12h-2zM2 2v12l9-6z",
+  enlarge: "M2 2h5v1.5H3.5V7H2zM14 14H9v-1.5h3.5V9H14z",
+};
+
+function stageMarkup(text, live) {
+  const icon = (name) =>
+    `<button data-do="${name}" title="${text["control." + name]}" aria-label="${text["control." + name]}">` +
+    `<svg viewBox="0 0 16 16"><path d="${ICONS[name]}"/></svg></button>`;
+  const toggle = (name) =>
+    `<button data-do="${name}" aria-pressed="false" title="${text[`control.${name}_help`]}">${text["control." + name]}</button>`;
+  const lines = `<span class="bl-lines" hidden><span></span>${["▲", "▼"]
+    .map((sign) => `<button aria-label="${text["control.more_lines"]} ${sign}">${sign}</button>`).join("")}</span>`;
+  const close = `<button class="bl-close" data-do="close" hidden>× ${text["control.close"]}</button>`;
+  const panel = (name, tools = lines, kinds = ["chart", "markup"]) =>
+    `<section class="bl-panel bl-${name}"><header><span class="bl-title"></span>${tools}${icon("enlarge")}</header>` +
+    `${kinds.map((kind) => `<div class="bl-body" data-kind="${kind}"></div>`).join("")}</section>`;
+  const formats = ["svg", "png", "pdf", "dot"].map((format) => `<button data-save="${format}">${format.toUpperCase()}</button>`);
+  const save = `<details class="bl-save"><summary>${text["control.save"]}</summary><div>${formats.join("")}</div></details>`;
+  return `
+    <div class="bl-bar">
+      <span class="bl-moves">${["previous_round", "back", "play", "forward", "next_round"].map(icon).join("")}</span>
+      <label class="bl-rounds"><span class="bl-round"></span><input type="range" min="0" aria-label="${text["control.round"]}"></label>
+      <nav class="bl-stages"></nav>
+      <span class="bl-tools">${(live ? ["ask", "veil", "present"] : []).map(toggle).join("")}</span>
+    </div>
+    <p class="bl-sentence" aria-live="polite"></p>
+    <div class="bl-panels">
+      <div class="bl-column">${panel("main", lines + (live ? save : ""), ["chart", "markup", "tree"])}${panel("formula", close, ["formula"])}</div>
+      <div class="bl-column"><div class="bl-pair">${panel("upper")}${panel("lower")}</div><div class="bl-run">${panel("fit")}${panel("loss")}</div></div>
+    </div>`;
+}
+
+class Stage {
+  constructor(parent, source) {
+    Object.assign(this, { source, root: element("div", "bl bl-stage", parent), pressed: {} });
+    onOpen(this.root, (action) => this.open(action));
+    this.root.addEventListener("click", (event) => {
+      const { do: name, save } = event.target.closest("button")?.dataset ?? {};
+      if (name) this.command(name, event.target.closest(".bl-panel"));
+      if (save) source.save(save);
+      this.root.querySelector(".bl-save[open]")?.toggleAttribute("open", !!event.target.closest("summary"));
+    });
+    this.root.oninput = ({ target }) => {
+      if (target.type === "range") this.toRound(+target.value);
+      if (target.tagName === "SELECT") this.open(JSON.parse(target.value));
+    };
+    this.root.onsubmit = (event) => {
+      event.preventDefault();
+      this.open({ mode: [this.position.mode[0], event.submitter?.value || event.target.answer.value, false] });
+    };
+    this.listening = new AbortController();
+    const everywhere = { capture: true, signal: this.listening.signal };
+    addEventListener("keydown", (event) => this.onKey(event), everywhere);
+    addEventListener("input", ({ target }) => (this.typingIn = target.matches?.("textarea, [type=text], [type=number]") && target), everywhere);
+    addEventListener("resize", () => this.fillWindow(), everywhere);
+  }
+
+  stop() {
+    this.listening.abort();
+    clearTimeout(this.timer);
+  }
+
+  start({ starts, text }, position) {
+    if (JSON.stringify(text) !== JSON.stringify(this.text)) {
+      for (const chart of this.root.querySelectorAll(".bl-chart")) Plotly.purge(chart);
+      this.root.innerHTML = stageMarkup(text, !!this.source.request);
+      for (const name in this.pressed) this.press(name, this.pressed[name]);
+    }
+    Object.assign(this, { starts, text, last: starts.at(-1) - 1 });
+    this.root.querySelector("[type=range]").max = starts.length - 1;
+    this.fillWindow();
+    this.go({ ...position, mode: this.arrivalMode() });
+  }
+
+  fillWindow() {
+    const scrolled = this.root.closest("[data-testid=stMain]")?.scrollTop ?? scrollY;
+    this.root.style.setProperty("--above", `${Math.round(this.root.getBoundingClientRect().top + scrolled)}px`);
+  }
+
+  arrivalMode() {
+    return this.pressed.ask ? [0, null, false] : this.pressed.veil ? "veiled" : null;
+  }
+
+  at(index, mode = this.arrivalMode()) {
+    return { index: Math.max(0, Math.min(index, this.last)), selection: { row: this.position.selection.row }, mode };
+  }
+
+  // With answers hidden, the first press shows the answer and the second moves on.
+  next(by, from = this.position) {
+    if (by > 0 && from.mode === "veiled" && this.source.scene(from)?.veiled !== false) return { ...from, mode: null };
+    if (by > 0 && from.index === this.last) return from;
+    return this.at(from.index + by, by < 0 && !this.pressed.ask ? null : undefined);
+  }
+
+  roundOf(index) {
+    return this.starts.findLastIndex((start) => start <= index) + 1;
+  }
+
+  // The same place in another round, counted from the end for the stages that close one.
+  toRound(round) {
+    const { index } = this.position;
+    const [now, rounds] = [this.roundOf(index), this.starts.length - 1];
+    if (round <= 0 || round > rounds) return this.go(this.at(round <= 0 ? 0 : this.last));
+    const [first, end] = this.starts.slice(round - 1);
+    const [fromStart, toEnd] = now ? [index - this.starts[now - 1], this.starts[now] - index] : [0, 3];
+    this.go(this.at(Math.max(first, toEnd <= 2 ? end - toEnd : Math.min(first + fromStart, end - 3))));
+  }
+
+  go(position) {
+    this.position = position;
+    this.root.querySelector("[type=range]").value = this.roundOf(position.index);
+    this.draw();
+  }
+
+  // Also called by a live source, when scenes arrive.
+  async draw() {
+    const { position, root } = this;
+    const scene = this.source.scene(position);
+    root.setAttribute("aria-busy", !scene);
+    if (scene && scene !== this.scene) {
+      this.scene = scene;
+      root.classList.toggle("bl-treeless", !scene.panels.main.svg);
+      await drawScene(root, scene, this.source.parts, this.text, (action) => this.open(action));
+      if (this.scene === scene) root.dataset.index = position.index;
+      root.querySelector(".bl-quiz [autofocus]")?.focus({ preventScroll: true });
+      this.keepPlaying();
+    }
+    const [ahead, behind] = [this.next(1), this.next(-1)];
+    this.source.request?.(this.position, [ahead, this.next(1, ahead), behind]);
+  }
+
+  open(action) {
+    if ("go" in action) return this.go(this.at(action.go));
+    if ("rounds" in action) return this.go(this.at(this.starts[action.rounds] - 1));
+    if ("mode" in action) return this.go({ ...this.position, mode: action.mode });
+    const position = this.source.select(this.position, action);
+    if (position) this.go(position);
+  }
+
+  press(name, on) {
+    this.pressed[name] = on;
+    this.root.querySelector(`[data-do=${name}]`)?.setAttribute("aria-pressed", on);
+    if (name === "present") this.root.classList.toggle("bl-presenting", on);
+  }
+
+  keepPlaying() {
+    clearTimeout(this.timer);
+    if (this.next(1) === this.position) this.press("play", false);
+    if (this.pressed.play) this.timer = setTimeout(() => this.go(this.next(1)), PLAY_MILLISECONDS);
+  }
+
+  command(name, panel) {
+    const { index } = this.position;
+    if (name === "forward" || name === "back") this.go(this.next(name === "back" ? -1 : 1));
+    else if (name.endsWith("_round")) this.toRound(this.roundOf(index) + (name === "next_round" ? 1 : -1));
+    else if (name === "close") this.go(this.at(index, this.position.mode));
+    else if (name === "enlarge") this.enlarge(panel);
+    else if (name === "present") this.source.present(!this.pressed.present);
+    else if (name === "play") {
+      this.press("play", !this.pressed.play);
+      if (this.pressed.play) this.go(this.next(1) === this.position ? this.at(0) : this.next(1));
+      else clearTimeout(this.timer);
+    } else {
+      this.press(name, !this.pressed[name]);
+      this.press(name === "ask" ? "veil" : "ask", false);
+      this.go({ ...this.position, mode: this.arrivalMode() });
+    }
+  }
+
+  enlarge(panel) {
+    const before = this.root.querySelector(".bl-enlarged");
+    before?.classList.remove("bl-enlarged");
+    if (panel !== before) panel?.classList.add("bl-enlarged");
+    fitFormula(this.root.querySelector(".bl-formula .bl-body"));
+  }
+
+  onKey(event) {
+    const { key, target, shiftKey, altKey, ctrlKey, metaKey } = event;
+    if (key === "Enter" || key === "Tab") this.typingIn = null;
+    if (key === "Escape") {
+      if (this.root.querySelector(".bl-enlarged")) this.enlarge();
+      else if (this.scene?.opened) this.command("close");
+      else if (this.pressed.present) this.source.present(false);
+    }
+    const editing = key?.startsWith("Arrow") && target === this.typingIn && target.ariaExpanded !== "false";
+    if (!KEYS[key] || editing || altKey || ctrlKey || metaKey || !this.root.isConnected) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (shiftKey) this.toRound(this.roundOf(this.position.index) + KEYS[key]);
+    else this.go(this.next(KEYS[key]));
+  }
+}

@@ -1,0 +1,60 @@
+"""A step asked as a question, inside the stage."""
+
+import json
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from xgb_course.questions import Question
+from xgb_viz.steps import Answer
+from xgb_viz.words import Words
+
+
+class Attempt(NamedTuple):
+    number: int  # of the question, among those of its step
+    typed: str | None
+    gave_up: bool
+
+
+def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> tuple[Markup, frozenset[Answer]]:
+    """The form, and what the scene must still hide. The answer can be asked for only after a real try."""
+    question, later = questions[attempt.number], questions[attempt.number + 1 :]
+    marking = None if attempt.typed is None else question.mark(attempt.typed)
+    solved = bool(marking and (marking.right or (marking.tried and attempt.gave_up)))
+    button = Markup('<button type="button" data-open="{}" {}>{}</button>')
+    if solved and later:
+        inputs = button.format(
+            json.dumps({"mode": [attempt.number + 1, None, False]}), "autofocus", words("quiz.next_question")
+        )
+    elif solved:
+        inputs = Markup('<button type="button" data-do="forward" autofocus>{}</button>').format(
+            words("quiz.next_step")
+        )
+    else:
+        inputs = answer_inputs(question, attempt, words)
+        if marking and marking.tried:
+            inputs += button.format(
+                json.dumps({"mode": attempt._replace(gave_up=True)}), "", words("quiz.show")
+            )
+    verdicts = [marking.worded(words)] if marking and (marking.right or not solved) else []
+    status = Markup('<p role="status" class="{}">{}</p>').format(
+        "right" if marking and marking.right else "", "\n".join(verdicts + [question.solution] * solved)
+    )
+    form = Markup('<form class="bl-quiz"><p><b>{}</b> {}</p>{}<div>{}</div></form>').format(
+        words("quiz.title", number=attempt.number + 1, count=len(questions)),
+        question.prompt,
+        status if marking else "",
+        inputs,
+    )
+    return form, question.hides if not solved else later[0].hides if later else frozenset()
+
+
+def answer_inputs(question: Question, attempt: Attempt, words: Words) -> Markup:
+    if question.choices:
+        return Markup().join(
+            Markup('<button value="{0}">{0}</button>').format(choice) for choice in question.choices
+        )
+    box = '<input type="text" name="answer" value="{0}" aria-label="{1}" placeholder="{1}" maxlength="60" autocomplete="off" autofocus>'
+    return Markup(box + "<button>{2}</button>").format(
+        attempt.typed or "", words("quiz.answer"), words("quiz.check")
+    )

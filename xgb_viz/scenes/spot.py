@@ -1,0 +1,153 @@
+"""A step with its selection settled: the tree, the node and the row that a scene is about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xgb_core.inputs.params import Params
+from xgb_core.support.arrays import Floats
+from xgb_core.trace import Trace
+from xgb_core.tree import Node, Tree
+from xgb_viz.growth import State, states_at
+from xgb_viz.phrases import dialect
+from xgb_viz.scenes.search import Search
+from xgb_viz.steps import Display, Opened, Selection, Stage, Step
+from xgb_viz.words import Words
+
+PAGE = 40  # rows in one page of a table
+ABOUT_ONE_ROW = (Stage.BASE, Stage.GRADIENTS, Stage.UPDATE)
+WITH_TREE = (Stage.SPLIT, Stage.PRUNE, Stage.LEAVES, Stage.UPDATE)
+
+
+@dataclass(frozen=True)
+class Spot:
+    trace: Trace
+    step: Step
+    selection: Selection
+    display: Display
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.display.language)
+
+    @property
+    def settings(self) -> Params:
+        return self.trace.problem.settings
+
+    @property
+    def dialect(self) -> str:
+        return dialect(self.settings)
+
+    @property
+    def k(self) -> int:
+        return self.step.class_index
+
+    @property
+    def margin_symbol(self) -> str:
+        return "F" if self.dialect != "xgboost" else "m" if self.trace.classes else r"\hat{y}"
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds the model has at this step."""
+        return self.step.round + (self.step.stage is Stage.UPDATE)
+
+    @property
+    def before(self) -> Floats:
+        """The margins that the round began with."""
+        return self.trace.margins(self.step.round)
+
+    @cached_property
+    def gradients(self) -> tuple[Floats, Floats]:
+        g, h = self.trace.rounds[self.step.round].gradients
+        return g[:, self.k].astype(np.float64), h[:, self.k].astype(np.float64)
+
+    @cached_property
+    def row_weights(self) -> Floats:
+        weights = self.trace.algorithm.weights
+        return np.ones(len(self.before)) if weights is None else weights.astype(np.float64)
+
+    @property
+    def has_tree(self) -> bool:
+        return self.step.stage in WITH_TREE and not self.settings.linear
+
+    @property
+    def tree(self) -> Tree:
+        return self.trace.rounds[self.step.round].trees[self.k]
+
+    @cached_property
+    def states(self) -> list[State]:
+        return states_at(self.tree, self.step) if self.has_tree else []
+
+    @cached_property
+    def chosen_node(self) -> Node | None:
+        follows_row = self.step.stage is Stage.UPDATE and self.selection.opened is Opened.ROW
+        chosen = None if follows_row else self.selection.node
+        grown = chosen in range(len(self.states)) and self.states[chosen or 0] is not State.ABSENT
+        return Node(self.tree, chosen or 0) if grown else None
+
+    @cached_property
+    def node(self) -> Node:
+        """The node that is chosen, or else the one that the stage has most to say about."""
+        if self.chosen_node:
+            return self.chosen_node
+        match self.step.stage:
+            case Stage.SPLIT:
+                return Node(self.tree, self.step.node)
+            case Stage.PRUNE:
+                splits = [node for node in self.tree.grown if node.children]
+                return min(splits, key=lambda node: (not node.pruned, node.best and node.best.gain))
+            case Stage.LEAVES:
+                return min(self.tree.leaves, key=lambda leaf: [node.id for node in leaf.lineage])
+            case Stage.UPDATE:
+                return self.tree.path(self.trace.problem.train.X[self.row])[-1]
+        return self.tree.root
+
+    @cached_property
+    def row(self) -> int:
+        """The row that is chosen, or else the one on the first page that the model gets most wrong."""
+        if self.selection.row in range(len(self.before)):
+            return self.selection.row or 0
+        predicted = self.trace.problem.loss.prediction(self.before[:PAGE])
+        return int(np.abs(predicted - self.trace.problem.train.y[:PAGE])[:, self.k].argmax())
+
+    @cached_property
+    def opened(self) -> Opened | None:
+        """What the selection opens here, if anything."""
+        opened, stage = self.selection.opened, self.step.stage
+        if opened is Opened.LOSS and stage in (Stage.BASE, Stage.UPDATE):
+            return opened
+        if opened is Opened.ROW and self.trace.replayed and stage not in ABOUT_ONE_ROW:
+            return opened
+        if not self.has_tree:
+            return None
+        if opened in (Opened.ROWS, Opened.GAIN, Opened.CANDIDATE):
+            return opened
+        if not self.chosen_node or (stage is Stage.PRUNE and self.node.children):
+            return None
+        if self.states[self.node.id] is State.LEAF:
+            return None if stage is Stage.LEAVES else Opened.LEAF
+        searched = self.node.children and self.states[self.node.id] is not State.BUD
+        return Opened.GAIN if searched else Opened.ROWS
+
+    @cached_property
+    def _searches(self) -> dict[int, Search]:
+        return {}
+
+    def search(self, node: Node) -> Search:
+        if node.id not in self._searches:
+            self._searches[node.id] = Search(node)
+        return self._searches[node.id]
+
+    @cached_property
+    def candidate(self) -> int | None:
+        """The chosen candidate of the node, or else its best."""
+        search, selection = self.search(self.node), self.selection
+        if selection.candidate in range(len(search.gain)):
+            return selection.candidate
+        if (
+            selection.feature is not None
+            and (best := search.best_of(search.column == selection.feature)) is not None
+        ):
+            return best
+        return search.leader
