@@ -1,0 +1,42 @@
+"""The course: one lesson at a time, then the tables for reference."""
+
+import streamlit as st
+
+from xgb_app.lessons.contents import chosen, contents, title_bar, titles_of
+from xgb_app.lessons.exhibit import moving_picture
+from xgb_app.lessons.prediction import prediction
+from xgb_app.lessons.progress import progress_in
+from xgb_app.lessons.reading import afterthoughts, derivation
+from xgb_app.pictures import picture
+from xgb_app.session import show_notices, words
+from xgb_core import Notice
+from xgb_core.support.assets import asset
+from xgb_course.lessons.files import lesson_files
+from xgb_course.lessons.reference import REFERENCES
+
+say = words()
+files = lesson_files(say.language)
+titles = titles_of(files)
+name = chosen(titles)
+
+st.html(asset("browser", "lessons.css"))
+contents(titles, name)
+
+if name in REFERENCES:
+    title_bar(titles, name)
+    st.markdown(say(f"reference.{name}_about"))
+    picture(REFERENCES[name](say), "reference")
+else:
+    lesson, progress = files[name].read(say), progress_in(name)
+    title_bar(titles, name, lesson.topic)
+    if files[name].language != say.language:
+        show_notices([Notice("lesson_untranslated")])
+    text, figure = st.columns([2, 3.2], gap="medium")
+    with text:
+        st.markdown(lesson.text)
+        prediction(lesson, progress)
+    with figure, st.container(gap="xsmall"):
+        moving_picture(lesson, progress)
+    derivation(lesson, progress)
+    if progress.revealed:
+        afterthoughts(lesson)

@@ -1,0 +1,56 @@
+"""Putting computed figures into a lesson's sentences, at `{name}`, and its formulas, at `#name`."""
+
+import re
+from collections.abc import Mapping
+
+from markupsafe import Markup
+
+from xgb_core.support.errors import InputError
+from xgb_course.lessons.drawing import tidy
+from xgb_course.lessons.exhibit import written
+from xgb_course.lessons.picture import Figure
+from xgb_viz.mathml import bracketed, math
+from xgb_viz.words import Words
+
+Figures = Mapping[str, Figure]
+
+
+def figure_named(name: str, figures: Figures) -> Figure:
+    if name not in figures:
+        raise InputError("lesson_figure", name=name, names=", ".join(figures))
+    return figures[name]
+
+
+def sentence(text: str, figures: Figures, words: Words) -> str:
+    return re.sub(
+        r"\{([^{}]*)\}", lambda found: written(figure_named(found[1], figures), words), text
+    ).strip()
+
+
+def formula(source: str, figures: Figures) -> Markup:
+    """Each line of the source is one line on the screen. A list of figures is written as their sum."""
+    lines = (formula_line(line.strip(), figures) for line in source.strip().splitlines())
+    return Markup().join(Markup("<div>{}</div>").format(line) for line in lines)
+
+
+def formula_line(source: str, figures: Figures) -> Markup:
+    values: dict[str, str] = {}
+
+    def placeholder(found: re.Match[str]) -> str:
+        figure = figure_named(found[1], figures)
+        parts = figure if isinstance(figure, tuple) else (figure,)
+        first, *others = [part if isinstance(part, str) else tidy(part) for part in parts] or ["0"]
+        after_operator = source[: found.start()].rstrip().endswith(("+", "-", "*"))
+        if after_operator or source[found.end() :].startswith("^"):
+            first = bracketed(first)
+        terms = {f"v{len(values) + i}": term for i, term in enumerate([first, *map(bracketed, others)])}
+        values.update(terms)
+        return " + ".join(f"#{name}" for name in terms) + " "
+
+    marked = re.sub(r"#(\w+)", placeholder, source)
+    try:
+        if source.count("{") != source.count("}"):
+            raise ValueError(source)
+        return math(marked, **values)
+    except (ValueError, IndexError, StopIteration, RecursionError) as error:
+        raise InputError("lesson_formula", formula=source) from error

@@ -1,0 +1,63 @@
+"""A lesson with its figures filled in, ready to be shown."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from xgb_course.lessons.exhibit import Exhibit
+from xgb_course.lessons.picture import Answer, Mark, Number
+from xgb_course.marking import RIGHT, WRONG, Marking, mark_number
+
+
+class Line(NamedTuple):
+    """One line of a derivation."""
+
+    says: str
+    formula: Markup
+    numbers: Markup
+    veiled_numbers: Markup  # with a question mark for each answer
+
+
+class Mistake(NamedTuple):
+    belief: str
+    fact: str
+
+
+@dataclass(frozen=True)
+class Prediction:
+    ask: str
+    answer: Answer
+    explanation: str
+
+    def mark(self, given: Any) -> Marking:
+        """`given` is typed text, the name of a choice, or the value of the control that marks."""
+        if isinstance(self.answer, Number):
+            return mark_number(given, self.answer.value, self.answer.slips)
+        accepted = self.answer.accepted if isinstance(self.answer, Mark) else {self.answer.value}
+        return RIGHT if given in accepted else WRONG
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    question: str
+    topic: str
+    text: str
+    exhibits: tuple[Exhibit, ...]  # the prediction is about the first
+    prediction: Prediction
+    more: str  # this and the mistakes wait for the prediction, since they speak of its answer
+    mistakes: tuple[Mistake, ...]
+    derivation: tuple[Line, ...]
+
+
+def derivation_table(lines: tuple[Line, ...], headings: list[str], veiled: bool) -> Markup:
+    head = Markup().join(Markup('<th scope="col">{}</th>').format(heading) for heading in headings)
+    body = Markup().join(
+        Markup("<tr><td><b>{}</b> {}</td><td>{}</td><td>{}</td></tr>").format(
+            number, line.says, line.formula, line.veiled_numbers if veiled else line.numbers
+        )
+        for number, line in enumerate(lines, 1)
+    )
+    return Markup('<table class="bl-derivation"><thead><tr>{}</tr></thead><tbody>{}</tbody></table>').format(
+        head, body
+    )

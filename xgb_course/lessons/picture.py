@@ -1,0 +1,87 @@
+"""What a picture is: the controls that move it, and the charts and figures for each position."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from xgb_course.lessons.example import Example
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json
+from xgb_viz.steps import FIRST_SPLIT, Selection, Step
+from xgb_viz.words import Words
+
+Position = Mapping[str, Any]  # each control's value, by name
+
+
+class Kind(Enum):
+    SLIDER = auto()
+    SEQUENCE = auto()  # a slider whose earlier positions are worked examples for the prediction
+    ONE_OF = auto()
+    ANY_OF = auto()  # its value is a tuple
+
+
+class Control(NamedTuple):
+    name: str  # its label is the message `control.<name>`
+    options: tuple[Any, ...]
+    start: Any
+    kind: Kind = Kind.SLIDER
+
+
+class Number(NamedTuple):
+    """An answer that is typed."""
+
+    value: float
+    slips: Mapping[Slip, float] = {}
+
+
+class Pick(NamedTuple):
+    """An answer that is chosen. Each choice is worded by the message `choice.<name>`."""
+
+    value: str
+    among: tuple[str, ...]
+
+
+class Mark(NamedTuple):
+    """An answer that is given by moving a control."""
+
+    value: int
+    control: str
+    accepted: frozenset[int]
+
+
+Answer = Number | Pick | Mark
+Figure = float | str | tuple[float, ...]
+
+
+class Panel(NamedTuple):
+    figure: Json
+    height: int
+    width: float = 1  # relative to the others in its row
+
+
+@dataclass(frozen=True)
+class View:
+    panels: list[list[Panel]]  # row by row
+    run: Example
+    figures: Mapping[str, Any]  # each a `Figure`
+    answers: Mapping[str, Any] = field(default_factory=dict)  # each an `Answer`, which a veil hides
+    caption: str = "caption"  # the message `picture.<name>.<caption>`
+    step: Step = FIRST_SPLIT
+    selection: Selection = field(default_factory=Selection)
+
+
+@dataclass(frozen=True)
+class Picture:
+    example: Example
+    controls: Callable[[Example], list[Control]]
+    show: Callable[[Example, Position, Words, bool], View]  # the flag veils the answers
+    adjustable: tuple[str, ...] = ()  # what a lesson's [example] may set
+
+
+def counting(low: int, high: int) -> tuple[int, ...]:
+    return tuple(range(low, high + 1))
+
+
+def spaced(low: float, high: float, step: float) -> tuple[float, ...]:
+    return tuple(round(low + i * step, 9) for i in range(round((high - low) / step) + 1))

@@ -1,0 +1,156 @@
+"""Bins laid over the exact gain curve, and bins that follow the rows' h."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from xgb_core.inputs.params import LOGISTIC, SQUARED
+from xgb_core.support.arrays import Floats
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import BY_HAND, Example
+from xgb_course.lessons.picture import Control, Number, Panel, Picture, Position, View, counting
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import GAIN, HELD_OUT, MODEL, MUTED, signed_colour
+from xgb_viz.steps import Stage, Step
+from xgb_viz.words import Words
+
+ROUNDS = 8
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("max_bin", counting(2, len(example.x)), 2)]
+
+
+def inner_edges(run: Example, index: int = 0) -> Floats:
+    edges = run.trace.records[index].trees[0].edges
+    assert edges
+    return edges[0][1:-1]
+
+
+def stripes(edges: Floats, x: Floats, reach: list[float]) -> list[Json]:
+    """An edge is a value of x and belongs to the bin on its right, so its line is drawn just before it."""
+    borders = [(edge + x[x < edge].max()) / 2 for edge in edges]
+    tints = [
+        draw.box(low, high, HELD_OUT, 0.06 if i % 2 else 0.16)
+        for i, (low, high) in enumerate(pairwise([reach[0], *borders, reach[1]]))
+    ]
+    return tints + [draw.upright(border, HELD_OUT, "dot") for border in borders]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    run, root = example.with_params(tree_method="hist", **at), example.first_split
+    x, exact = example.trace.problem.train.X[:, 0], root.candidates().sort_values("threshold")
+    edges, reach = inner_edges(run), span(x, pad=0.07)
+    weighed = exact.iloc[np.searchsorted(x, edges) - 1]  # the exact cuts that part the rows in the same way
+    found, best = weighed.loc[weighed["gain"].idxmax()], exact.loc[exact["gain"].idxmax()]
+    shapes, across = stripes(edges, x, reach), draw.bare_axis("x", reach, tickvals=x.tolist())
+
+    g = root.tree.g
+    notes = [
+        draw.note(*spot, draw.tidy(spot[1]), yshift=10 if spot[1] > 0 else -10)
+        for spot in zip(x, g, strict=True)
+    ]
+    rows = draw.chart(draw.sticks(x, 0 * g, g), across, axis("g", span(g, pad=0.28)), notes, shapes=shapes)
+    data = [draw.dots([best.threshold], [best.gain], MUTED, size=9)]
+    notes = [
+        draw.note(best.threshold, best.gain, f"exact: {draw.tidy(best.gain)}", xanchor="right", xshift=-10)
+    ]
+    if veiled:
+        notes += [
+            draw.note(cut, best.gain / 2, draw.UNKNOWN, MUTED, 40, xshift=20) for cut in weighed["threshold"]
+        ]
+    else:
+        name = words("picture.bins.exact", count=len(exact))
+        data += [
+            draw.dots(exact["threshold"], exact["gain"], MUTED, name, 7) | {"mode": "lines+markers"},
+            draw.dots(
+                weighed["threshold"],
+                weighed["gain"],
+                GAIN,
+                words("picture.bins.hist", count=len(edges)),
+                14,
+                symbol="diamond",
+            ),
+            draw.rings([found.threshold], [found.gain], MODEL, size=26),
+        ]
+        notes.append(
+            draw.note(
+                found.threshold,
+                found.gain,
+                f"hist: {draw.tidy(found.gain)}",
+                MODEL,
+                xanchor="left",
+                xshift=16,
+            )
+        )
+    curve = draw.chart(data, across, axis(words("picture.gain"), [0, 1.2 * best.gain]), notes, shapes=shapes)
+
+    figures = {
+        "max_bin": at["max_bin"],
+        "rows": len(x),
+        "exact_cuts": len(exact),
+        "hist_cuts": len(edges),
+        "exact_gain": best.gain,
+        "edge": edges[weighed["gain"].argmax()],
+        **{name: found[name] for name in ("G_left", "H_left", "G_right", "H_right")},
+    }
+    answers = {"hist_gain": Number(found.gain, {Slip.HALF: found.gain / 2})}
+    return View([[Panel(rows, 170)], [Panel(curve, 240)]], run, figures, answers)
+
+
+def weighted_controls(example: Example) -> list[Control]:
+    return [Control("round", counting(1, ROUNDS), 6), Control("max_bin", counting(4, 10), 8)]
+
+
+def show_weighted(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    index, panels = at["round"] - 1, []
+    runs = {name: example.with_params(tree_method=name, max_bin=at["max_bin"]) for name in ("hist", "approx")}
+    for name, run in runs.items():
+        train = run.trace.problem.train
+        x, reach = train.X[:, 0], span(train.X, pad=0.02)
+        data = [
+            draw.bars(
+                x[rows],
+                run.trace.rounds[index].h[rows],
+                signed_colour(label - 0.5),
+                f"y = {label}",
+                width=0.7,
+            )
+            for label in (0, 1)
+            for rows in [train.y[:, 0] == label]
+        ]
+        notes, shapes = (
+            [draw.heading(words(f"picture.weighted_bins.{name}"))],
+            stripes(inner_edges(run, index), x, reach),
+        )
+        panels.append(
+            [
+                Panel(
+                    draw.chart(data, draw.bare_axis("x", reach), axis("h", [0, 0.27]), notes, shapes=shapes),
+                    205,
+                )
+            ]
+        )
+    return View(panels, runs["approx"], {"round": at["round"]}, step=Step(index, stage=Stage.SPLIT))
+
+
+PICTURE = Picture(
+    Example.of(range(1, 9), (0, 0, 0, 9, 9, 9, 9, 9), objective=SQUARED, n_estimators=3, **BY_HAND),
+    controls,
+    show,
+    ("x", "y"),
+)
+WEIGHTED = Picture(
+    Example.of(
+        range(1, 49),
+        [0] * 18 + [1, 0] * 6 + [1] * 18,
+        objective=LOGISTIC,
+        n_estimators=ROUNDS,
+        max_depth=2,
+        eta=0.5,
+        min_child_weight=0.0,
+    ),
+    weighted_controls,
+    show_weighted,
+)

@@ -1,0 +1,107 @@
+"""The rows with a blank sent left and sent right, each with the best gain that it allows."""
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.inputs.params import SQUARED
+from xgb_core.split import goes_left
+from xgb_core.support.arrays import Mask
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import BY_HAND, Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN
+from xgb_viz.words import Words
+
+SIDES = ("left", "right")
+
+
+def controls(example: Example) -> list[Control]:
+    rows = counting(1, len(example.x))
+    return [Control("blank_rows", rows, rows[-2:], Kind.ANY_OF)]
+
+
+def best_cuts(run: Example) -> dict[str, pd.Series]:
+    """The best candidate for each way of sending the blanks. Among equals, the one nearest the winner."""
+    root = run.trace.rounds[0].trees[0].root
+    if not root.split:
+        return {}
+    cuts = root.candidates()
+    cuts["distance"] = abs(cuts["threshold"] - root.split.threshold)
+    cuts = cuts.sort_values(["gain", "distance"], ascending=[False, True])
+    ways = dict(zip(SIDES, (cuts[cuts["missing_left"]], cuts[~cuts["missing_left"]]), strict=True))
+    return {side: (way if len(way) and None in run.x else cuts).iloc[0] for side, way in ways.items()}
+
+
+def learnt_side(run: Example) -> str:
+    split = run.trace.rounds[0].trees[0].root.split
+    return "left" if split and split.missing_left else "right"
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    blank = np.isin(counting(1, len(example.x)), at["blank_rows"])
+    run = example.with_columns(x=[None if gone else x for x, gone in zip(example.x, blank, strict=True)])
+    cuts, side = best_cuts(run), learnt_side(run)
+    panels = [
+        Panel(sent(example, blank, way, cuts.get(way), way == side and blank.any(), words, veiled), 400)
+        for way in SIDES
+    ]
+    defaults = {name: learnt_side(example.with_params(tree_method=name)) for name in ("exact", "hist")}
+    figures = {
+        "blanks": int(blank.sum()),
+        "blank_y": tuple(np.array(example.y)[blank]),
+        **{f"{name}_default": words(f"choice.{way}") for name, way in defaults.items()},
+    }
+    gains = {way: cuts[way].gain if cuts else 0.0 for way in SIDES}
+    answers = {"side": Pick(side, SIDES), **{f"gain_{way}": Number(gain) for way, gain in gains.items()}}
+    tied = np.isclose(gains["left"], gains["right"])
+    caption = "no_split" if not cuts else "none" if not blank.any() else "tie" if tied else "caption"
+    return View([panels], run, figures, answers, caption)
+
+
+def sent(
+    example: Example, blank: Mask, way: str, cut: pd.Series | None, won: bool, words: Words, veiled: bool
+) -> Json:
+    """The blanks wait in a pen beyond the end of the x axis."""
+    x, y = np.array(example.x, dtype=float), np.array(example.y, dtype=float)
+    inner, pen = span(x, pad=0.1), 0.45 * np.ptp(x)
+    low, high = (inner[0] - pen, inner[0]) if way == "left" else (inner[1], inner[1] + pen)
+    reach = [min(low, inner[0]), max(high, inner[1])]
+    penned = np.linspace(low, high, blank.sum() + 2)[1:-1]
+    data = [
+        draw.dots(x[~blank], y[~blank], TRAIN, size=13),
+        draw.dots(penned, y[blank], MODEL, size=14, symbol="diamond"),
+    ]
+    shapes = [draw.box(low, high, MODEL, 0.1)]
+    notes = [draw.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
+    gain = draw.UNKNOWN if veiled else draw.tidy(0 if cut is None else cut.gain, 5)
+    if cut is not None and not veiled:
+        left = goes_left(np.where(blank, np.nan, x), cut.threshold, cut.missing_left)
+        edge = float(np.clip(cut.threshold, *inner))
+        if cut.missing_left != (way == "left") and blank.any():  # the same two groups, seen in a mirror
+            left, edge = ~left, inner[1]
+        shapes.append(draw.upright(edge, MUTED))
+        for rows, ends, name in (
+            (left, (reach[0], edge), words("picture.blanks.leaf")),
+            (~left, (edge, reach[1]), ""),
+        ):
+            data.insert(0, draw.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
+    title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not veiled else "")
+    across = draw.bare_axis("x", reach, tickvals=x[~blank].tolist())
+    legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
+    return draw.chart(
+        data,
+        across,
+        axis("y", span(y, pad=0.18)),
+        [*notes, draw.heading(title)],
+        shapes=shapes,
+        legend=legend,
+    )
+
+
+PICTURE = Picture(
+    Example.of(range(1, 7), (0, 0, 10, 10, 0, 0), objective=SQUARED, n_estimators=3, **BY_HAND),
+    controls,
+    show,
+    ("x", "y"),
+)

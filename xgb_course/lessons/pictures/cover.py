@@ -1,0 +1,113 @@
+"""Each side's h stacked against min_child_weight, shrinking as the rounds make the model sure."""
+
+import numpy as np
+
+from xgb_core.inputs.params import LOGISTIC
+from xgb_core.loss import sigmoid
+from xgb_core.support.arrays import Mask
+from xgb_core.trace import Trace
+from xgb_core.tree import Tree
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, spaced
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis
+from xgb_viz.palette import CLASSES, MODEL, MUTED, faded
+from xgb_viz.words import Words
+
+ROUNDS = 12
+SIDES = (("left", -0.2, CLASSES[0], ""), ("right", 0.2, CLASSES[1], "/"))
+
+
+def controls(example: Example) -> list[Control]:
+    return [
+        Control("min_child_weight", spaced(0, 1.2, 0.05), 1.0),
+        Control("scale_pos_weight", (1, 2, 4), 1, Kind.ONE_OF),
+    ]
+
+
+def left_rows(tree: Tree) -> Mask:
+    """The left side of the cut that the tree made or, failing that, would have liked to make."""
+    cuts = tree.root.candidates()
+    threshold = tree.root.split.threshold if tree.root.split else cuts["threshold"][cuts["gain"].idxmax()]
+    return tree.trace.problem.train.X[:, 0] < threshold
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    run = example.with_params(**at)
+    trees = [boosting_round.trees[0] for boosting_round in run.trace.rounds]
+    first, left = trees[0], left_rows(trees[0])
+    figures = {
+        "min_child_weight": at["min_child_weight"],
+        "left_rows": int(left.sum()),
+        "rows": len(left),
+        "p": run.trace.base_score[0],
+        "rounds": ROUNDS,
+    }
+    splits = sum(bool(tree.root.split) for tree in trees)
+    answers = {
+        "H_left": Number(first.h[left].sum(), {Slip.ROWS_FOR_H: left.sum()}),
+        "H_right": Number(first.h[~left].sum(), {Slip.ROWS_FOR_H: (~left).sum()}),
+        "h": Number(first.h[0]),
+        "splits": Number(splits),
+        "first_tree": Pick("splits" if first.root.split else "stays", ("splits", "stays")),
+    }
+    panels = [
+        [Panel(stacks(trees, at["min_child_weight"], words, veiled), 255)],
+        [Panel(probabilities(run.trace, words, veiled), 155)],
+    ]
+    return View(panels, run, figures, answers, "caption" if splits else "no_split")
+
+
+def rounds_axis(title: str) -> Json:
+    return draw.bare_axis(title, [0.4, ROUNDS + 0.6], dtick=1)
+
+
+def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
+    data, notes, top = [], [], 1.3
+    for count, tree in enumerate(() if veiled else trees, 1):
+        left = left_rows(tree)
+        for rows, (side, shift, colour, hatch) in zip((left, ~left), SIDES, strict=True):
+            h, opacity = tree.h[rows], 0.85 if tree.root.split else 0.35
+            marker = {"color": faded(colour, opacity), "line": {"color": colour, "width": 1.5}}
+            marker["pattern"] = {"shape": hatch, "fillmode": "overlay", "fgopacity": 0.25}
+            name = words("picture.cover.side", side=words(f"choice.{side}")) if count == 1 else ""
+            place = {"base": (h.cumsum() - h).tolist(), "width": 0.36, "marker": marker}
+            data.append(draw.bars(np.full(len(h), count + shift), h, colour, name, **place))
+            top = max(top, 1.1 * h.sum())
+        notes.append(draw.note(count, 0, "✓" if tree.root.split else "✗", size=15, yanchor="top"))
+    named = f"min_child_weight = {draw.tidy(least)}"
+    notes.append(draw.note(1, least, named, MODEL, xref="paper", xanchor="right", yanchor="bottom"))
+    notes += [draw.unknown(0.5, 0.4)] * veiled
+    across = rounds_axis("") | {"showticklabels": False}
+    up = axis(words("picture.cover.H"), [-0.13 * top, top])
+    margin = {"l": 52, "r": 10, "t": 22, "b": 0}
+    return draw.chart(
+        data or [draw.line([], [], MUTED)],
+        across,
+        up,
+        notes,
+        shapes=[draw.level(least, MODEL)],
+        margin=margin,
+    )
+
+
+def probabilities(trace: Trace, words: Words, veiled: bool) -> Json:
+    """The first and the last row's probability as each round begins."""
+    rounds = np.arange(1, 2 if veiled else ROUNDS + 1)
+    p = np.array([sigmoid(trace.margins(count - 1)[:, 0]) for count in rounds])
+    data = []
+    for row, (_, _, colour, hatch) in zip((0, p.shape[1] - 1), SIDES, strict=True):
+        name = words("picture.cover.row", row=row + 1, y=int(trace.problem.train.y[row, 0]))
+        marks = draw.dots(rounds, p[:, row], colour, name, 8, symbol="triangle-up" if hatch else "circle")
+        data.append(marks | {"mode": "lines+markers"})
+    up = axis(words("picture.probability"), [0, 1], tickvals=[0, 0.5, 1])
+    return draw.chart(data, rounds_axis(words("control.round")), up)
+
+
+PICTURE = Picture(
+    Example.of(range(1, 5), (0, 0, 1, 1), objective=LOGISTIC, max_depth=1, n_estimators=ROUNDS),
+    controls,
+    show,
+    ("x", "y", "eta", "reg_lambda"),
+)

@@ -1,0 +1,71 @@
+"""Cross-validation: the rows that each fold holds out, above each fold's curve and their mean."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from xgb_core.interface.fitting import fold_problems, train
+from xgb_core.support.arrays import Floats
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
+from xgb_course.lessons.pictures.stopping import noisy_moons
+from xgb_viz.figures import axis, span
+from xgb_viz.palette import HELD_OUT, MUTED, TRAIN, faded
+from xgb_viz.words import Words
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("folds", counting(2, 6), 4)]
+
+
+@lru_cache(maxsize=8)
+def fold_curves(example: Example, folds: int) -> Floats:
+    """Folds × rounds. The rows are already shuffled, so each fold is a stretch of them."""
+    rows = np.arange(len(example.y))
+    parts = [(np.setdiff1d(rows, held), held) for held in np.array_split(rows, folds)]
+    return np.array(
+        [train(fold).curve("logloss", 1)[1:] for fold in fold_problems(example.trace.problem, folds, parts)]
+    )
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    folds, rows = at["folds"], len(example.y)
+    curves, places = fold_curves(example, folds), np.arange(folds)
+    rounds, mean, bests = np.arange(1, curves.shape[1] + 1), curves.mean(axis=0), curves.argmin(axis=1) + 1
+    best, sizes = int(mean.argmin()) + 1, np.array([len(part) for part in np.array_split(range(rows), folds)])
+    lying = {"orientation": "h", "width": 0.7}
+    shares = draw.chart(
+        [
+            draw.bars(np.full(folds, rows), places, faded(TRAIN, 0.35), words("picture.training"), **lying),
+            draw.bars(
+                sizes,
+                places,
+                HELD_OUT,
+                words("picture.validation"),
+                base=(sizes.cumsum() - sizes).tolist(),
+                **lying,
+            ),
+        ],
+        draw.bare_axis(words("control.row"), [0, rows]),
+        draw.lanes([words("picture.folds.fold", fold=fold + 1) for fold in places]),
+    )
+    data = [
+        draw.line(rounds, curve, MUTED, "" if i else words("picture.folds.each"), 1)
+        for i, curve in enumerate(curves)
+    ]
+    data += [
+        draw.dots(bests, curves.min(axis=1), MUTED, size=7),
+        draw.line(rounds, mean, HELD_OUT, words("picture.folds.mean"), 4),
+        draw.dots([best], [mean.min()], HELD_OUT, size=16, symbol="star"),
+    ]
+    across = draw.bare_axis(words("control.round"), [0, len(rounds) + 1])
+    losses = draw.chart(data, across, axis("logloss", span(curves)))
+    figures = {"best_round": best, "earliest": bests.min(), "latest": bests.max()}
+    return View([[Panel(shares, 160)], [Panel(losses, 250)]], example, figures)
+
+
+PICTURE = Picture(
+    replace(noisy_moons(), held_out=0.0).with_params(max_depth=4, n_estimators=30), controls, show
+)

@@ -1,0 +1,46 @@
+"""Two trees with the same number of leaves: one grown level by level, one by the largest gain."""
+
+from xgb_core.inputs.params import SQUARED
+from xgb_core.tree import Node
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import BY_HAND, Example
+from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
+from xgb_course.lessons.sketch import sketch
+from xgb_viz.words import Words
+
+POLICIES, MOST_LEAVES = ("depthwise", "lossguide"), 6
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("max_leaves", counting(2, MOST_LEAVES), 4)]
+
+
+def label(node: Node) -> str:
+    """Children get their ids at the moment of the split, so the ids tell its turn."""
+    return f"<b>#{node.children[1].id // 2}</b><br>{draw.tidy(node.split.gain, 3)}" if node.split else ""
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    runs = {policy: example.with_params(grow_policy=policy, **at) for policy in POLICIES}
+    trees = {policy: run.first_split.tree for policy, run in runs.items()}
+    largest = runs["lossguide"].with_params(max_leaves=MOST_LEAVES).first_split.tree
+    depth = max(leaf.depth for leaf in largest.leaves)
+    panels = [
+        Panel(sketch(trees[name], words(f"picture.growth.{name}"), label, depth), 400) for name in POLICIES
+    ]
+    totals = {name: sum(node.split.gain for node in trees[name].nodes if node.split) for name in POLICIES}
+    return View([panels], runs["lossguide"], {"leaves": at["max_leaves"], **totals})
+
+
+PICTURE = Picture(
+    Example.of(
+        range(1, 13),
+        (0, 1, 0, 2, 1, 2, 14, 14, 20, 20, 25, 31),
+        objective=SQUARED,
+        tree_method="hist",
+        n_estimators=3,
+        **BY_HAND | {"max_depth": 6},
+    ),
+    controls,
+    show,
+)

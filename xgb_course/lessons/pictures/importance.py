@@ -1,0 +1,24 @@
+"""The features of one run, ranked by each measure of importance."""
+
+from xgb_core.tables.datasets import load_dataset
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
+from xgb_viz.results.importance import importance_chart, importance_table
+from xgb_viz.words import Words
+
+ROUNDS = 20
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("trees", counting(1, ROUNDS), ROUNDS)]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    table = importance_table(example.trace, at["trees"])
+    firsts = {measure: table["feature"][table[measure].idxmax()] for measure in ("weight", "gain", "cover")}
+    return View([[Panel(importance_chart(table, words), 410)]], example, firsts)
+
+
+PICTURE = Picture(
+    Example.from_table(*load_dataset("diabetes"), max_depth=3, eta=0.3, n_estimators=ROUNDS), controls, show
+)

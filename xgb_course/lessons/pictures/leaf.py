@@ -1,0 +1,90 @@
+"""The parabolas of a leaf's rows adding up to the leaf's own, and the penalties moving its lowest point."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xgb_core.gain import leaf_weight, score
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import SIX_ROWS, Example
+from xgb_course.lessons.picture import Control, Number, Panel, Picture, Position, View, counting
+from xgb_course.marking import Slip
+from xgb_viz.figures import axis, span
+from xgb_viz.palette import GAIN, HELD_OUT, MODEL, NEGATIVE, TRAIN
+from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.words import Words
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("reg_lambda", counting(0, 12), 3), Control("reg_alpha", counting(0, 10), 0)]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    leaf, other = example.first_split.children
+    run = example.with_params(**at)
+    params, G, H = run.trace.params, leaf.G, leaf.H
+    g, h = leaf.tree.g[leaf.rows], leaf.tree.h[leaf.rows]
+    w, lowest = float(leaf_weight(G, H, params)), -float(score(G, H, params)) / 2
+
+    plain_lowest = -(G**2) / H / 2
+    grid = np.linspace(*span([0, 2 * leaf.weight], pad=0.25), num=181)
+    total = G * grid + H * grid**2 / 2
+    penalty = params.reg_lambda * grid**2 / 2 + params.reg_alpha * abs(grid)
+    rows = [
+        draw.line(grid, g_i * grid + h_i * grid**2 / 2, NEGATIVE, "" if i else words("picture.leaf.row"), 1.5)
+        for i, (g_i, h_i) in enumerate(zip(g, h, strict=True))
+    ]
+    rows += [
+        draw.dots(-g / h, -(g**2) / h / 2, NEGATIVE, size=7),
+        draw.line(grid, total, TRAIN, words("picture.leaf.sum"), 4),
+        draw.dots([leaf.weight], [plain_lowest], TRAIN, size=12),
+    ]
+    penalised = [
+        draw.line(grid, total, TRAIN, width=1.5),
+        draw.line(grid, penalty, HELD_OUT, words("picture.leaf.penalty"), dash="dash"),
+    ]
+    if veiled:
+        notes = [draw.unknown(0.55, 0.42)]
+    else:
+        penalised += [
+            draw.line(grid, total + penalty, GAIN, words("picture.leaf.objective"), 4),
+            draw.dots([w], [lowest], MODEL, size=14),
+        ]
+        notes = [draw.note(w, lowest, f"<b>w* = {draw.tidy(w)}</b>", MODEL, 14, yshift=-20)]
+    across = axis(words("picture.leaf.weight"), span(grid, pad=0))
+    up = axis(words("picture.leaf.change"), [1.2 * plain_lowest, -0.9 * plain_lowest])
+    bottom = draw.note(leaf.weight, plain_lowest, f"−G/H = {draw.tidy(leaf.weight)}", yshift=-18)
+    panels = [
+        Panel(draw.chart(rows, across, up, [bottom]), 410),
+        Panel(draw.chart(penalised, across, up, notes), 410),
+    ]
+
+    figures = {
+        "lambda": at["reg_lambda"],
+        "alpha": at["reg_alpha"],
+        "gamma": params.gamma,
+        "leaves": len(leaf.tree.leaves),
+        "g": tuple(g),
+        "h": tuple(h),
+        "G": G,
+        "H": H,
+        "g_other": tuple(leaf.tree.g[other.rows]),
+        "G_other": other.G,
+        "H_other": other.H,
+        "plain_weight": leaf.weight,
+    }
+    slips = {
+        Slip.NO_LAMBDA: leaf_weight(G, H, replace(params, reg_lambda=0)),
+        Slip.NO_ALPHA: leaf_weight(G, H, replace(params, reg_alpha=0)),
+        Slip.LOSS_DOUBLED: leaf_weight(2 * G, H, params),
+    }
+    answers = {
+        "weight": Number(w, slips),
+        "lowest": Number(lowest, {Slip.NO_HALF: 2 * lowest}),
+        "structure_score": Number(lowest - float(score(other.G, other.H, params)) / 2),
+    }
+    selection = Selection(node=run.trace.rounds[0].trees[0].leaves[0].id)
+    return View([panels], run, figures, answers, step=Step(stage=Stage.LEAVES), selection=selection)
+
+
+PICTURE = Picture(SIX_ROWS.with_params(n_estimators=5), controls, show, ("x", "y"))

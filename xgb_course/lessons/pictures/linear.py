@@ -1,0 +1,77 @@
+"""Trees and the linear booster on a line and on a curve, drawn past the end of the data."""
+
+import numpy as np
+
+from xgb_core.inputs.params import SQUARED
+from xgb_core.support.arrays import Floats
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import GAIN, HELD_OUT, MUTED, TRAIN
+from xgb_viz.steps import Stage, Step
+from xgb_viz.words import Words
+
+ROUNDS, FAR = 20, 10
+X = np.arange(-5, 5.5, 0.5)
+WOBBLE = 0.5 * np.sin(7 * X)  # stands in for noise
+BOOSTERS = {"trees": {"max_depth": 2, "eta": 0.5}, "linear": {"booster": "gblinear", "eta": 0.3}}
+
+
+def truth(shape: str, x: Floats) -> Floats:
+    return x + 6 if shape == "line" else 6 + 4 * np.sin(x)
+
+
+def controls(example: Example) -> list[Control]:
+    return [
+        Control("rounds", counting(1, ROUNDS), ROUNDS),
+        Control("shape", ("line", "curve"), "line", Kind.ONE_OF),
+    ]
+
+
+def runs_on(example: Example, shape: str) -> dict[str, Example]:
+    table = example.with_columns(y=(truth(shape, X) + WOBBLE).round(2).tolist())
+    return {name: table.with_params(**params) for name, params in BOOSTERS.items()}
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    count, shape = at["rounds"], at["shape"]
+    runs, true_value = runs_on(example, shape), float(truth(shape, np.array(FAR)))
+    far = {name: run.trace.margins_of(np.float32([[FAR]]), count).item() for name, run in runs.items()}
+    close = tuple(name for name, value in far.items() if abs(value - true_value) < 1)
+    follower = "neither" if not close else "both" if len(close) > 1 else close[0]
+    figures = {"rounds": count, "last_x": X[-1], "far_x": FAR, "truth": true_value}
+    answers = {
+        "follower": Pick(follower, (*BOOSTERS, "both", "neither")),
+        **{f"{name}_far": Number(value) for name, value in far.items()},
+        **{f"{name}_error": Number(run.trace.curve("rmse")[count]) for name, run in runs.items()},
+    }
+    panels = [[Panel(fit(run, name, shape, count, words, veiled), 400) for name, run in runs.items()]]
+    return View(
+        panels, runs["linear"], figures, answers, step=Step(count - 1, stage=Stage.COORDINATE, node=1)
+    )
+
+
+def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, veiled: bool) -> Json:
+    reach, end = [X[0] - 0.5, FAR + 0.5], X[-1] + 0.25
+    grid = np.linspace(*reach, num=120)
+    colour = GAIN if booster == "trees" else HELD_OUT
+    data = [
+        draw.line(grid, truth(shape, grid), MUTED, words("picture.linear.truth"), 1.5, dash="dot"),
+        draw.dots(run.x, run.y, TRAIN, size=7),
+    ]
+    if not veiled:
+        data.append(
+            draw.line(*draw.fit_along(run.trace, rounds, reach), colour, words("picture.prediction"), 3.5)
+        )
+    notes = [
+        draw.heading(words(f"choice.{booster}")),
+        draw.note((end + reach[1]) / 2, 0, words("picture.linear.beyond"), yref="paper", yanchor="bottom"),
+        *[draw.unknown(0.84, 0.45)] * veiled,
+    ]
+    legend = {"x": 0, "y": 1, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"}
+    up, shapes = axis("y", span(truth("line", grid))), [draw.box(end, reach[1], MUTED, 0.15)]
+    return draw.chart(data, draw.bare_axis("x", reach), up, notes, shapes=shapes, legend=legend)
+
+
+PICTURE = Picture(Example.of(X.tolist(), [], objective=SQUARED, n_estimators=ROUNDS), controls, show)

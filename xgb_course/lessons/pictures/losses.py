@@ -1,0 +1,102 @@
+"""Four losses, their gradients and their fits, while one row is dragged away from the rest."""
+
+import numpy as np
+
+from xgb_core.inputs.params import ABSOLUTE, HUBER, QUANTILE, SQUARED
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import CLASSES, MODEL, TRAIN
+from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.words import Words
+
+ROUNDS, OUTLIER, HIGHEST, LEVEL = 20, 4, 20, 0.75
+LOSSES = {
+    "squared": {"objective": SQUARED},
+    "absolute": {"objective": ABSOLUTE},
+    "huber": {"objective": HUBER, "quantile_alpha": 0.8},
+    "quantile": {"objective": QUANTILE, "quantile_alpha": LEVEL},
+}
+COLOURS = dict(zip(LOSSES, (CLASSES[4], CLASSES[0], CLASSES[2], CLASSES[1]), strict=True))
+DASHES = dict(zip(LOSSES, ("solid", "dash", "dot", "dashdot"), strict=True))
+
+
+def controls(example: Example) -> list[Control]:
+    return [
+        Control("outlier", counting(example.y[OUTLIER], HIGHEST), HIGHEST),
+        Control("loss", tuple(LOSSES), "huber", Kind.ONE_OF),
+    ]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    y = [at["outlier"] if row == OUTLIER else label for row, label in enumerate(example.y)]
+    runs = {name: example.with_columns(y=y).with_params(**params) for name, params in LOSSES.items()}
+    pulls = {
+        name: run.trace.margins(ROUNDS)[OUTLIER, 0]
+        - example.with_params(**LOSSES[name]).trace.margins(ROUNDS)[OUTLIER, 0]
+        for name, run in runs.items()
+    }
+    chosen, reach = at["loss"], span(example.x, pad=0.04)
+    fits = [
+        draw.line(
+            *draw.fit_along(run.trace, ROUNDS, reach),
+            COLOURS[name],
+            words(f"choice.{name}"),
+            4 if name == chosen else 1.5,
+            dash=DASHES[name],
+            shape="hv",
+        )
+        for name, run in runs.items()
+        if not veiled
+    ]
+    spot = example.x[OUTLIER], at["outlier"]
+    data = [*fits, draw.dots(example.x, y, TRAIN, size=8), draw.rings([spot[0]], [spot[1]], MODEL)]
+    notes = [draw.note(*spot, words("picture.losses.outlier"), MODEL, xanchor="right", xshift=-12)]
+    notes += [draw.unknown(0.55, 0.65)] * veiled
+    fit = draw.chart(data, draw.bare_axis("x", reach), axis("y", [0, HIGHEST + 2]), notes)
+    panels = [[Panel(shape, 170) for shape in shapes(runs[chosen], chosen, words)], [Panel(fit, 240)]]
+
+    figures = {
+        "loss": words(f"choice.{chosen}"),
+        "y": at["outlier"],
+        "y_usual": example.y[OUTLIER],
+        "level": LEVEL,
+    }
+    answers = {
+        "follower": Pick(max(pulls, key=lambda name: pulls[name]), tuple(LOSSES)),
+        "gradient": Number(-runs[chosen].trace.rounds[0].g[OUTLIER]),
+        "pull": Number(pulls[chosen]),
+        **{f"pull_{name}": Number(pull) for name, pull in pulls.items()},
+    }
+    step, selection = Step(stage=Stage.GRADIENTS), Selection(row=OUTLIER)
+    return View(panels, runs[chosen], figures, answers, step=step, selection=selection)
+
+
+def shapes(run: Example, name: str, words: Words) -> list[Json]:
+    """The loss and its negative gradient against the residual, as the first round sees them."""
+    loss = run.trace.algorithm.loss_at(run.trace.margins(0))
+    residuals = np.linspace(-8, 8, 161)
+    across = axis(words("picture.losses.residual"), span(residuals, pad=0))
+    value, (g, _) = loss.value(residuals, 0 * residuals), loss.gradients(residuals, 0 * residuals)
+    return [
+        draw.chart([draw.line(residuals, curve, COLOURS[name])], across, axis(title, reach))
+        for curve, title, reach in (
+            (value, words("picture.loss"), [-1.0, 20.0]),
+            (-g, words("picture.losses.gradient"), [-6.0, 6.0]),
+        )
+    ]
+
+
+PICTURE = Picture(
+    Example.of(
+        range(1, 17),
+        (2, 3, 2, 1, 2, 3, 2, 2, 6, 7, 6, 5, 6, 7, 6, 6),
+        algorithm="gbdt",
+        max_depth=1,
+        eta=0.3,
+        n_estimators=ROUNDS,
+    ),
+    controls,
+    show,
+)

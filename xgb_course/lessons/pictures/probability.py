@@ -1,0 +1,155 @@
+"""A row's leaves adding up to a margin, which runs into the sigmoid or, with several classes, the softmax."""
+
+import numpy as np
+
+from xgb_core.inputs.params import LOGISTIC, SOFTPROB
+from xgb_core.loss import sigmoid, softmax
+from xgb_core.support.arrays import Floats
+from xgb_core.trace import Trace
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import BY_HAND, Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import CLASSES, MODEL, MUTED, TRAIN, signed_colour
+from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.words import Words
+
+ROUNDS, SOFTMAX_ROUNDS = 10, 5
+
+
+def controls(example: Example) -> list[Control]:
+    rows = len(example.x)
+    return [Control("row", counting(1, rows), rows), Control("trees", counting(0, ROUNDS), 1, Kind.SEQUENCE)]
+
+
+def running_margins(trace: Trace, row: int, rounds: int) -> Floats:
+    return np.array([trace.margins(count)[row] for count in range(rounds + 1)], dtype=np.float64)
+
+
+def waterfall(totals: Floats, names: list[str], lanes: int, reach: list[float], title: str) -> Json:
+    """The first bar is the base margin, and each later one starts where the last ended."""
+    starts, steps = np.append(0, totals[:-1]), np.diff(totals, prepend=0)
+    colours = [TRAIN, *map(signed_colour, steps[1:])]
+    data = [draw.bars(steps, range(len(steps)), colours, base=starts.tolist(), orientation="h", width=0.75)]
+    notes = [
+        draw.note(max(start, total), lane, draw.tidy(step, 3, signed=True), size=11, xanchor="left", xshift=3)
+        for lane, (start, step, total) in enumerate(zip(starts, steps, totals, strict=True))
+    ]
+    shapes = [draw.upright(totals[-1], MODEL, "dot")]
+    return draw.chart(data, axis(title, reach), draw.lanes(names, lanes), notes, shapes=shapes)
+
+
+def lane_names(rounds: int, words: Words) -> list[str]:
+    return [words("picture.base"), *(words("picture.round", round=count) for count in counting(1, rounds))]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    trace, row, count = example.trace, at["row"] - 1, at["trees"]
+    totals = running_margins(trace, row, count)[:, 0]
+    margin, (start, p) = totals[-1], sigmoid(totals[[0, -1]])
+    most = max(3.0, 1.3 * float(abs(trace.margins(ROUNDS)).max()))
+    reach, margins = [-most, most], {"l": 84, "r": 10, "t": 8}
+
+    data, notes = [draw.line([margin] * 2, [0, 1 if veiled else p], MODEL, width=2, dash="dot")], []
+    if veiled:
+        notes.append(draw.note(margin, 0.5, draw.UNKNOWN, MUTED, 40, xshift=24))
+    else:
+        grid = np.linspace(-most, most, 121)
+        data += [
+            draw.line(grid, sigmoid(grid), TRAIN, width=3),
+            draw.line([-most, margin], [p, p], MODEL, width=2, dash="dot"),
+            draw.dots([margin], [p], MODEL, size=13),
+        ]
+        notes.append(
+            draw.note(
+                margin, p, f"<b>p = {draw.tidy(p, 3)}</b>", MODEL, 14, xanchor="left", xshift=10, yshift=-12
+            )
+        )
+    up = axis(words("picture.probability"), [0, 1.02], tickvals=[0, 0.5, 1])
+    curve = draw.chart(data, axis("", reach, showticklabels=False), up, notes, margin=margins | {"b": 2})
+    fall = waterfall(totals, lane_names(count, words), max(count + 1, 5), reach, words("picture.margin"))
+    fall["layout"]["margin"] = margins | {"t": 0, "b": 38}
+
+    figures = {
+        "row": row + 1,
+        "y": example.y[row],
+        "trees": count,
+        "start": start,
+        "base": totals[0],
+        "leaves": margin - totals[0],
+        "margin": margin,
+        "naive": start + margin - totals[0],
+    }
+    slips = {Slip.ADDED_TO_PROBABILITY: start + margin - totals[0], Slip.MARGIN_FOR_PROBABILITY: margin}
+    answers = {
+        "p": Number(p, slips | {Slip.PROBABILITY_FOR_MARGIN: sigmoid(np.array(figures["naive"])).item()})
+    }
+    step = Step(count - 1, stage=Stage.UPDATE) if count else Step()
+    panels = [[Panel(curve, 185)], [Panel(fall, 225)]]
+    return View(panels, example, figures, answers, step=step, selection=Selection(row=row))
+
+
+def softmax_controls(example: Example) -> list[Control]:
+    rows = len(example.x)
+    return [Control("row", counting(1, rows), rows), Control("round", counting(1, SOFTMAX_ROUNDS), 3)]
+
+
+def show_softmax(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    trace, row, count = example.trace, at["row"] - 1, at["round"]
+    classes, totals = trace.classes or [], running_margins(trace, row, count)
+    p = softmax(totals[-1:])[0]
+    reach = span(trace.margins(SOFTMAX_ROUNDS), pad=0.3)
+    falls = []
+    for k, name in enumerate(classes):
+        names = [] if k else lane_names(count, words)
+        title = words("picture.softmax.margin", name=name, margin=draw.tidy(totals[-1, k], 3))
+        fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, reach, title)
+        fall["layout"]["margin"] = {"l": 4 if k else 76, "r": 4, "t": 8, "b": 38}
+        falls.append(Panel(fall, 240, 1 if k else 1.35))
+    places = np.arange(len(classes))
+    data = [draw.bars(places, 0 * p if veiled else p, CLASSES[: len(classes)], width=0.45)]
+    notes = (
+        [draw.unknown()] if veiled else [draw.note(k, p[k], draw.tidy(p[k], 3), yshift=10) for k in places]
+    )
+    across = draw.bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=classes)
+    shares = draw.chart(
+        data,
+        across,
+        axis(words("picture.probability"), [0, 1.1]),
+        notes,
+        margin={"l": 76, "r": 4, "t": 8, "b": 24},
+    )
+    figures = {"row": row + 1, "y": example.y[row], "round": count, "trees": count * len(classes)}
+    own = classes.index(example.y[row])
+    answers = {"p": Number(p[own], {Slip.MARGIN_FOR_PROBABILITY: totals[-1, own]})}
+    step = Step(count - 1, len(classes) - 1, Stage.UPDATE)
+    return View(
+        [[Panel(shares, 170)], falls], example, figures, answers, step=step, selection=Selection(row=row)
+    )
+
+
+SIGMOID = Picture(
+    Example.of(
+        range(1, 9),
+        (0, 0, 0, 1, 0, 1, 1, 1),
+        objective=LOGISTIC,
+        n_estimators=ROUNDS,
+        **BY_HAND | {"eta": 0.1},
+    ),
+    controls,
+    show,
+    ("x", "y", "eta", "reg_lambda"),
+)
+SOFTMAX = Picture(
+    Example.of(
+        range(1, 9),
+        "AAAABBCC",
+        objective=SOFTPROB,
+        n_estimators=SOFTMAX_ROUNDS,
+        max_depth=2,
+        min_child_weight=0.0,
+    ),
+    softmax_controls,
+    show_softmax,
+)

@@ -1,0 +1,107 @@
+"""The same table under exact, which prunes afterwards, and hist, which stops at once."""
+
+from math import ceil, floor, log10
+
+from xgb_core.inputs.params import SQUARED
+from xgb_core.tree import Node, Tree
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import BY_HAND, Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
+from xgb_course.lessons.sketch import sketch
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis
+from xgb_viz.palette import GAIN, MODEL, faded
+from xgb_viz.steps import Stage, Step
+from xgb_viz.words import Words
+
+
+def splits_of(tree: Tree) -> list[Node]:
+    return [node for node in tree.grown if node.children]
+
+
+def gain_of(node: Node) -> float:
+    assert node.best
+    return node.best.gain
+
+
+def controls(example: Example) -> list[Control]:
+    """γ starts just above the root's gain, where the two methods can disagree."""
+    root = example.first_split
+    most = 1.3 * max(map(gain_of, splits_of(root.tree)))
+    step = 2 * 10.0 ** floor(log10(most / 20))
+    options = spaced(0, step * ceil(most / step), step)
+    return [Control("gamma", options, min(g for g in options if g > gain_of(root)), Kind.SEQUENCE)]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    gamma, full = at["gamma"], example.first_split.tree
+    runs = {name: example.with_params(tree_method=name, gamma=gamma) for name in ("exact", "hist")}
+    leaves = {name: len(run.trace.rounds[0].trees[0].leaves) for name, run in runs.items()}
+    trees = [Panel(outline(run, words, veiled), 250) for run in runs.values()]
+    gains = [gain_of(node) for node in splits_of(full)]
+    figures = {
+        "gamma": gamma,
+        "root_gain": gains[0],
+        "last_gain": gains[-1],
+        "grown_leaves": len(full.leaves),
+    }
+    answers = {
+        "exact_leaves": Number(leaves["exact"], {Slip.WEAK_ABOVE_STRONG: leaves["hist"]}),
+        "hist_leaves": Number(leaves["hist"]),
+    }
+    panels = [trees, [Panel(gain_bars(full, gamma, words), 160)]]
+    step = Step(stage=Stage.PRUNE if gamma else Stage.LEAVES)
+    return View(panels, runs["exact"], figures, answers, step=step)
+
+
+def route(node: Node) -> tuple[int, ...]:
+    """The turns from the root, which name a node in any tree of the same shape."""
+    return (*route(node.parent), node.parent.children.index(node)) if node.parent else ()
+
+
+def test_of(node: Node) -> str:
+    assert node.best
+    return f"x < {draw.tidy(node.best.threshold)}"
+
+
+def outline(run: Example, words: Words, veiled: bool) -> Json:
+    """The tree that γ = 0 would give, with what this γ takes from it as ghosts."""
+    full = run.with_params(gamma=0).first_split.tree
+    kept = {route(node): node for node in (full if veiled else run.trace.rounds[0].trees[0]).nodes}
+
+    def is_leaf(node: Node) -> bool:
+        return not kept[route(node)].split
+
+    def label(node: Node) -> str:
+        if is_leaf(node):
+            return draw.tidy(kept[route(node)].value, signed=True)
+        return f"{test_of(node)}<br>{words('picture.gain')} {draw.tidy(gain_of(node))}"
+
+    count = draw.UNKNOWN if veiled else sum(not node.split for node in kept.values())
+    title = words(f"picture.pruning.{run.params['tree_method']}", leaves=count)
+    return sketch(full, title, label, run.params["max_depth"], lambda node: route(node) in kept, is_leaf)
+
+
+def gain_bars(full: Tree, gamma: float, words: Words) -> Json:
+    splits = splits_of(full)
+    gains = [gain_of(node) for node in splits]
+    colours = [faded(GAIN, 1 if gain >= gamma else 0.35) for gain in gains]
+    notes = [draw.note(gamma, 1, f"γ = {draw.tidy(gamma)}", MODEL, yref="paper", yanchor="bottom")]
+    for lane, gain in enumerate(gains):
+        text = f"{draw.tidy(gain)} {'≥' if gain >= gamma else '<'} γ"
+        notes.append(draw.note(max(gain, gamma), lane, text, xanchor="left", xshift=6))
+    return draw.chart(
+        [draw.bars(gains, range(len(gains)), colours, orientation="h", width=0.6)],
+        axis(words("picture.gain"), [0, 1.6 * max(gains)]),
+        draw.lanes([test_of(node) for node in splits]),
+        notes,
+        shapes=[draw.upright(gamma, MODEL)],
+    )
+
+
+PICTURE = Picture(
+    Example.of(range(1, 5), (0, 10, 10, 2), objective=SQUARED, n_estimators=3, **BY_HAND | {"max_depth": 2}),
+    controls,
+    show,
+    ("x", "y", "reg_lambda"),
+)

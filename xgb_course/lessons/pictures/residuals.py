@@ -1,0 +1,80 @@
+"""The fit so far with its residuals as sticks, above the tree that is fitted to those sticks."""
+
+import numpy as np
+
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import SIX_ROWS, Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
+from xgb_course.marking import Slip
+from xgb_viz.figures import axis, span
+from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN
+from xgb_viz.steps import Stage, Step
+from xgb_viz.words import Words
+
+ROUNDS = 10
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("round", counting(1, ROUNDS), 2, Kind.SEQUENCE)]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    trace, count = example.trace, at["round"]
+    tree, first = trace.rounds[count - 1].trees[0], example.first_split.tree
+    x, y = trace.problem.train.X[:, 0], trace.problem.train.y[:, 0]
+    before, after = (trace.margins(rounds)[:, 0] for rounds in (count - 1, count))
+    residuals, reach = y - before, span(x, pad=0.1)
+    cuts = [draw.upright(tree.root.split.threshold, MUTED, "dot")] if tree.root.split else []
+
+    grid, old_fit = draw.fit_along(trace, count - 1, reach)
+    above = [
+        *draw.sticks(x, before, y),
+        draw.line(grid, old_fit, MODEL, words("picture.residuals.before"), shape="hv"),
+        draw.dots(x, y, TRAIN, "y"),
+    ]
+    below = draw.sticks(x, np.zeros(len(x)), residuals)
+    notes = [
+        draw.note(value, residual, draw.tidy(residual, 3), yshift=10 if residual >= 0 else -10)
+        for value, residual in zip(x, residuals, strict=True)
+    ]
+    if veiled:
+        notes.append(draw.unknown(0.75, 0.22))
+    else:
+        output, eta = tree.output(grid[:, None]), example.params["eta"]
+        name = words("picture.residuals.after")
+        above.insert(3, draw.line(grid, old_fit + output, MODEL, name, 1.5, dash="dot", shape="hv"))
+        below += [
+            draw.line(grid, output / eta, GAIN, words("picture.residuals.mean"), 1.5, dash="dot", shape="hv"),
+            draw.line(grid, output, GAIN, words("picture.residuals.tree"), shape="hv"),
+        ]
+    across = draw.bare_axis("x", reach, tickvals=x.tolist())
+    residual_axis = axis(words("picture.residuals.residual"), span(first.g, -first.g, pad=0.14))
+    panels = [
+        [Panel(draw.chart(above, across, axis("y", span(y, pad=0.1))), 205)],
+        [Panel(draw.chart(below, across, residual_axis, notes, shapes=cuts), 205)],
+    ]
+
+    left, right = tree.leaves[0], tree.leaves[-1]
+    figures = {
+        "round": count,
+        "eta": example.params["eta"],
+        "base": trace.base_margin[0],
+        "cut": tree.root.split.threshold if tree.root.split else reach[0],
+        "right_residuals": tuple(residuals[right.rows]),
+        "left_mean_y": y[left.rows].mean(),
+        "right_mean_y": y[right.rows].mean(),
+        "error_before": (residuals**2).sum(),
+    }
+    answers = {
+        f"{side}_leaf": Number(leaf.value, {Slip.NO_ETA: leaf.weight, Slip.MEAN_OF_Y: y[leaf.rows].mean()})
+        for side, leaf in (("left", left), ("right", right))
+    } | {
+        "right_weight": Number(right.weight, {Slip.ETA_IN_WEIGHT: right.value}),
+        "last_prediction": Number(after[-1], {Slip.UNCHANGED: before[-1]}),
+        "last_leaves": Number(after[-1] - trace.base_margin[0]),
+        "error_after": Number(((y - after) ** 2).sum()),
+    }
+    return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.LEAVES))
+
+
+PICTURE = Picture(SIX_ROWS.with_params(eta=0.5, n_estimators=ROUNDS), controls, show, ("x", "y", "eta"))

@@ -1,0 +1,114 @@
+"""AdaBoost: a lane for each round, with dots that grow with their weight, above the vote."""
+
+import numpy as np
+
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_core.tree import Tree
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import MODEL, MUTED, signed_colour
+from xgb_viz.steps import Stage, Step
+from xgb_viz.words import Words
+
+MARGIN = {"l": 84, "r": 84, "t": 22}
+
+
+def controls(example: Example) -> list[Control]:
+    if len(example.trace.rounds) < 2:
+        raise InputError("lesson_one_round")
+    return [Control("round", counting(1, len(example.trace.rounds)), 2, Kind.SEQUENCE)]
+
+
+def missed_by(tree: Tree) -> np.ndarray:
+    """A row's g has the sign opposite to its label."""
+    return tree.output(tree.trace.problem.train.X) * tree.g > 0
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    trace, count = example.trace, at["round"]
+    tree, before = (trace.rounds[index].trees[0] for index in (count - 1, max(count - 2, 0)))
+    row = int(missed_by(before).argmax())
+    factors = np.exp(np.where(missed_by(before), 1, -1) * before.record.step) * before.h
+    slips = {
+        Slip.UNCHANGED: before.h[row],
+        Slip.NOT_NORMALISED: factors[row],
+        Slip.WEIGHT_REVERSED: before.h[row] * tree.h[~missed_by(before)][0] / before.h[~missed_by(before)][0],
+    }
+    wrong = (trace.margins(count)[:, 0] > 0) != (trace.problem.train.y[:, 0] > 0)
+    figures = {
+        "round": count,
+        "rows": len(example.x),
+        "missed_row": row + 1,
+        "old_weight": before.h[row],
+        "old_error": before.h[missed_by(before)].sum(),
+        "old_alpha": before.record.step,
+    }
+    answers = {
+        "new_weight": Number(tree.h[row], slips),
+        "error": Number(tree.h[missed_by(tree)].sum(), {Slip.ROWS_FOR_WEIGHTS: missed_by(tree).mean()}),
+        "alpha": Number(tree.record.step, {Slip.ALPHA_DOUBLED: 2 * tree.record.step}),
+        "old_alpha_doubled": Number(2 * before.record.step),
+        "vote_errors": Number(wrong.sum()),
+    }
+    panels = [
+        [Panel(lanes_chart(trace, count, words, veiled), 275)],
+        [Panel(vote_chart(trace, count - veiled, words), 135)],
+    ]
+    return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.GRADIENTS))
+
+
+def lanes_chart(trace: Trace, count: int, words: Words, veiled: bool) -> Json:
+    x, labels = trace.problem.train.X[:, 0], 2 * trace.problem.train.y[:, 0] - 1
+    reach, data, notes, shapes = span(x, pad=0.1), [], [], []
+    for index in range(count):
+        tree, lane = trace.rounds[index].trees[0], np.full(len(x), index)
+        if veiled and index == count - 1:
+            data.append(draw.rings(x, lane, MUTED, size=28))
+            notes += [draw.note(value, index, draw.UNKNOWN, MUTED) for value in x]
+            continue
+        sizes, missed = 10 + 44 * np.sqrt(tree.h), missed_by(tree)
+        name = "" if index else words("picture.reweighting.missed")
+        data.append(
+            draw.dots(x, lane, [*map(signed_colour, labels)], size=sizes.tolist()) | {"hoverinfo": "skip"}
+        )
+        data.append(draw.rings(x[missed], lane[missed], MODEL, name, (sizes[missed] + 7).tolist()))
+        for value, label, weight, size in zip(x, labels, tree.h, sizes, strict=True):
+            notes.append(draw.note(value, index, "<b>+</b>" if label > 0 else "<b>−</b>", "#ffffff", 16))
+            beside = {"xanchor": "left", "xshift": size / 2 + 3}
+            notes.append(draw.note(value, index, draw.tidy(weight, 2), size=11, **beside))
+        edges = [reach[0], *([tree.root.split.threshold] if tree.root.split else []), reach[1] + 1]
+        for leaf, low, high in zip(tree.leaves, edges, edges[1:], strict=False):
+            shapes.append(draw.box(low, high, signed_colour(leaf.value), 0.18, (index - 0.46, index + 0.46)))
+        say = f"e = {draw.tidy(tree.h[missed].sum(), 3)}<br>α = {draw.tidy(tree.record.step, 3)}"
+        notes.append(draw.note(1, index, say, xref="paper", xanchor="left", xshift=6, align="left"))
+    names = [words("picture.round", round=index + 1) for index in range(len(trace.rounds))]
+    across = draw.bare_axis("", [reach[0], reach[1] + 0.04 * np.ptp(x)], showticklabels=False)
+    return draw.chart(data, across, draw.lanes(names), notes, shapes=shapes, margin=MARGIN | {"b": 0})
+
+
+def vote_chart(trace: Trace, count: int, words: Words) -> Json:
+    x, vote = trace.problem.train.X[:, 0], trace.margins(count)[:, 0]
+    wrong = (vote > 0) != (trace.problem.train.y[:, 0] > 0)
+    most = max(abs(trace.margins(index + 1)).max() for index in range(len(trace.rounds)))
+    data = [
+        draw.bars(x, vote, [*map(signed_colour, vote)], width=0.4 * float(np.diff(x).min()), hoverinfo="y"),
+        draw.rings(x[wrong], vote[wrong], MODEL),
+    ]
+    reach = span(x, pad=0.1)
+    across = draw.bare_axis("x", [reach[0], reach[1] + 0.04 * np.ptp(x)], tickvals=x.tolist())
+    title = draw.heading(words("picture.reweighting.vote", round=count))
+    return draw.chart(
+        data, across, axis("Σ α·f(x)", span([-most, most], pad=0.12)), [title], margin=MARGIN | {"b": 36}
+    )
+
+
+PICTURE = Picture(
+    Example.of(range(1, 7), (1, 1, 1, -1, -1, 1), algorithm="adaboost", n_estimators=5),
+    controls,
+    show,
+    ("x", "y"),
+)

@@ -1,0 +1,123 @@
+"""The sorted rows with their running sums, above the gain curve that the scan traces."""
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.gain import score
+from xgb_core.tree import Node
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import SIX_ROWS, Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis, span
+from xgb_viz.palette import GAIN, MODEL, MUTED, signed_colour
+from xgb_viz.steps import Selection
+from xgb_viz.words import Words
+
+MARGIN = {"l": 96, "r": 10, "t": 22}
+
+
+def cuts_of(example: Example) -> pd.DataFrame:
+    found = example.first_split.candidates().sort_values("threshold")
+    return found.assign(threshold=[float(draw.tidy(cut, 7).replace("−", "-")) for cut in found["threshold"]])
+
+
+def controls(example: Example) -> list[Control]:
+    cuts = tuple(cuts_of(example)["threshold"])
+    return [Control("cut", cuts, cuts[len(cuts) // 2], Kind.SEQUENCE)]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    root, cuts, params = example.first_split, cuts_of(example), example.trace.params
+    passed = cuts[cuts["threshold"] <= at["cut"]]
+    cut = passed.iloc[-1]
+    sums = (cut.G_left, cut.H_left), (cut.G_right, cut.H_right), (root.G, root.H)
+    left, right, parent = (float(score(G, H, params)) for G, H in sums)
+    unpenalised = np.dot([G**2 / H for G, H in sums], (1, 1, -1))
+    slips = {Slip.HALF: cut.gain / 2, Slip.NO_PARENT: left + right, Slip.NO_LAMBDA: unpenalised}
+    figures = {
+        "cut": at["cut"],
+        "cuts": len(cuts),
+        "rows": len(example.x),
+        "lambda": example.params["reg_lambda"],
+        "gamma": params.gamma,
+        "G": root.G,
+        "H": root.H,
+        **{name: cut[name] for name in ("G_left", "H_left", "G_right", "H_right")},
+        "score_parent": parent,
+        "one_leaf": -parent / 2,
+    }
+    answers = {
+        "gain": Number(cut.gain, slips),
+        "paper_gain": Number(cut.gain / 2, {Slip.NO_HALF: cut.gain}),
+        "score_left": Number(left),
+        "score_right": Number(right),
+        "two_leaves": Number(-(left + right) / 2),
+        "best_cut": Number(cuts["threshold"][cuts["best"]].item()),
+    }
+    panels = [
+        [Panel(sorted_rows(root, at["cut"], words), 200)],
+        [Panel(gain_curve(root, cuts, len(passed), words, veiled), 210)],
+    ]
+    return View(panels, example, figures, answers, selection=Selection(feature=0, candidate=int(cut.name)))
+
+
+def sorted_rows(root: Node, cut: float, words: Words) -> Json:
+    train, g, h = root.tree.trace.problem.train, root.tree.g, root.tree.h
+    x, passed = train.X[:, 0], int((train.X[:, 0] < cut).sum())
+    lines = {"x": x, "y": train.y[:, 0], "g": g, "h": h}
+    lines |= {
+        words("picture.scan.running", sum=name): terms.cumsum()[:passed]
+        for name, terms in (("G", g), ("H", h))
+    }
+    notes = []
+    for lane, (name, values) in enumerate(lines.items()):
+        for row, value in enumerate(values):
+            text, colour = draw.tidy(value, 3), signed_colour(value) if name == "g" else None
+            if lane > 3 and row == passed - 1:
+                text, colour = f"<b>{text}</b>", MODEL
+            notes.append(draw.note(x[row], lane, text, colour, 15))
+    top = {"yref": "paper", "yanchor": "bottom"}
+    notes.append(draw.note(cut, 1, "← " + words("choice.left"), xanchor="right", xshift=-6, **top))
+    notes.append(draw.note(cut, 1, words("choice.right") + " →", xanchor="left", xshift=6, **top))
+    reach = span(x, pad=0.1)
+    shapes = [draw.box(reach[0], cut, MODEL, 0.08), draw.upright(cut, MODEL), draw.level(3.5, MUTED)]
+    shapes[-1]["line"] = {"color": MUTED, "width": 1}
+    across = {"visible": False, "range": reach}
+    return draw.chart(
+        [draw.line([], [], MUTED)],
+        across,
+        draw.lanes(list(lines)),
+        notes,
+        shapes=shapes,
+        margin=MARGIN | {"b": 0},
+    )
+
+
+def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, veiled: bool) -> Json:
+    thresholds, known = cuts["threshold"].to_numpy(), cuts.iloc[: passed - veiled]
+    ceiling = (root.tree.g**2 / root.tree.h).sum()  # no cut can gain more, and it hints at none of them
+    data = [
+        draw.line(known["threshold"], known["gain"], GAIN),
+        draw.dots(known["threshold"], known["gain"], GAIN, size=11),
+        draw.moves(draw.rings(thresholds, 0 * thresholds, MUTED, size=9), "cut", thresholds.tolist()),
+    ]
+    notes = [
+        draw.note(
+            cut.threshold, cut.gain, draw.tidy(cut.gain), GAIN, 14, xanchor="right", xshift=-6, yshift=12
+        )
+        for cut in known.itertuples()
+    ]
+    if veiled:
+        notes.append(draw.note(thresholds[passed - 1], ceiling * 0.6, draw.UNKNOWN, MUTED, 40, xshift=22))
+    elif passed == len(cuts):
+        best = cuts[cuts["best"]]
+        data.append(draw.rings(best["threshold"], best["gain"], MODEL, words("picture.scan.best"), 22))
+    reach = span(root.tree.trace.problem.train.X, pad=0.1)
+    across = draw.bare_axis(words("control.cut"), reach, tickvals=thresholds.tolist())
+    up = axis(words("picture.gain"), span([0, 1.15 * ceiling, cuts["gain"].min()]))
+    shapes = [draw.upright(thresholds[passed - 1], MODEL)]
+    return draw.chart(data, across, up, notes, shapes=shapes, margin=MARGIN | {"b": 38})
+
+
+PICTURE = Picture(SIX_ROWS.with_params(n_estimators=5), controls, show, ("x", "y", "reg_lambda"))

@@ -1,0 +1,70 @@
+"""The decision surface beside the training curve, and the validation curve that says when to stop."""
+
+import numpy as np
+
+from xgb_core.inputs.params import LOGISTIC
+from xgb_core.tables.datasets import load_dataset
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.picture import Control, Mark, Number, Panel, Picture, Position, View, counting
+from xgb_viz.figures import axis
+from xgb_viz.fit import fit_chart
+from xgb_viz.palette import HELD_OUT, MODEL, TRAIN
+from xgb_viz.steps import Stage, Step
+from xgb_viz.words import Words
+
+ROUNDS = 50
+FLIP_EVERY = 8
+NEAR = 1.03  # a round whose validation loss is within this factor of the lowest is as good as the best
+
+
+def noisy_moons() -> Example:
+    """Some labels are wrong, so that there is noise to learn."""
+    X, y = load_dataset("moons")
+    y = y.where(y.index % FLIP_EVERY != 0, 1 - y)
+    return Example.from_table(
+        X, y, 0.4, objective=LOGISTIC, n_estimators=ROUNDS, eta=0.2, min_child_weight=0.0
+    )
+
+
+def controls(example: Example) -> list[Control]:
+    return [
+        Control("rounds", counting(1, ROUNDS), 30),
+        Control("max_depth", counting(1, 6), 4),
+        Control("subsample", (0.3, 0.5, 0.7, 1.0), 1.0),
+    ]
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    run, count = example.with_params(max_depth=at["max_depth"], subsample=at["subsample"]), at["rounds"]
+    seen, held_out = (run.trace.curve("logloss", part) for part in (0, 1))
+    best, rounds = int(held_out[1:].argmin()) + 1, np.arange(ROUNDS + 1)
+    near = rounds[1:][held_out[1:] <= NEAR * held_out[best]]
+
+    training = draw.dots(rounds[1:], seen[1:], TRAIN, words("picture.training"), 4) | {
+        "mode": "lines+markers"
+    }
+    data, notes = [draw.moves(training, "rounds", rounds[1:].tolist())], [draw.unknown(0.8, 0.7)]
+    if not veiled:
+        data += [
+            draw.line(rounds[1:], held_out[1:], HELD_OUT, words("picture.validation"), 3),
+            draw.dots([best], [held_out[best]], HELD_OUT, size=16, symbol="star"),
+        ]
+        notes = [draw.note(best, held_out[best], words("picture.best", round=best), HELD_OUT, yshift=-20)]
+    across, up = draw.bare_axis(words("control.round"), [0, ROUNDS + 1]), axis("logloss", [0, 1])
+    curves = draw.chart(data, across, up, notes, shapes=[draw.upright(count, MODEL)])
+
+    figures = {"rounds": count, "all_rounds": ROUNDS, "flip_every": FLIP_EVERY, "training_loss": seen[count]}
+    answers = {
+        "best_round": Mark(best, "rounds", frozenset(near.tolist())),
+        "near_from": Number(near.min()),
+        "near_to": Number(near.max()),
+        "best_loss": Number(held_out[best]),
+        "last_loss": Number(held_out[-1]),
+        "validation_loss": Number(held_out[count]),
+    }
+    panels = [[Panel(fit_chart(run.trace, count, words), 400), Panel(curves, 400)]]
+    return View(panels, run, figures, answers, step=Step(count - 1, stage=Stage.UPDATE))
+
+
+PICTURE = Picture(noisy_moons(), controls, show)

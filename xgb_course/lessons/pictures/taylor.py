@@ -1,0 +1,109 @@
+"""One row's true loss with its tangent and its parabola, and where the step from each lands."""
+
+import numpy as np
+
+from xgb_core.inputs.params import LOGISTIC
+from xgb_core.loss import Logistic, sigmoid
+from xgb_core.support.arrays import Floats
+from xgb_course.lessons import drawing as draw
+from xgb_course.lessons.example import BY_HAND, Example
+from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
+from xgb_course.marking import Slip
+from xgb_viz.figures import Json, axis
+from xgb_viz.palette import GAIN, HELD_OUT, MODEL, TRAIN
+from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.words import Words
+
+REACH = [-4.0, 4.0]
+
+
+def controls(example: Example) -> list[Control]:
+    return [Control("p", spaced(0.2, 0.8, 0.05), 0.5), Control("label", (0, 1), 1, Kind.ONE_OF)]
+
+
+def loss_at(label: int, margins: Floats | float) -> Floats:
+    return Logistic().value(np.array(label), np.array(margins))
+
+
+def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+    run, label = example.with_params(base_score=at["p"]), at["label"]
+    row, tree = run.y.index(label), run.first_split.tree
+    margin, g, h = float(run.trace.base_margin[0]), tree.g[row], tree.h[row]
+    loss, f = float(loss_at(label, margin)), tree.output(run.trace.problem.train.X)
+    y, weights = np.array(run.y), np.array([leaf.value for leaf in tree.leaves])
+    omega = run.params["reg_lambda"] * (weights**2).sum() / 2
+    figures = {
+        "y": label,
+        "p": at["p"],
+        "margin": margin,
+        "g": g,
+        "h": h,
+        "loss": loss,
+        "gradient_step": -g,
+        "loss_after_gradient": float(loss_at(label, margin - g)),
+        "rows": len(y),
+        "row": row + 1,
+        "f": f[row],
+        "new_margin": margin + f[row],
+        "true_loss": float(loss_at(label, margin + f[row])),
+        "parabola_loss": loss + g * f[row] + h * f[row] ** 2 / 2,
+        "leaves": len(weights),
+        "w_left": weights[0],
+        "w_right": weights[-1],
+        "lambda": run.params["reg_lambda"],
+        "gamma": run.trace.params.gamma,
+        "omega": omega,
+        "old_total": Logistic().value(y, margin + 0 * f).sum(),
+        "new_total": Logistic().value(y, margin + f).sum(),
+        "objective": Logistic().value(y, margin + f).sum() + omega,
+        "parabolas": (tree.g * f + tree.h * f**2 / 2).sum(),
+        "q": (tree.g * f + tree.h * f**2 / 2).sum() + omega,
+    }
+    new_p = float(sigmoid(np.array(margin - g / h)))
+    answers = {
+        "step": Number(-g / h, {Slip.ROWS_FOR_H: -g, Slip.PROBABILITY_FOR_MARGIN: new_p}),
+        "new_p": Number(new_p, {Slip.MARGIN_FOR_PROBABILITY: margin - g / h}),
+        "loss_after_newton": Number(float(loss_at(label, margin - g / h))),
+    }
+    panels = [[Panel(curves(label, margin, g, h, words, veiled), 410)]]
+    step, selection = Step(stage=Stage.GRADIENTS), Selection(row=row)
+    return View(panels, run, figures, answers, step=step, selection=selection)
+
+
+def curves(label: int, margin: float, g: float, h: float, words: Words, veiled: bool) -> Json:
+    grid, loss = np.linspace(*REACH, num=161), float(loss_at(label, margin))
+    f = grid - margin
+    data = [
+        draw.line(grid, loss_at(label, grid), TRAIN, words("picture.taylor.loss"), 4),
+        draw.line(grid, loss + g * f, HELD_OUT, words("picture.taylor.tangent"), dash="dash"),
+    ]
+    notes = [draw.note(margin, loss, words("picture.taylor.now"), MODEL, yshift=20)]
+    landings = [(-g, HELD_OUT, "square", words("picture.taylor.gbdt"), 2.05)]
+    if veiled:
+        notes.append(draw.unknown(0.5 - 0.2 * np.sign(g), 0.7))
+    else:
+        data.append(draw.line(grid, loss + g * f + h * f**2 / 2, GAIN, words("picture.taylor.parabola")))
+        data.append(draw.rings([margin - g / h], [loss - g**2 / h / 2], GAIN, size=10))
+        landings.append((-g / h, GAIN, "diamond", words("picture.taylor.xgboost"), 2.45))
+    for step, colour, symbol, name, height in landings:
+        landed = float(loss_at(label, margin + step))
+        foot = min(landed, loss - g**2 / h / 2) if colour == GAIN else landed
+        data.append(draw.line([margin + step] * 2, [foot, height], colour, width=1, dash="dot"))
+        data.append(draw.dots([margin + step], [landed], colour, size=13, symbol=symbol))
+        side = "left" if step > 0 else "right"
+        notes.append(draw.arrow((margin, height), (margin + step, height), colour) | {"standoff": 0})
+        text = f"{name} = {draw.tidy(step, 3, signed=True)}"
+        notes.append(draw.note(margin, height, text, colour, xanchor=side, yshift=14))
+    data.append(draw.dots([margin], [loss], MODEL, size=14))
+    return draw.chart(
+        data, axis(words("picture.margin"), REACH), axis(words("picture.loss"), [-0.5, 2.8]), notes
+    )
+
+
+PICTURE = Picture(
+    Example.of(
+        range(1, 5), (0, 0, 1, 1), objective=LOGISTIC, n_estimators=5, **BY_HAND | {"reg_lambda": 1.0}
+    ),
+    controls,
+    show,
+)

@@ -1,0 +1,144 @@
+"""From the text of a lesson file to a `Lesson`. Every fault is named; docs/course.md describes the format."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from xgb_core.inputs.settings import canonical
+from xgb_core.support.errors import InputError
+from xgb_course.lessons.example import Example
+from xgb_course.lessons.exhibit import Exhibit, figures_of
+from xgb_course.lessons.filling import formula, sentence
+from xgb_course.lessons.lesson import Lesson, Line, Mistake, Prediction
+from xgb_course.lessons.picture import Control, Kind, Picture
+from xgb_course.lessons.pictures import PICTURES
+from xgb_viz.words import Words
+
+FEWEST_ROWS, MOST_ROWS, LARGEST = 3, 12, 10_000  # what the pictures have room for
+Table = dict[str, Any]
+KINDS = {str: "text", list: "list", dict: "table"}
+
+
+def entries(table: Any, where: str, needed: Mapping[str, type], optional: Mapping[str, type]) -> Table:
+    """The table with its optional keys filled in, if it has the right keys with the right kinds of value."""
+    if not isinstance(table, dict):
+        raise InputError("lesson_not_table", key=where.rstrip("."))
+    kinds = {**needed, **optional}
+    for key, value in table.items():
+        if key not in kinds:
+            raise InputError("lesson_key_unknown", key=where + key, keys=", ".join(kinds))
+        if not isinstance(value, kinds[key]):
+            raise InputError(f"lesson_not_{KINDS[kinds[key]]}", key=where + key)
+    for key in needed:
+        if not table.get(key):
+            raise InputError("lesson_key_missing", key=where + key)
+    return {key: kind() for key, kind in optional.items()} | table
+
+
+def parsed(source: str) -> Table:
+    try:
+        table = tomllib.loads(source)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("lesson_syntax", cause=str(error)) from error
+    needed = {"question": str, "pictures": list, "text": str, "prediction": dict}
+    optional = {
+        "topic": str,
+        "more": str,
+        "example": dict,
+        "start": dict,
+        "derivation": list,
+        "mistake": list,
+    }
+    return entries(table, "", needed, optional)
+
+
+@lru_cache(maxsize=64)
+def read_lesson(source: str, words: Words) -> Lesson:
+    table = parsed(source)
+    first, *others = table["pictures"]
+    exhibits = exhibit(first, table["example"], table["start"]), *(exhibit(name, {}, {}) for name in others)
+    view = exhibits[0].view(exhibits[0].start, words, False)
+    veiled, figures = figures_of(view, words, True), figures_of(view, words, False)
+
+    def before_answer(text: str) -> str:
+        for name in view.answers:
+            if f"{{{name}}}" in text:
+                raise InputError("lesson_gives_away", name=name)
+        return sentence(text, figures, words)
+
+    def line(entry: Any) -> Line:
+        entry = entries(entry, "derivation.", {"says": str, "formula": str}, {"numbers": str})
+        numbers = (formula(entry["numbers"], shown) for shown in (figures, veiled))
+        return Line(before_answer(entry["says"]), formula(entry["formula"], veiled), *numbers)
+
+    def mistake(entry: Any) -> Mistake:
+        entry = entries(entry, "mistake.", dict.fromkeys(Mistake._fields, str), {})
+        return Mistake(*(sentence(entry[key], figures, words) for key in Mistake._fields))
+
+    asked = entries(
+        table["prediction"], "prediction.", dict.fromkeys(("ask", "answer", "explanation"), str), {}
+    )
+    if asked["answer"] not in view.answers:
+        raise InputError(
+            "lesson_answer", name=asked["answer"], picture=first, names=", ".join(view.answers) or "–"
+        )
+    explanation = sentence(asked["explanation"], figures, words)
+    return Lesson(
+        before_answer(table["question"]),
+        before_answer(table["topic"]),
+        before_answer(table["text"]),
+        exhibits,
+        Prediction(before_answer(asked["ask"]), view.answers[asked["answer"]], explanation),
+        sentence(table["more"], figures, words),
+        tuple(map(mistake, table["mistake"])),
+        tuple(map(line, table["derivation"])),
+    )
+
+
+def exhibit(name: Any, changes: Table, start: Table) -> Exhibit:
+    if not isinstance(name, str) or name not in PICTURES:
+        raise InputError("lesson_picture", name=name, names=", ".join(PICTURES))
+    example = example_of(PICTURES[name], changes)
+    controls = {control.name: control for control in PICTURES[name].controls(example)}
+    for key, value in start.items():
+        if key not in controls:
+            raise InputError("lesson_key_unknown", key=f"start.{key}", keys=", ".join(controls))
+        controls[key] = started(controls[key], value)
+    return Exhibit(name, example, tuple(controls.values()))
+
+
+def started(control: Control, value: Any) -> Control:
+    several = control.kind is Kind.ANY_OF
+    values = value if several and isinstance(value, list) else [value]
+    if any(each not in control.options for each in values):
+        options = ", ".join(map(str, control.options))
+        raise InputError("not_a_choice", name=f"start.{control.name}", value=value, choices=options)
+    chosen = tuple(option for option in control.options if option in values)
+    return control._replace(start=chosen if several else chosen[0])
+
+
+def example_of(picture: Picture, changes: Table) -> Example:
+    for key in changes:
+        if key not in picture.adjustable:
+            raise InputError(
+                "lesson_key_unknown", key=f"example.{key}", keys=", ".join(picture.adjustable) or "–"
+            )
+    columns = {name: column(name, changes[name]) for name in ("x", "y") if name in changes}
+    params = canonical({key: value for key, value in changes.items() if key not in columns}, [])
+    if not (0.01 <= params.get("eta", 1) <= 1 and params.get("reg_lambda", 0) <= LARGEST):
+        raise InputError("lesson_settings", largest=LARGEST)
+    example = picture.example.with_columns(**columns).with_params(**params)
+    if columns and len(example.x) != len(example.y):
+        raise InputError("lesson_lengths", x=len(example.x), y=len(example.y))
+    if "x" in columns and any(high - low < 0.009 for low, high in pairwise(example.x)):
+        raise InputError("lesson_order")
+    return example
+
+
+def column(name: str, values: Any) -> list[float]:
+    fits = isinstance(values, list) and FEWEST_ROWS <= len(values) <= MOST_ROWS
+    if not fits or not all(type(value) in (int, float) and abs(value) <= LARGEST for value in values):
+        raise InputError("lesson_column", name=name, fewest=FEWEST_ROWS, most=MOST_ROWS, largest=LARGEST)
+    return list(values)

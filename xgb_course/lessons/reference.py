@@ -1,0 +1,130 @@
+"""What follows the lessons: the comparison of the four methods, the glossary and the parameters."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from math import isfinite
+
+from markupsafe import Markup
+
+from xgb_core.inputs.params import (
+    ALGORITHMS,
+    DEFAULTS_OF,
+    OBJECTIVES,
+    PARAMETERS,
+    QUANTILE,
+    Parameter,
+    Params,
+)
+from xgb_core.inputs.settings import OLD_NAMES, OLD_VALUES, WITHOUT_EFFECT
+from xgb_core.support.messages import LANGUAGES, catalogue
+from xgb_viz.results.markup import each
+from xgb_viz.words import Words
+
+METHODS = {"adaboost": "AdaBoost", "gbdt": "GBDT", "xgboost": "XGBoost", "lightgbm": "LightGBM"}
+ASPECTS = ("fits", "splits", "grows", "regularises", "blanks", "strengths", "weaknesses")
+
+
+def table(head: Iterable[object], lines: Iterable[Iterable[object]]) -> Markup:
+    """The first cell of each line names it."""
+    rows = (
+        Markup('<th scope="row">{}</th>').format(first) + each("<td>{}</td>", rest) for first, *rest in lines
+    )
+    return Markup('<table class="bl-reference"><thead><tr>{}</tr></thead><tbody>{}</tbody></table>').format(
+        each('<th scope="col">{}</th>', head), each("<tr>{}</tr>", rows)
+    )
+
+
+def comparison(words: Words) -> Markup:
+    lines = [[words(f"comparison.{aspect}.{cell}") for cell in ("name", *METHODS)] for aspect in ASPECTS]
+    return table(["", *METHODS.values()], lines)
+
+
+def glossary(words: Words) -> Markup:
+    """Each term in the reader's language first, then in the other."""
+    both = [Words(language) for language in sorted(LANGUAGES, key=lambda each: each != words.language)]
+    terms = [
+        key.removesuffix(".term")
+        for key in catalogue("en")
+        if key.startswith("glossary.") and key.endswith(".term")
+    ]
+    lines = [
+        [*(say(f"{term}.term") for say in both), words(f"{term}.symbol"), words(f"{term}.meaning")]
+        for term in terms
+    ]
+    head = [say("header.language_name") for say in both] + [
+        words("reference.symbol"),
+        words("reference.meaning"),
+    ]
+    return table(head, lines)
+
+
+def parameters(words: Words) -> Markup:
+    columns = ("parameter", "symbol", "meaning", "values", "default", "applies")
+    lines = [
+        [
+            Markup("<code>{}</code>").format(name) + each("<br><small>{}</small>", parameter.aliases),
+            parameter.symbol,
+            Markup("<b>{}</b><br>{}").format(
+                words(f"parameter.{name}.label"), words(f"parameter.{name}.help")
+            ),
+            values_of(parameter, words),
+            defaults_of(name, words),
+            methods_with(parameter, words),
+        ]
+        for name, parameter in PARAMETERS.items()
+    ]
+    renamed = [*OLD_NAMES.items(), *(pair for values in OLD_VALUES.values() for pair in values.items())]
+    old = [*renamed, *((name, words("reference.no_effect")) for name in WITHOUT_EFFECT)]
+    return (
+        table([words(f"reference.{column}") for column in columns], lines)
+        + Markup("<h4>{}</h4>").format(words("reference.spellings"))
+        + table([words("reference.old"), words("reference.new")], old)
+    )
+
+
+def values_of(parameter: Parameter, words: Words) -> str:
+    if parameter.choices:
+        return ", ".join(parameter.choices)
+    low = [f"{'>' if parameter.above_low else '≥'} {parameter.low:,}"] * isfinite(parameter.low)
+    high = [f"≤ {parameter.high:,}"] * isfinite(parameter.high)
+    return words("lesson.comma").join([words(f"reference.{parameter.kind.__name__}"), *low, *high])
+
+
+def defaults_of(name: str, words: Words) -> Markup:
+    """xgboost's own, then those of the methods that differ."""
+    if name in ("objective", "base_score", "eval_metric"):
+        return words.html("reference.from_data")
+    usual = getattr(Params(), name)
+    others = [
+        f"{method}: {values[name]:g}"
+        for method, values in DEFAULTS_OF.items()
+        if values.get(name, usual) != usual and method in methods_of(PARAMETERS[name])
+    ]
+    return Markup("{}").format(usual if isinstance(usual, str) else f"{usual:g}") + each(
+        "<br><small>{}</small>", others
+    )
+
+
+def methods_of(parameter: Parameter) -> list[str]:
+    methods = {name: Params(algorithm=name) for name in ALGORITHMS} | {"gblinear": Params(booster="gblinear")}
+    return [
+        name
+        for name, params in methods.items()
+        if any(
+            parameter.applies(replace(params, objective=objective, tree_method="hist"))
+            for objective in OBJECTIVES[params.algorithm]
+            if not (params.linear and objective == QUANTILE)
+        )
+    ]
+
+
+def methods_with(parameter: Parameter, words: Words) -> str:
+    methods = methods_of(parameter)
+    return words("reference.all") if len(methods) > len(ALGORITHMS) else ", ".join(methods)
+
+
+REFERENCES: dict[str, Callable[[Words], Markup]] = {
+    "comparison": comparison,
+    "glossary": glossary,
+    "parameters": parameters,
+}

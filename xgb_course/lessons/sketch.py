@@ -1,0 +1,49 @@
+"""A tree in outline, for pictures that compare the shapes of two trees."""
+
+from collections.abc import Callable, Iterator
+
+from xgb_core.tree import Node, Tree
+from xgb_course.lessons.drawing import chart, dots, heading, line, note
+from xgb_viz.figures import Json
+from xgb_viz.palette import GAIN, MUTED, faded, signed_colour
+
+Place = tuple[float, int]  # across, and depth
+
+
+def places_in(tree: Tree) -> dict[int, Place]:
+    """Nodes stand in their order from left to right, so that no two share a column."""
+
+    def in_order(node: Node) -> Iterator[Node]:
+        left, right = ([*in_order(child)] for child in node.children) if node.children else ([], [])
+        yield from (*left, node, *right)
+
+    return {node.id: (across, node.depth) for across, node in enumerate(in_order(tree.root))}
+
+
+def sketch(
+    tree: Tree,
+    title: str,
+    label: Callable[[Node], str],
+    depth: int,
+    standing: Callable[[Node], bool] = lambda node: True,
+    is_leaf: Callable[[Node], bool] = lambda node: not node.children,
+) -> Json:
+    """Nodes that are not `standing` are drawn as ghosts. A split's label is boxed, and a leaf's is below it."""
+    places, data, notes = places_in(tree), [], [heading(title)]
+    for node in tree.grown:
+        (x, y), there = places[node.id], standing(node)
+        if node.parent:
+            across, down = zip(places[node.parent.id], (x, y), strict=True)
+            data.insert(
+                0, line(across, down, MUTED, width=2 if there else 1, dash="solid" if there else "dot")
+            )
+        if not there:
+            data.append(dots([x], [y], MUTED, size=14, symbol="circle-open") | {"hoverinfo": "skip"})
+        elif is_leaf(node):
+            data.append(dots([x], [y], signed_colour(round(node.value, 6)), size=16) | {"hoverinfo": "skip"})
+            notes.append(note(x, y, label(node), size=12, yanchor="top", yshift=-8))
+        else:
+            notes.append(note(x, y, label(node), "#ffffff", 12, bgcolor=faded(GAIN, 1), borderpad=3))
+    across_axis = {"visible": False, "range": [-0.8, len(places) - 0.2]}
+    down_axis = {"visible": False, "range": [depth + 0.55, -0.5]}
+    return chart(data, across_axis, down_axis, notes, margin={"l": 8, "r": 8, "t": 24, "b": 0})
