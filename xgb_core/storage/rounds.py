@@ -8,11 +8,11 @@ from xgb_core.inputs.params import OWN
 from xgb_core.inputs.problem import Problem
 from xgb_core.linear import after_moves, linear_output
 from xgb_core.records import Move, RoundRecord, TreeRecord
+from xgb_core.routing import tree_output
 from xgb_core.storage.archive import Archive, Arrays, require, within
 from xgb_core.storage.trees import MAX_NODES, NONE, read_trees, write_trees
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.trace import Trace, starting_margins
-from xgb_core.tree import tree_output
 
 MAX_ROUNDS = 10_000
 MAX_MARGIN_BYTES = 2**30

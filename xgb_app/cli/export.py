@@ -1,0 +1,117 @@
+"""`boostlab export`: turn a saved run into another file. The output's ending says which kind."""
+
+from argparse import SUPPRESS, Namespace
+from pathlib import Path
+from typing import Any
+
+import xgb_core
+from xgb_app.cli.console import Parser, check_output, say
+from xgb_core import InputError, Trace
+from xgb_core.library import model_bytes, script
+from xgb_core.support.files import write_whole
+from xgb_core.tree import Tree
+from xgb_viz.diagram import DIRECTIONS, FIGURES, FORMATS, Look, tree_bytes
+from xgb_viz.exports import bundles
+from xgb_viz.exports.tables import TABLES, trace_csv, trace_json
+from xgb_viz.steps import Convention
+from xgb_viz.words import Words
+
+DRAWING = ("round", "class", "figures", "direction", "max_depth", "root", "no_pruned", "convention")
+# For each ending, the options that have an effect. Any other is refused, not ignored.
+ENDINGS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("svg", "png", "dot"), DRAWING),
+    "pdf": (*DRAWING, "frames"),
+    "zip": (*DRAWING, "frames", "images"),
+    "html": ("convention",),
+    "csv": ("table",),
+    "json": ("xgboost",),
+    "ubj": ("xgboost",),
+    "py": (),
+}
+Options = dict[str, Any]  # only those that were given
+
+
+def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
+    parser.argument_default = SUPPRESS
+    parser.add("run", metavar="RUN")
+    parser.add("-o", "--output", required=True, metavar="FILE")
+    parser.add("--round", type=int, metavar="N")
+    parser.add("--class", metavar="NAME")
+    parser.add("--frames", action="store_true")
+    parser.add("--images", choices=FORMATS)
+    parser.add("--figures", nargs="*", choices=FIGURES)
+    parser.add("--direction", choices=DIRECTIONS)
+    parser.add("--max-depth", type=int, metavar="N")
+    parser.add("--root", type=int, metavar="NODE")
+    parser.add("--no-pruned", action="store_true")
+    parser.add("--convention", choices=[way.value for way in Convention])
+    parser.add("--table", choices=TABLES)
+    parser.add("--xgboost", action="store_true")
+    return parser.parse_args(arguments)
+
+
+def run(given: Namespace, words: Words) -> int:
+    options = {name: value for name, value in vars(given).items() if name not in ("run", "output", "lang")}
+    ending = Path(given.output).suffix[1:].lower()
+    if ending not in ENDINGS:
+        raise InputError("cli_export_ending", path=given.output, choices=", ".join(f".{e}" for e in ENDINGS))
+    if idle := [name for name in options if name not in ENDINGS[ending]]:
+        raise InputError("cli_option_idle", name=idle[0].replace("_", "-"), ending=ending)
+    check_output(given.output, given.run)
+    write_whole(given.output, content_of(xgb_core.load(given.run), ending, options, words))
+    say(words("cli.wrote", path=given.output))
+    return 0
+
+
+def content_of(trace: Trace, ending: str, options: Options, words: Words) -> bytes:
+    look = Look(
+        figures=tuple(options.get("figures", FIGURES)),
+        pruned="no_pruned" not in options,
+        language=words.language,
+        convention=Convention(options.get("convention", Convention.LIBRARY)),
+        **{name: options[name] for name in ("direction", "max_depth", "root") if name in options},
+    )
+    match ending:
+        case "html":
+            from xgb_viz.replay import replay_html
+
+            return replay_html(trace, language=look.language, convention=look.convention).encode()
+        case "csv":
+            return trace_csv(trace, options.get("table", "model"))
+        case "json":
+            return model_bytes(trace) if "xgboost" in options else trace_json(trace)
+        case "ubj":
+            return model_bytes(trace, binary=True)
+        case "py":
+            return script(trace, words.language).encode()
+    return drawing(trace, ending, options, look)
+
+
+def drawing(trace: Trace, ending: str, options: Options, look: Look) -> bytes:
+    many = ending in ("pdf", "zip")
+    every_round = many and not {"round", "frames"} & set(options)
+    trees = chosen_trees(trace, None if every_round else options.get("round", 1), options.get("class"))
+    one_tree = len(trees) == 1 and "round" in options and "frames" not in options
+    if not many or (ending == "pdf" and one_tree):
+        return tree_bytes(trees[0], ending, look)
+    if look.root and len(trees) > 1:
+        raise InputError("cli_root_needs_one_tree")
+    pictures = (bundles.frames if "frames" in options else bundles.finished_trees)(trees, look)
+    if ending == "pdf":
+        return bundles.as_pdf(pictures, look)
+    return bundles.as_zip(pictures, options.get("images", "png"), look)
+
+
+def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> list[Tree]:
+    count = len(trace.records)
+    if number is not None and count and not 1 <= number <= count:
+        raise InputError("cli_round_range", round=number, last=count)
+    trees = bundles.trees_of(trace, range(count) if number is None or not count else [number - 1])
+    if class_name is None:
+        return trees
+    if trace.problem.outputs == 1:
+        raise InputError("cli_one_tree_a_round")
+    names = list(map(str, trace.classes or ()))
+    if class_name not in names:
+        raise InputError("not_a_choice", name="--class", value=class_name, choices=", ".join(names))
+    return [tree for tree in trees if tree.class_index == names.index(class_name)]

@@ -1,0 +1,31 @@
+"""`boostlab worksheet`: a sheet to boost by hand, or its key."""
+
+from argparse import Namespace
+
+from xgb_app.cli.console import Parser, check_output, say
+from xgb_core import InputError
+from xgb_core.support.files import write_whole
+from xgb_course.worksheets import KINDS, worksheet_html
+from xgb_viz.words import Words
+
+
+def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
+    parser.add("--seed", type=int, default=0, metavar="N")
+    parser.add("--kind", choices=KINDS, default=KINDS[0])
+    parser.add("--key", action="store_true")
+    parser.add("--students", type=int, default=1, metavar="N")
+    parser.add("-o", "--output", metavar="FILE")
+    return parser.parse_args(arguments)
+
+
+def run(given: Namespace, words: Words) -> int:
+    output = given.output or ("worksheet-key.html" if given.key else "worksheet.html")
+    if not output.lower().endswith((".html", ".htm")):
+        raise InputError("cli_worksheet_ending", path=output)
+    check_output(output)
+    page = worksheet_html(
+        given.kind, given.seed, language=words.language, key=given.key, students=given.students
+    )
+    write_whole(output, page.encode())
+    say(words("cli.wrote", path=output))
+    return 0

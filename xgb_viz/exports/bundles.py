@@ -1,0 +1,136 @@
+"""Many pictures in one file: a PDF with a page for each, or a ZIP of images."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import graphviz
+from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_core.tree import Node, Tree
+from xgb_viz.diagram import render, tree_bytes
+from xgb_viz.dot import FONT, INK, Look, drawn_nodes, printable
+from xgb_viz.phrases import class_name, test_text
+from xgb_viz.steps import Stage, Step, places_in
+from xgb_viz.words import Words
+
+A4, SLIDE = (842, 595), (960, 540)  # in points, both lying on their side
+MARGIN, CAPTION_HEIGHT = 28, 30
+LARGEST_SCALE = 2.2
+
+
+class Picture(NamedTuple):
+    name: str  # of its file, without the ending
+    caption: str
+    tree: Tree
+    step: Step | None = None
+
+
+def trees_of(trace: Trace, rounds: Iterable[int]) -> list[Tree]:
+    trees = [tree for index in rounds for tree in trace.rounds[index].trees]
+    if not trees:
+        raise InputError("export_linear" if trace.params.linear else "export_no_rounds")
+    return trees
+
+
+def tree_name(tree: Tree) -> str:
+    """Such as round-03-class-2. Names sort in order, and hold none of the user's text."""
+    trace = tree.trace
+    name = f"round-{counted(tree.round.index, len(trace.records))}"
+    outputs = trace.problem.outputs
+    return name if outputs == 1 else f"{name}-class-{counted(tree.class_index, outputs)}"
+
+
+def counted(position: int, total: int) -> str:
+    return str(position + 1).zfill(len(str(total)))
+
+
+def tree_title(tree: Tree, words: Words) -> str:
+    key = "export.title" if tree.trace.problem.outputs == 1 else "export.class_title"
+    name = class_name(tree.trace, tree.class_index) if tree.trace.classes else ""
+    return words(key, round=tree.round.index + 1, name=name)
+
+
+def finished_trees(trees: Iterable[Tree], look: Look) -> list[Picture]:
+    return [Picture(tree_name(tree), tree_title(tree, Words(look.language)), tree) for tree in trees]
+
+
+def frames(trees: Iterable[Tree], look: Look) -> list[Picture]:
+    """One picture for each step that changes what is drawn. All have the layout of the finished tree."""
+    words, pictures = Words(look.language), []
+    for tree in trees:
+        steps = growth_steps(tree, look)
+        for position, step in enumerate(steps):
+            name = f"{tree_name(tree)}-frame-{counted(position, len(steps))}"
+            caption = f"{tree_title(tree, words)} · {frame_caption(Node(tree, step.node), step.stage, words)}"
+            pictures.append(Picture(name, caption, tree, step))
+    return pictures
+
+
+def growth_steps(tree: Tree, look: Look) -> list[Step]:
+    index, k = tree.round.index, tree.class_index
+    drawn = {node.id for node in drawn_nodes(tree, look)}
+    shown = {
+        (Stage.SPLIT, node.id) for node in tree.grown if node.children and node.children[0].id in drawn
+    } | {(Stage.LEAVES, 0)}
+    if any(node.removed for node in tree.grown if node.id in drawn):
+        shown.add((Stage.PRUNE, 0))
+    places = [place for place in places_in(tree.trace, index, k) if place in shown]
+    return [Step(index, k, *place) for place in [(Stage.GRADIENTS, 0), *places]]
+
+
+def frame_caption(node: Node, stage: Stage, words: Words) -> str:
+    test = test_text(node.tree.trace, node.best, words) if node.best else ""
+    return words(f"export.frame.{stage}", test=test)
+
+
+def effort(pictures: Iterable[Picture], look: Look) -> int:
+    """The nodes to be drawn, counting a few more for each picture itself."""
+    trees = [picture.tree for picture in pictures]
+    sizes = {tree: len(drawn_nodes(tree, look)) + 5 for tree in set(trees)}
+    return sum(sizes[tree] for tree in trees)
+
+
+def as_zip(pictures: Iterable[Picture], file_format: str, look: Look) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, _, tree, step in pictures:
+            archive.writestr(f"{name}.{file_format}", tree_bytes(tree, file_format, look, step))
+    return content.getvalue()
+
+
+def as_pdf(pictures: Sequence[Picture], look: Look) -> bytes:
+    """Frames go on slides, and finished trees on paper."""
+    width, height = SLIDE if pictures[0].step else A4
+    document = PdfWriter()
+    for number, (_, caption, tree, step) in enumerate(pictures):
+        page = document.add_blank_page(width, height)
+        across, top = width - 2 * MARGIN, height - MARGIN - CAPTION_HEIGHT
+        paste(page, tree_bytes(tree, "pdf", look, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
+        paste(page, caption_pdf(caption), (MARGIN, top, across, CAPTION_HEIGHT))
+        page.compress_content_streams()
+        document.add_outline_item(title=printable(caption), page_number=number)
+    content = io.BytesIO()
+    document.write(content)
+    return content.getvalue()
+
+
+def caption_pdf(caption: str) -> bytes:
+    """Graphviz sets this too, so that it has the tree's fonts."""
+    graph = graphviz.Digraph(graph_attr={"pad": "0"})
+    text = graphviz.escape(printable(caption[:200]).replace("&", "&amp;"))
+    graph.node("caption", text, shape="plain", fontname=FONT, fontcolor=INK, height="0.32", margin="0")
+    return render(graph.source, "pdf")
+
+
+def paste(page: PageObject, drawing: bytes, box: tuple[float, float, float, float]) -> None:
+    """Scale a one-page PDF into a box, given as left, bottom, width and height, and centre it there."""
+    source = PdfReader(io.BytesIO(drawing)).pages[0]
+    left, bottom, width, height = box
+    own_width, own_height = float(source.mediabox.width), float(source.mediabox.height)
+    scale = min(width / own_width, height / own_height, LARGEST_SCALE)
+    corner = left + (width - scale * own_width) / 2, bottom + (height - scale * own_height) / 2
+    page.merge_transformed_page(source, Transformation().scale(scale).translate(*corner))
