@@ -86,6 +86,8 @@ def as_numbers(name: str, cells: pd.Series) -> Floats:
         raise InputError("feature_kind", name=name, kind=types.infer_dtype(cells))
     try:
         numbers = cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    except OverflowError:  # a Python integer can be too large even for float64
+        numbers = cells.astype("str").to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
         row = int((pd.to_numeric(cells, errors="coerce").isna() & cells.notna()).argmax())
         raise InputError("cell_not_a_number", name=name, row=row + 1, value=cells.iloc[row]) from error
