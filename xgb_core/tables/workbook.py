@@ -7,6 +7,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -24,6 +25,23 @@ def read_sheet(
     data: bytes, name: str, wanted: str | int | None, notices: list[Notice]
 ) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
     """The grid, the name of its sheet, and the names of all sheets."""
+    with _opened(data, name) as (archive, sheets):
+        title = _choose_sheet(sheets, wanted, notices)
+        _survey(archive, sheets[title], notices)
+        return build_grid(_rows(sheets[title]), name), title, tuple(sheets)
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """To choose from when one sheet cannot be read. A damaged workbook has none."""
+    try:
+        with _opened(data, "") as (_, sheets):
+            return tuple(sheets)
+    except InputError:
+        return ()
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     import openpyxl  # slow to import, and seldom needed
 
     try:
@@ -32,10 +50,7 @@ def read_sheet(
                 raise InputError("table_unpacks_too_large", name=name, limit=MAX_UNPACKED_BYTES // 2**20)
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
-            title = _choose_sheet(sheets, wanted, notices)
-            _survey(archive, sheets[title], notices)
-            return build_grid(_rows(sheets[title]), name), title, tuple(sheets)
+            yield archive, {sheet.title: sheet for sheet in book.worksheets}
     except InputError:
         raise
     except Exception as error:  # a damaged workbook raises anything, from zlib, XML or openpyxl

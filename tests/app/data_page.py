@@ -1,0 +1,28 @@
+"""Reading and driving the Data page under AppTest."""
+
+import re
+
+
+def run_of(app):
+    return app.session_state["visit"].run
+
+
+def upload(app, key, name, content):
+    content = content.encode() if isinstance(content, str) else content
+    return app.file_uploader(key=key).set_value((name, content, "application/octet-stream")).run()
+
+
+def said(app):
+    """The text of the page, as a visitor reads it."""
+    kinds = ("markdown", "caption", "info", "success", "warning", "error")
+    text = "\n".join(element.value for kind in kinds for element in getattr(app.main, kind))
+    return re.sub(r"\\(.)", r"\1", text).replace("\u2060", "")
+
+
+def shown_table(app):
+    """The preview, column by column."""
+    return [cells.tolist() for _, cells in app.dataframe[0].value.items()]
+
+
+def open_way(open_page, way, **link):
+    return open_page("data", **link).button_group(key="way").set_value(way).run()

@@ -1,0 +1,88 @@
+"""The Data page in a real browser: what AppTest cannot click, type or download."""
+
+from playwright.sync_api import expect
+
+import xgb_core
+
+ODD_NAMES = ["![x](y)", "R&D <b>", "_index", "$a_b$ :red[c] www.example.org"]
+
+
+def choose(page, way):
+    page.locator(".st-key-way").get_by_text(way, exact=True).click()
+
+
+def tree(page):
+    return page.locator(".st-key-data_tree_picture")
+
+
+def upload(page, key, name, text):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
+
+
+def test_an_upload_stays_text_survives_a_change_of_page_and_language_and_is_saved(open_app):
+    page = open_app("/data")
+    choose(page, "Upload a table")
+    rows = "".join(f"{n},1,{n % 2},{'<i>no</i>' if n < 3 else '[yes](z)'}\n" for n in range(6))
+    upload(page, "file", "**mine**.csv", ",".join(ODD_NAMES) + "\n" + rows)
+    body = page.locator(".st-key-page")
+    expect(tree(page)).to_contain_text("![x](y) < 2.5")
+    expect(body).to_contain_text("Current run: **mine**.csv. It predicts whether")
+    expect(body).to_contain_text("“R&D <b>” is the same in every row")
+    assert " ".join([ODD_NAMES[-1].join("“”"), "is “[yes](z)”"]) in body.inner_text().replace("\u2060", "")
+    assert body.locator("[data-testid=stMarkdownContainer] :is(a, img, b, i, .katex)").count() == 0
+
+    page.get_by_role("link", name="Results").click()
+    expect(page.locator(".st-key-way")).to_have_count(0)
+    page.locator(".st-key-language").get_by_text("中文").click()
+    page.get_by_role("link", name="数据", exact=True).click()
+    expect(body).to_contain_text("共 6 行、4 列")
+    choose(page, "保存或打开运行")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="下载运行文件").click()
+    saved = xgb_core.load(download.value.path())
+    assert (saved.problem.features, saved.classes) == (("![x](y)", "_index"), ["<i>no</i>", "[yes](z)"])
+
+
+def test_pasted_cells_can_be_edited_in_place(open_app):
+    page = open_app("/data")
+    choose(page, "Paste")
+    page.locator(".st-key-paste textarea").fill("dose\teffect\n1\t0\n2\t1\n3\t50\n4\t51")
+    page.get_by_role("button", name="Read the cells").click()
+    expect(tree(page)).to_contain_text("dose < 2.5")
+
+    choose(page, "Edit cells")
+    grid = page.locator('[class*="st-key-editor_"] .dvn-scroller')
+    grid.dblclick(position={"x": 150, "y": 35 * 2.5})  # the second row's dose
+    page.locator(".gdg-input").fill("2.6")
+    page.keyboard.press("Enter")
+    expect(tree(page)).to_contain_text("dose < 2.8")
+    choose(page, "Bundled sets")
+    expect(grid).to_have_count(0)
+    choose(page, "Edit cells")
+    expect(grid.locator("xpath=ancestor::*[@data-testid='stDataFrame']")).to_contain_text("2.6")
+    expect(tree(page)).to_contain_text("dose < 2.8")
+    page.get_by_role("button", name="Undo all changes").click()
+    expect(tree(page)).to_contain_text("dose < 2.5")
+
+
+def test_clicked_points_grow_trees(open_app):
+    page = open_app("/data")
+    choose(page, "Click points")
+    plane = page.locator(".st-key-plane")
+
+    def click(x, y, count):
+        box = plane.locator(".nsewdrag").bounding_box()
+        across, up = ((value + 0.05) / 10.1 for value in (x, y))
+        page.mouse.click(box["x"] + box["width"] * across, box["y"] + box["height"] * (1 - up))
+        expect(plane.locator(".scatterlayer .point")).to_have_count(count)
+
+    click(2, 5, 1)
+    brush = page.locator(".st-key-brush button", has_text="B")
+    brush.click()
+    click(8, 5, 2)
+    expect(tree(page)).to_contain_text("x1 < 5")
+    click(4, 5, 3)
+    expect(tree(page)).to_contain_text("x1 < 3")
+    click(4, 5, 2)  # on the point itself
+    expect(tree(page)).to_contain_text("x1 < 5")
