@@ -19,7 +19,7 @@ Arrange = Callable[[Any], pd.DataFrame]
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
-    """The library refuses [, ] and <, and cannot read control characters back. Other names stay as they are."""
+    """The library refuses [, ] and <, and cannot read control characters back. Other names are kept."""
     taken, safe = set(names), []
     for name in names:
         changed = re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", name.translate(LOOKALIKES))

@@ -102,7 +102,7 @@ def first_fault(holds: dict[Fault, bool]) -> Fault | None:
 
 
 def tie_proof_pairs(replay: Replay, cuts: Cuts, progress: Progress = quietly) -> Iterator[Pair]:
-    """Follow the library's trees with its bins, and ask at each node what our formulas and search give there."""
+    """Follow the library's trees with its bins, and ask what our formulas and search give at each node."""
     problem, trees = replay.problem, replay.model.trees
     params = as_float32(problem.settings)
     covers, figures = replay.covers(), replay.figures(params)

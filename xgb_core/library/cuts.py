@@ -1,4 +1,4 @@
-"""Model files do not say where the thresholds came from. These are the searches that they may have come from."""
+"""The searches that a model's thresholds may have come from. Its file does not say which."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
@@ -45,7 +45,7 @@ class Search(NamedTuple):
 
 
 def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator[Search]:
-    """The likely method first. Bins are offered only if they have the model's thresholds among their edges."""
+    """The likely method first. Bins are offered only if the model's thresholds are among their edges."""
     methods = [likely.tree_method] + ["hist", "exact", "approx"] * ("tree_method" not in given)
     for method in dict.fromkeys(methods):
         settings = replace(likely, tree_method=method)
@@ -92,7 +92,7 @@ def moving_edges(rule: Rule, X: Floats, tree: TreeRecord, h: Floats) -> Edges:
 
 
 def own_cuts(replay: Replay, likely: Params) -> Iterator[Search]:
-    """When the bins cannot be rebuilt, the thresholds that the model uses are still known to be among them."""
+    """When the bins cannot be rebuilt, the thresholds that the model uses are still known edges."""
     X = replay.problem.train.X
 
     def edges_of(trees: Sequence[TreeRecord]) -> Edges:
@@ -116,7 +116,7 @@ def only_used(column: Floats, thresholds: Collection[float]) -> Floats:
 
 
 def with_used_ends(edges: Floats, X: Floats, column: int, used: Used) -> Floats:
-    """The outer edges part present values from missing ones wherever they lie, and releases place them differently."""
+    """The outer edges only part present values from missing ones, and releases place them differently."""
     edges = edges.copy()
     if thresholds := used.get(column):
         if min(thresholds) < np.fmin.reduce(X[:, column]):

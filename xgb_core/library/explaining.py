@@ -1,4 +1,4 @@
-"""Look for settings under which our core would have grown a model, or say where the model and the rows part."""
+"""Look for settings under which our core would have grown a model, or say where the rows contradict it."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core.inputs.params import ABSOLUTE, QUANTILE, Params
+from xgb_core.interface.fitting import train
+from xgb_core.library.comparison import Fault, strict_pairs
 from xgb_core.library.cuts import Search, own_cuts, searches
-from xgb_core.library.growth import LIMITS, deepest, recover_limits, smallest_child
+from xgb_core.library.growth import LIMITS, deepest, possible_limits, smallest_child
 from xgb_core.library.penalties import (
     PENALTIES,
     TOLERANCE,
@@ -23,6 +25,7 @@ from xgb_core.library.rivals import Survey, surveys
 from xgb_core.library.training import cuts_move
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import Notice
+from xgb_core.trace import Trace
 
 
 class Explanation(NamedTuple):
@@ -30,6 +33,7 @@ class Explanation(NamedTuple):
     surveys: list[Survey]  # empty if the replay disagrees
     notices: list[Notice]
     knows_eta: bool = True
+    regrown: Trace | None = None  # the same trees, with their pruned branches
 
 
 def explain(replay: Replay, given: Collection[str], progress: Progress) -> Explanation:
@@ -50,12 +54,26 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
         for search in searches(replay, fitting, given) if rebuilt_bins else own_cuts(replay, fitting):
             found, offered = survey_all(replay, search, progress)
             cuts_are_known |= offered
-            if found and (settings := recover_limits(replay, found, search.settings, given)):
+            if found and (possible := possible_limits(replay, found, search.settings, given)):
+                settings, regrown = with_pruned_branches(replay, possible)
                 notices = [Notice("model_own_cuts")] * (not rebuilt_bins)
-                return Explanation(settings, found, [*recovery_notices(replay, settings, given), *notices])
+                return Explanation(
+                    settings, found, [*recovery_notices(replay, settings, given), *notices], regrown=regrown
+                )
         if cuts_are_known:
             break
     return Explanation(as_held(replay, fitting, given), [], [Notice("model_better_splits")])
+
+
+def with_pruned_branches(replay: Replay, possible: list[Params]) -> tuple[Params, Trace | None]:
+    """A file has lost what was pruned. Growing the trees again brings it back, if they come out the same."""
+    for settings in possible:
+        if not settings.prunes:
+            return settings, None
+        trace = train(replay.under(settings))
+        if all(pair.fault in (None, Fault.ORDER) for pair in strict_pairs(trace, replay.model)):
+            return settings, trace
+    return possible[0], None
 
 
 def leaf_rules(likely: Params, given: Collection[str]) -> list[Params]:
@@ -66,7 +84,7 @@ def leaf_rules(likely: Params, given: Collection[str]) -> list[Params]:
 
 
 def survey_all(replay: Replay, search: Search, progress: Progress) -> tuple[list[Survey], bool]:
-    """Every tree's survey, or none once a split is beaten; and whether the thresholds so far were candidates."""
+    """Every tree's survey, or none once a split is beaten; and whether the thresholds were candidates."""
     depth, limit = deepest(replay), search.settings.max_depth
     widest = replace(
         search.settings,

@@ -5,9 +5,12 @@ from dataclasses import replace
 from itertools import product
 from math import floor, inf, log10
 
+import numpy as np
+
 from xgb_core.gain import LEAST_GAIN
 from xgb_core.inputs.params import Params
 from xgb_core.inputs.settings import as_float32
+from xgb_core.library.penalties import ROUNDING
 from xgb_core.library.replay import Replay
 from xgb_core.library.rivals import Searched, Survey, is_our_choice, stop_at
 from xgb_core.records import Stop, TreeRecord
@@ -20,29 +23,27 @@ def deepest(replay: Replay) -> int:
 
 
 def smallest_child(replay: Replay) -> float:
-    """min_child_weight cannot have been above this."""
-    children = [node.parent is not None for node in replay.nodes]
-    return float(replay.totals.H.min(where=children, initial=1e30))
+    """min_child_weight cannot have been above this. Before 3.4, a root below it got no weight."""
+    children = np.array([node.parent is not None for node in replay.nodes])
+    weighted_roots = replay.is_lone & (replay.stated != 0) & (replay.model.release < (3, 4))
+    return float(replay.totals.H.min(where=children | weighted_roots, initial=1e30))
 
 
-def recover_limits(
+def possible_limits(
     replay: Replay, found: list[Survey], likely: Params, given: Collection[str]
-) -> Params | None:
-    """Of the settings that explain the trees, those nearest to the likely ones."""
+) -> list[Params]:
+    """The settings that explain the trees, those nearest to the likely ones first."""
     options = [with_thresholds(replay, found, shape, given) for shape in shapes(replay, likely, given)]
     options.sort(key=lambda params: sum(getattr(params, name) != getattr(likely, name) for name in LIMITS))
-    return next((params for params in options if first_surprise(replay, found, params) is None), None)
+    return [params for params in options if explains(replay, found, as_float32(params))]
 
 
-def first_surprise(replay: Replay, found: list[Survey], settings: Params) -> int | None:
-    """The position of the first node where our grower would have done something else."""
-    params = as_float32(settings)
-    for tree, start, survey in zip(replay.model.trees, replay.starts, found, strict=False):
+def explains(replay: Replay, found: list[Survey], params: Params) -> bool:
+    for tree, start, survey in zip(replay.model.trees, replay.starts, found, strict=True):
         H = replay.totals.H[start : start + len(tree.nodes)].tolist()
-        for node_id, searched in enumerate(survey.nodes):
-            if not is_our_choice(tree, node_id, H, searched, params):
-                return start + node_id
-    return None
+        if not all(is_our_choice(tree, i, H, searched, params) for i, searched in enumerate(survey.nodes)):
+            return False
+    return True
 
 
 def shapes(replay: Replay, likely: Params, given: Collection[str]) -> Iterator[Params]:
@@ -69,7 +70,8 @@ def with_thresholds(replay: Replay, found: list[Survey], shape: Params, given: C
         weakest_split(replay.model.trees, shape.tree_method == "exact"),
     )
     unlimited = replace(shape, min_child_weight=most_H, gamma=0.0)
-    passed_over, leaves = -inf, list[Searched]()
+    denied = replay.is_lone & (replay.stated == 0) & (abs(replay.weights(shape)) > ROUNDING)
+    passed_over, leaves = float(replay.totals.H.max(where=denied, initial=-inf)), list[Searched]()
     for tree, survey in zip(replay.model.trees, found, strict=True):
         for node_id, (node, searched) in enumerate(zip(tree.nodes, survey.nodes, strict=True)):
             if node.best:

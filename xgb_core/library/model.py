@@ -158,7 +158,7 @@ def usable_hints(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def tree_in(tree: dict[str, Any], number: int, width: int) -> tuple[TreeRecord, tuple[int, ...]]:
-    """Walk from the root, since pruned nodes stay in the arrays. The children's ids tell the order of growth."""
+    """Walk from the root, since pruned nodes stay in the arrays. Ids tell the order of growth."""
     arrays = [np.asarray(tree[name], dtype=np.float32) for name in FLOAT_ARRAYS]
     arrays += [np.asarray(tree[name], dtype=np.int64) for name in WHOLE_ARRAYS]
     part, count = f"trees[{number}]", arrays[0].size

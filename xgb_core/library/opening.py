@@ -52,17 +52,17 @@ def open_model(
         followed = replay(problem, model, lambda share: progress(share / 4))
         found = explain(followed, given, lambda share: progress((1 + 3 * share) / 4))
         problem = replace(problem, settings=found.settings, notices=(*problem.notices, *found.notices))
-        return (
-            replayed_trace(followed, problem, found.surveys)
-            if found.surveys
-            else held_trace(followed, problem, found.knows_eta)
-        )
+        if not found.surveys:
+            return held_trace(followed, problem, found.knows_eta)
+        if found.regrown:
+            return replace(found.regrown, problem=problem)
+        return replayed_trace(followed, problem, found.surveys)
 
 
 def problem_for(
     model: Model, X: Any, y: Any, params: Mapping[str, Any], sample_weight: Any, eval_set: Any
 ) -> tuple[Problem, Collection[str]]:
-    """The problem with the settings that are most likely so far, and the names of those that the user gave."""
+    """The problem with the likeliest settings so far, and the names of those that the user gave."""
     notices: list[Notice] = []
     given = canonical({name: value for name, value in params.items() if name != "num_class"}, notices)
     given.pop("early_stopping_rounds", None)  # the model has already stopped

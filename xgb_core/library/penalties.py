@@ -1,4 +1,4 @@
-"""Model files do not hold η, λ, α or max_delta_step. Find the values that give the model's gains and leaves."""
+"""Model files do not hold η, λ, α or max_delta_step. Find the values that give their gains and leaves."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
@@ -28,7 +28,11 @@ def smooth_score(G: Sums, H: Sums, params: Params) -> Sums:
 
 def errors_of(replay: Replay) -> Errors:
     blank = replay.is_lone & (replay.stated == 0)  # min_child_weight, which is found later, may explain these
-    return lambda params: np.where(blank, 0, replay.figures(params, smooth_score).error)
+
+    def errors(params: Params) -> Floats:
+        return np.where(blank, 0, replay.figures(replace(params, min_child_weight=0), smooth_score).error)
+
+    return errors
 
 
 def worst(errors: Floats) -> float:
@@ -61,11 +65,12 @@ def starts(replay: Replay, likely: Params) -> Iterator[tuple[Params, tuple[str, 
     # A clipped weight is the largest in the model, whether it is a leaf's or a split's.
     of_leaves = worst(replay.stated[~replay.is_split])
     of_splits = worst(np.nan_to_num([node.weight for node in replay.nodes]))
-    for eta in (plain.eta, float(ratios.max(initial=plain.eta)), of_leaves / (of_splits or 1)):
+    for eta in (of_leaves / (of_splits or 1), plain.eta, float(ratios.max(initial=plain.eta))):
         if eta > 0 and of_leaves > 0:
             clipped = replace(plain, eta=eta, max_delta_step=of_leaves / eta)
             yield clipped, ("eta", "reg_lambda", "max_delta_step")
-            yield clipped, PENALTIES
+            yield replace(clipped, reg_alpha=1.0), PENALTIES
+    yield replace(plain, reg_alpha=1.0, max_delta_step=100.0), PENALTIES[:3]  # set, but never reached
 
 
 def solve(errors: Errors, start: Params, names: list[str]) -> Params:
@@ -98,7 +103,7 @@ def settled_penalties(replay: Replay, params: Params) -> list[str]:
 
 
 def penalties_without_rows(replay: Replay, likely: Params) -> Params | None:
-    """η and λ from the model alone: each weight implies a G, a parent's G is its children's, and so on to the gain."""
+    """η and λ from the model alone. Each weight implies a G, and these must add up and give the gains."""
     splits = np.flatnonzero(replay.is_split)
     left, right = replay.lefts[splits], replay.lefts[splits] + 1
     inner, H = np.array([(node.weight, node.H) for node in replay.nodes]).T

@@ -7,8 +7,7 @@ from math import nan
 import numpy as np
 
 from xgb_core.inputs.problem import Problem
-from xgb_core.interface.fitting import train
-from xgb_core.library.comparison import Fault, figures_of, strict_pairs
+from xgb_core.library.comparison import figures_of
 from xgb_core.library.replay import Replay
 from xgb_core.library.rivals import Survey, stop_at
 from xgb_core.records import Ending, RoundRecord, Stop, TreeRecord
@@ -50,15 +49,7 @@ def replayed_trace(replay: Replay, problem: Problem, surveys: Sequence[Survey]) 
                 node = node._replace(best=best, stop=stop)
             nodes.append(node._replace(G=G, H=H, weight=w))
         trees.append(TreeRecord(tuple(nodes), params.eta, edges=survey.edges))
-    trace = trace_of(replay, problem, trees)
-    return with_pruned_branches(trace, replay) if params.prunes else trace
-
-
-def with_pruned_branches(trace: Trace, replay: Replay) -> Trace:
-    """A file has lost what was pruned. Growing the trees again brings it back, if they come out the same."""
-    regrown = train(trace.problem)
-    same = all(pair.fault in (None, Fault.ORDER) for pair in strict_pairs(regrown, replay.model))
-    return regrown if same else trace
+    return trace_of(replay, problem, trees)
 
 
 def trace_of(replay: Replay, problem: Problem, trees: Sequence[TreeRecord]) -> Trace:

@@ -68,10 +68,10 @@ def surveys(replay: Replay, settings: Params, cuts: Cuts, tolerance: float) -> I
                 replay.totals.H[start + node_id],
             )
             if len(rows) > 1:
-                found[node_id] = search(node_rows, G, H, node.best, edges, algorithm, tolerance)
+                found[node_id] = search(node_rows, G, H, node.best, algorithm, tolerance)
             if node.best and node.children and node.depth + 1 != settings.max_depth:
                 parts = part_rows(X, rows, node.best)
-                pending += zip(node.children, parts, node_rows.divide(*parts), strict=True)  # type: ignore[arg-type]
+                pending += zip(node.children, parts, node_rows.divide(*parts), strict=True)
         yield Survey(found, edges)
 
 
@@ -80,7 +80,6 @@ def search(
     G: float,
     H: float,
     chosen: Split | None,
-    edges: Edges | None,
     algorithm: Algorithm,
     tolerance: float,
 ) -> Searched:
@@ -97,8 +96,8 @@ def search(
     splits = (Split(algorithm.features[test[0]], *test) for test in zip(*tests, strict=True))
     rivals = tuple(map(Rival, splits, smaller[leading].tolist()))
     slack = tolerance * float(abs(algorithm.score(np.float64(G), H)) + abs(rivals[-1].split.gain))
-    if chosen is None or edges is not None:
-        return Searched(rivals, slack, chosen is None or chosen.threshold in edges[chosen.column])  # type: ignore[index]
+    if chosen is None:
+        return Searched(rivals, slack)
     of_feature = candidates.places[candidates.places // node_rows.width == chosen.column]
     _, thresholds, missing_left = node_rows.tests(of_feature)
     return Searched(

@@ -36,7 +36,7 @@ def model_bytes(trace: Trace, binary: bool = False) -> bytes:
 def learner_of(trace: Trace) -> dict[str, Any]:
     problem, settings = trace.problem, trace.problem.settings
     features, is_adaboost = list(problem.features), settings.algorithm == "adaboost"
-    base_score = np.float32([0.5] if is_adaboost else trace.base_score)
+    base_score = np.array([0.5] if is_adaboost else trace.base_score, dtype=np.float32)
     knows_settings = trace.replayed and not settings.linear
     hints = {name: getattr(settings, name) for name in HINTED}
     return {

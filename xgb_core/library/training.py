@@ -43,7 +43,7 @@ def library_params(trace: Trace) -> dict[str, Any]:
     }
     if isinstance(settings.base_score, tuple):
         params["base_score"] = str(list(settings.base_score))
-    if settings.objective == OWN:  # the library then asks only whether h can change, and where to start
+    if settings.objective == OWN:  # the library still needs to know where to start
         params |= {"objective": SQUARED, "base_score": float(trace.base_score[0])}
     if trace.problem.outputs > 1:
         params["num_class"] = trace.problem.outputs
@@ -57,7 +57,7 @@ def library_labels(rows: Rows) -> Floats:
 
 
 def train_library(trace: Trace, params: dict[str, Any], progress: Progress = quietly) -> tuple[Any, Any]:
-    """A booster with as many rounds as the trace, and its matrix. A user's own loss hands over its g and h."""
+    """A booster with as many rounds as the trace, and its matrix. An own loss hands over its g and h."""
     xgboost, rows = library(), trace.problem.train
     matrix = xgboost.DMatrix(rows.X, library_labels(rows), weight=rows.weights, nthread=1)
     with warnings.catch_warnings(action="ignore"):  # later releases deprecate the linear booster
