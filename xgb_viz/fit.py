@@ -12,6 +12,7 @@ from xgb_viz.words import Words
 
 CELLS = 56  # along each side of a surface
 MOST_DOTS = 300
+MOST_RINGS = 20
 
 
 def fit_chart(
@@ -21,43 +22,43 @@ def fit_chart(
     columns: tuple[int, ...] | None = None,
     class_index: int = 0,
     marked: Indices | None = None,
-    drawn: Mask | None = None,
 ) -> Json:
-    """The model after so many rounds, with the `marked` training rows ringed. A click gives `{"row": n}`.
+    """The model after so many rounds, with the `marked` training rows in front. A click gives `{"row": n}`.
 
     `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
-    the table's own if it has no more than two. Rows that were not `drawn` for a tree are greyed.
+    the table's own if it has no more than two.
     """
     if columns is None:
         columns = tuple(range(count)) if (count := len(trace.problem.features)) <= 2 else ()
     chart = unmarked(trace, rounds, words, columns, class_index)
-    if drawn is not None:
-        chart = {**chart, "data": [greyed(part, drawn) for part in chart["data"]]}
     if marked is None:
         return chart
-    rows = shown_rows(len(trace.problem.train.X), MOST_DOTS)
-    chosen = np.zeros(len(trace.problem.train.X), dtype=bool)
-    chosen[marked] = True
-    rows = marked if len(marked) == 1 else rows[chosen[rows]]
-    x, y = places(trace, rounds, columns, class_index, rows)
+    if len(marked) > 1:
+        chosen = np.zeros(len(trace.problem.train.X), dtype=bool)
+        chosen[marked] = True
+        chart = {**chart, "data": [greyed(part, chosen) for part in chart["data"]]}
+    if len(marked) > MOST_RINGS:
+        return chart
+    x, y = places(trace, rounds, columns, class_index, marked)
     size = dot_size(trace)
     ring = {
         "symbol": "circle-open",
-        "size": size + (3 if size < 8 else 8),
+        "size": size + 7,
         "color": MODEL,
-        "line": {"width": 1.2},
+        "line": {"width": 2},
     }
     rings = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
     rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
     return {**chart, "data": [*chart["data"], rings]}
 
 
-def greyed(part: Json, drawn: Mask) -> Json:
+def greyed(part: Json, chosen: Mask) -> Json:
+    """A chart's trace, with the rows that are not chosen in faint grey."""
     if "customdata" not in part:
         return part
-    left_out = {"marker": {"color": MUTED, "opacity": 0.25}}
+    left_out = {"marker": {"color": MUTED, "opacity": 0.2}}
     return part | {
-        "selectedpoints": np.flatnonzero(drawn[part["customdata"]]).tolist(),
+        "selectedpoints": np.flatnonzero(chosen[part["customdata"]]).tolist(),
         "unselected": left_out,
     }
 
@@ -95,7 +96,12 @@ def unmarked(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], 
 
 def sample_note(trace: Trace, words: Words, most: int = MOST_DOTS) -> list[Json]:
     count = len(trace.problem.train.X)
-    note = {"text": words("chart.sample", shown=most, count=count), "showarrow": False, "font": {"size": 11}}
+    note = {
+        "text": words("chart.sample", shown=most, count=count),
+        "name": "sample",
+        "showarrow": False,
+        "font": {"size": 11},
+    }
     corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
     return [note | corner] if count > most else []
 

@@ -59,8 +59,8 @@ def atom(token: str, tokens: Iterator[str], values: Mapping[str, Any]) -> str:
             return f"<mfrac>{argument()}{argument()}</mfrac>"
         case r"\sqrt":
             return f"<msqrt>{argument()}</msqrt>"
-        case r"\hat":
-            return f'<mover accent="true">{argument()}<mo stretchy="false">^</mo></mover>'
+        case r"\hat":  # one character, since placing an accent needs a maths font
+            return argument().replace("</mi>", "\N{COMBINING CIRCUMFLEX ACCENT}</mi>").replace("y\u0302", "ŷ")
         case r"\,":
             return '<mspace width="0.3em"></mspace>'
         case r"\quad":

@@ -25,4 +25,4 @@ def signed_scale(opacity: float = 1) -> list[list[float | str]]:
     return [[0, faded(NEGATIVE, opacity)], *middle, [1, faded(POSITIVE, opacity)]]  # type: ignore[list-item]
 
 
-GAIN_SCALE = [[0, faded(GAIN, 0.1)], [1, faded(GAIN, 1)]]
+GAIN_SCALE = [[0, faded(GAIN, 0.1)], [1, faded(GAIN, 0.9)]]

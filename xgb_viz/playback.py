@@ -82,9 +82,7 @@ def place_in_run(trace: Trace, index: int, words: Words) -> Json:
     for stage, indexes in stages.items():
         special = f"stage.{stage}_{dialect(trace.params)}"
         name = words(special if special in catalogue(words.language) else f"stage.{stage}")
-        tally = f" {bisect_right(indexes, index) if index in indexes else 0}/{len(indexes)}" * (
-            len(indexes) > 1
-        )
+        tally = f" {bisect_right(indexes, index)}/{len(indexes)}" * (len(indexes) > 1)
         buttons.append(button.format(indexes[0], "step" if index in indexes else "false", name + tally))
     if trace.problem.outputs > 1 and count:
         firsts = {steps[i].class_index: i for i in reversed(own)}

@@ -55,7 +55,7 @@ async function drawChart(box, figure, open) {
   for (const name in layout) {
     if (/^[xy]axis/.test(name) && layout[name].title?.text) layout[name].title.font ??= { size };
   }
-  const drawn = Plotly.react(box.plot, data, { ...paper, ...layout, ...frame, font }, CHART_CONFIG);
+  Plotly.react(box.plot, data, { ...paper, ...layout, ...frame, font }, CHART_CONFIG);
   if (fresh) {
     const opener = (event) => event.points.find((point) => point.data.meta?.opens);
     box.plot.on("plotly_click", (event) => {
@@ -65,7 +65,6 @@ async function drawChart(box, figure, open) {
     box.plot.on("plotly_hover", (event) => box.classList.toggle("bl-opens", !!(box.open && opener(event))));
     box.plot.on("plotly_unhover", () => box.classList.remove("bl-opens"));
   }
-  await drawn;
 }
 
 // A tree that can be zoomed and panned. One too large to read whole is shown around the node in focus.

@@ -21,8 +21,9 @@ function drawPanel(panel, content, parts, open) {
   for (const body of bodies) body.hidden = body.dataset.kind !== kind;
   const body = bodies.find((each) => !each.hidden);
   setMarkup(panel.querySelector(".bl-title"), content.title);
+  setMarkup(panel.querySelector(".bl-key"), content.key ?? "");
   panel.querySelector(".bl-lines").hidden = true;
-  panel.style.setProperty("--lines", content.lines ?? 99);
+  panel.style.setProperty("--tall", `${content.tall ?? 99}em`);
 
   if (kind === "tree") return drawGrowth(body, part(content.svg), content);
   if (kind === "markup") {
@@ -102,7 +103,7 @@ function drawScene(root, scene, parts, text, open) {
 
 // A long formula is set a little smaller before it is left to scroll.
 function fitFormula(box) {
-  for (const size of [1.14, 1.04, 0.94]) {
+  for (const size of [1.3, 1.14, 1.02, 0.92]) {
     box.style.fontSize = `${size}em`;
     if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) break;
   }

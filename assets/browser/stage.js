@@ -25,7 +25,7 @@ function stageMarkup(text, live) {
     .map((sign) => `<button aria-label="${text["control.more_lines"]} ${sign}">${sign}</button>`).join("")}</span>`;
   const close = `<button class="bl-close" data-do="close" hidden>× ${text["control.close"]}</button>`;
   const panel = (name, tools = lines, kinds = ["chart", "markup"]) =>
-    `<section class="bl-panel bl-${name}"><header><span class="bl-title"></span>${tools}${icon("enlarge")}</header>` +
+    `<section class="bl-panel bl-${name}"><header><span class="bl-title"></span><span class="bl-key"></span>${tools}${icon("enlarge")}</header>` +
     `${kinds.map((kind) => `<div class="bl-body" data-kind="${kind}"></div>`).join("")}</section>`;
   const formats = ["svg", "png", "pdf", "dot"].map((format) => `<button data-save="${format}">${format.toUpperCase()}</button>`);
   const save = `<details class="bl-save"><summary>${text["control.save"]}</summary><div>${formats.join("")}</div></details>`;

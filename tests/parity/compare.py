@@ -1,9 +1,10 @@
-"""Train the library on a trace's own matrix and demand the same trees, from its own dump."""
-
-import json
+"""Train the library on a trace's own matrix and demand the same trees."""
 
 import numpy as np
 import pytest
+
+from xgb_core.library.comparison import strict_pairs
+from xgb_core.library.sources import read_model
 
 xgboost = pytest.importorskip("xgboost")
 
@@ -25,27 +26,9 @@ def library_model(trace, **params):
 
 def assert_same_trees(trace, **params):
     booster, matrix = library_model(trace, **params)
-    theirs = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
-    ours = [tree for boosting_round in trace.rounds for tree in boosting_round.trees]
-    assert len(ours) == len(theirs)
-    for tree, arrays in zip(ours, theirs, strict=True):
-        gain_scale = max(abs(gain) for gain in arrays["loss_changes"]) + tree.root.G**2 / (tree.root.H + 1)
-        leaf_scale = max(abs(leaf.value) for leaf in tree.leaves) + np.abs(tree.g).mean()
-        pending = [(tree.root, 0)]
-        while pending:
-            node, i = pending.pop()
-            where = f"{tree}, node {node.id}"
-            assert node.id == i, where
-            assert abs(node.H - arrays["sum_hessian"][i]) <= 1e-5 * tree.root.H, where
-            assert (node.split is None) == (arrays["left_children"][i] == -1), where
-            if node.split is None:
-                assert abs(node.value - arrays["split_conditions"][i]) <= 1e-5 * leaf_scale, where
-                continue
-            assert node.split.column == arrays["split_indices"][i], where
-            assert node.split.threshold == np.float32(arrays["split_conditions"][i]), where
-            assert node.split.missing_left == arrays["default_left"][i], where
-            assert abs(node.split.gain - arrays["loss_changes"][i]) <= 1e-5 * gain_scale, where
-            pending += [(node.left, arrays["left_children"][i]), (node.right, arrays["right_children"][i])]
+    pairs = list(strict_pairs(trace, read_model(booster)))
+    assert len(pairs) >= len(trace.records) * trace.problem.outputs
+    assert [pair for pair in pairs if pair.fault][:1] == []
     for margin in (True, False):
         expected = booster.predict(matrix, output_margin=margin)
         found = trace.predict(trace.problem.train.table, output_margin=margin)

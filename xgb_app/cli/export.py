@@ -13,6 +13,7 @@ from xgb_core.tree import Tree
 from xgb_viz.diagram import DIRECTIONS, FIGURES, FORMATS, Look, tree_bytes
 from xgb_viz.exports import bundles
 from xgb_viz.exports.tables import TABLES, trace_csv, trace_json
+from xgb_viz.replay import replay_html
 from xgb_viz.steps import Convention
 from xgb_viz.words import Words
 
@@ -22,7 +23,7 @@ ENDINGS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("svg", "png", "dot"), DRAWING),
     "pdf": (*DRAWING, "frames"),
     "zip": (*DRAWING, "frames", "images"),
-    "html": ("convention",),
+    "html": ("convention", "rounds"),
     "csv": ("table",),
     "json": ("xgboost",),
     "ubj": ("xgboost",),
@@ -45,6 +46,7 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
     parser.add("--root", type=int, metavar="NODE")
     parser.add("--no-pruned", action="store_true")
     parser.add("--convention", choices=[way.value for way in Convention])
+    parser.add("--rounds", type=int, metavar="N")
     parser.add("--table", choices=TABLES)
     parser.add("--xgboost", action="store_true")
     return parser.parse_args(arguments)
@@ -73,9 +75,7 @@ def content_of(trace: Trace, ending: str, options: Options, words: Words) -> byt
     )
     match ending:
         case "html":
-            from xgb_viz.replay import replay_html
-
-            return replay_html(trace, language=look.language, convention=look.convention).encode()
+            return replay_html(trace, look.language, look.convention, options.get("rounds")).encode()
         case "csv":
             return trace_csv(trace, options.get("table", "model"))
         case "json":
@@ -97,9 +97,7 @@ def drawing(trace: Trace, ending: str, options: Options, look: Look) -> bytes:
     if look.root and len(trees) > 1:
         raise InputError("cli_root_needs_one_tree")
     pictures = (bundles.frames if "frames" in options else bundles.finished_trees)(trees, look)
-    if ending == "pdf":
-        return bundles.as_pdf(pictures, look)
-    return bundles.as_zip(pictures, options.get("images", "png"), look)
+    return bundles.bundle(pictures, options.get("images", "png") if ending == "zip" else None, look)
 
 
 def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> list[Tree]:

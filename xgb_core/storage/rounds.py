@@ -33,22 +33,28 @@ def check_margin_size(rows: int, rounds: int, base_score: Floats) -> None:
 
 
 def check_work(problem: Problem, trees: list[TreeRecord], moves: int) -> None:
-    within("nodes", moves * len(problem.parts), MAX_NODES)
+    within("nodes", (moves + sum(len(tree.nodes) for tree in trees)) * len(problem.parts), MAX_NODES)
     levels = sum(max(node.depth for node in tree.nodes) for tree in trees)
     within("work", sum(len(rows.X) for rows in problem.parts) * (levels + moves), MAX_STEPS)
 
 
-def write_rounds(trace: Trace) -> Arrays:
+def check_savable(trace: Trace) -> None:
+    """The limits that long training can pass, checked without making the file."""
     problem, records = trace.problem, trace.records
     check_margin_size(sum(len(rows.X) for rows in problem.parts), len(records), trace.base_score)
     trees = [tree for record in records for tree in record.trees]
-    moves = [move for record in records for move in record.moves]
-    check_work(problem, trees, len(moves))
+    check_work(problem, trees, sum(len(record.moves) for record in records))
+
+
+def write_rounds(trace: Trace) -> Arrays:
+    check_savable(trace)
+    problem, records = trace.problem, trace.records
     if problem.params.linear:
+        moves = (move for record in records for move in record.moves)
         lines = [tuple(move._replace(column=NONE) if move.column is None else move) for move in moves]
         arrays = {"moves": np.array(lines, MOVE).reshape(len(records), moves_in_round(problem))}
     else:
-        arrays = write_trees(trees, problem)
+        arrays = write_trees([tree for record in records for tree in record.trees], problem)
     if records and records[0].gradients:
         arrays["gradients"] = np.array([record.gradients for record in records])
     return arrays

@@ -81,7 +81,7 @@ def unknown(x: float = 0.5, y: float = 0.5) -> Json:
 
 
 def arrow(start: tuple[float, float], end: tuple[float, float], colour: str) -> Json:
-    tail = {"ax": float(start[0]), "ay": float(start[1]), "axref": "x", "ayref": "y"}
+    tail: Json = {"ax": float(start[0]), "ay": float(start[1]), "axref": "x", "ayref": "y"}
     return note(*end, "", showarrow=True, arrowcolor=colour, arrowwidth=2, arrowhead=2, standoff=4, **tail)
 
 
@@ -107,9 +107,14 @@ def level(y: float, colour: str) -> Json:
     return {"type": "line", "line": {"color": colour, "width": 2, "dash": "dash"}, **place}
 
 
+def along(reach: Sequence[float]) -> Floats:
+    """Points enough for a smooth curve, one of them in the very middle."""
+    return np.linspace(reach[0], reach[1], 241)
+
+
 def fit_along(trace: Trace, rounds: int, reach: Sequence[float]) -> tuple[Floats, Floats]:
     """A one-feature model's margin along the x axis."""
-    grid = np.linspace(reach[0], reach[1], 360)
+    grid = along(reach)
     return grid, trace.margins_of(grid[:, None].astype(np.float32), rounds)[:, 0]
 
 

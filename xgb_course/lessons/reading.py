@@ -18,7 +18,7 @@ from xgb_viz.words import Words
 
 FEWEST_ROWS, MOST_ROWS, LARGEST = 3, 12, 10_000  # what the pictures have room for
 Table = dict[str, Any]
-KINDS = {str: "text", list: "list", dict: "table"}
+KINDS: dict[type, str] = {str: "text", list: "list", dict: "table"}
 
 
 def entries(table: Any, where: str, needed: Mapping[str, type], optional: Mapping[str, type]) -> Table:

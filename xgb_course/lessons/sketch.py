@@ -28,8 +28,9 @@ def sketch(
     standing: Callable[[Node], bool] = lambda node: True,
     is_leaf: Callable[[Node], bool] = lambda node: not node.children,
 ) -> Json:
-    """Nodes that are not `standing` are drawn as ghosts. A split's label is boxed, and a leaf's is below it."""
-    places, data, notes = places_in(tree), [], [heading(title)]
+    """Nodes that are not `standing` are drawn as ghosts. A split's label is in a box."""
+    places, notes = places_in(tree), [heading(title)]
+    data: list[Json] = []
     for node in tree.grown:
         (x, y), there = places[node.id], standing(node)
         if node.parent:

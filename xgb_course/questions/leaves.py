@@ -31,10 +31,19 @@ def of_a_leaf(ex: Examiner) -> Iterator[Question]:
         yield newton_weight(ex, leaf) if ex.params.algorithm == "xgboost" else mean_residual(ex, leaf)
     if ex.params.eta != 1:
         givens = Givens(lambda eta, w: eta * w, eta=ex.params.eta, w=leaf.weight)
-        lines = (ex.say("leaf_has", node=leaf.id, givens=givens.listed(w="w", eta="η")), ex.say("ask.value"))
+        lines = (
+            ex.say("leaf_has", node=leaf.id, givens=givens.listed(w=ex.leaf_symbol, eta="η")),
+            ex.say("ask.value"),
+        )
         slips = {Slip.NO_ETA: leaf.weight, Slip.ETA_TWICE: ex.params.eta * leaf.value}
         yield ex.number(
-            lines, givens, "η × w = {eta} × {w}", HIDES, Selection(node=leaf.id), leaf.value, slips
+            lines,
+            givens,
+            f"η × {ex.leaf_symbol} = {{eta}} × {{w}}",
+            HIDES,
+            Selection(node=leaf.id),
+            leaf.value,
+            slips,
         )
 
 
@@ -69,7 +78,7 @@ def newton_weight(ex: Examiner, leaf: Node) -> Question:
 def mean_residual(ex: Examiner, leaf: Node) -> Question:
     givens = Givens(lambda S, n: S / n if n else 0, S=-leaf.G, n=leaf.H)
     lines = (ex.say("leaf_has", node=leaf.id, givens=givens.listed(S="Σr", n="n")), ex.say("ask.constant"))
-    selection, working = Selection(node=leaf.id), "w = Σr/n = {S}/{n}"
+    selection, working = Selection(node=leaf.id), "c = Σr/n = {S}/{n}"
     return ex.number(lines, givens, working, HIDES, selection, leaf.weight, leaf_slips(ex, leaf))
 
 
@@ -85,17 +94,17 @@ def searched_weight(ex: Examiner, leaf: Node) -> Question:
             clipped = s @ np.clip(residuals - median, -delta, delta)
             givens = Givens(lambda m, S, n: m + S / n, m=median, S=clipped, n=s.sum())
             facts = ex.say("huber_leaf", node=leaf.id, **givens.shown)
-            working = "w = m + Σclip(y − ŷ − m, −δ, δ)/n = {m} + {S}/{n}"
+            working = "c = m + Σclip(y − ŷ − m, −δ, δ)/n = {m} + {S}/{n}"
         case loss.Logistic():
             p = sigmoid(margins[leaf.rows, 0])
             givens = Givens(lambda S, V: S / V, S=-leaf.G, V=s @ np.maximum(p * (1 - p), loss.LEAST_H))
             sums = givens.listed(S="Σ(y − p)", V="Σp(1 − p)")
             facts = ex.say("logistic_leaf", node=leaf.id, count=leaf.count, givens=sums)
-            working = "w = Σ(y − p)/Σp(1 − p) = {S}/{V}"
+            working = "c = Σ(y − p)/Σp(1 − p) = {S}/{V}"
         case _:
             subject = ex.say("residuals_of", node=leaf.id)
             return quantile_question(ex, subject, residuals, leaf.weight, "ask.constant", HIDES, selection)
-    return ex.number((facts, ex.say("ask.weight")), givens, working, HIDES, selection, leaf.weight, slips)
+    return ex.number((facts, ex.say("ask.constant")), givens, working, HIDES, selection, leaf.weight, slips)
 
 
 def of_a_stump(ex: Examiner, leaf: Node) -> Iterator[Question]:

@@ -84,7 +84,7 @@ def update(ex: Examiner) -> Iterator[Question]:
             markings = {
                 label: RIGHT if sign * after[0] >= 0 else WRONG for label, sign in (("+1", 1), ("−1", -1))
             }
-            lines = (now, f"f(x) = {numeral(after[0])}", ex.say("ask.class"))
+            lines = (now, f"F(x) = {numeral(after[0])}", ex.say("ask.class"))
             solution = f"sign({numeral(after[0])}) = {numeral(np.sign(after[0]), signed=True)}"
             yield ex.choice(lines, markings, solution, HIDES, selection)
 
@@ -109,7 +109,7 @@ def new_margin(ex: Examiner, before: float, after: float) -> Question:
     if ex.trace.replayed:
         givens = Givens(lambda m, eta, w: m + eta * w, m=before, eta=ex.tree.record.step, w=leaf.weight)
         voting = ex.params.algorithm == "adaboost"
-        facts = givens.listed(w="G(x)" if voting else "w", eta="α" if voting else "η")
+        facts = givens.listed(w="G(x)" if voting else ex.leaf_symbol, eta="α" if voting else "η")
         working = "{m} + {eta} × {w}"
         if not voting:
             slips |= {Slip.NO_ETA: givens.but(eta=1), Slip.ETA_TWICE: givens.but(w=leaf.value)}

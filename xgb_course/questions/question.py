@@ -97,6 +97,10 @@ class Examiner:
     def class_name(self) -> str:
         return class_name(self.trace, self.step.class_index) if self.trace.classes else ""
 
+    @property
+    def leaf_symbol(self) -> str:
+        return "w" if self.params.algorithm == "xgboost" else "c"
+
     def selected(self, nodes: Iterable[Node]) -> Node | None:
         return next((node for node in nodes if node.id == self.selection.node), None)
 

@@ -1,8 +1,11 @@
 """Many pictures in one file: a PDF with a page for each, or a ZIP of images."""
 
 import io
+import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import inf
 from typing import NamedTuple
 
 import graphviz
@@ -11,8 +14,8 @@ from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Node, Tree
-from xgb_viz.diagram import render, tree_bytes
-from xgb_viz.dot import FONT, INK, Look, drawn_nodes, printable
+from xgb_viz.diagram import font_notice, render, tree_bytes
+from xgb_viz.dot import FONT, INK, Look, drawn_nodes, printable, tree_dot
 from xgb_viz.phrases import class_name, test_text
 from xgb_viz.steps import Stage, Step, places_in
 from xgb_viz.words import Words
@@ -87,11 +90,19 @@ def frame_caption(node: Node, stage: Stage, words: Words) -> str:
     return words(f"export.frame.{stage}", test=test)
 
 
-def effort(pictures: Iterable[Picture], look: Look) -> int:
-    """The nodes to be drawn, counting a few more for each picture itself."""
-    trees = [picture.tree for picture in pictures]
-    sizes = {tree: len(drawn_nodes(tree, look)) + 5 for tree in set(trees)}
-    return sum(sizes[tree] for tree in trees)
+def effort(pictures: Iterable[Picture], file_format: str, look: Look) -> int:
+    """About how many nodes are drawn. A picture itself counts as five, and pixels take thrice as long."""
+    trees = Counter(picture.tree for picture in pictures)
+    nodes = 0
+    for tree, times in trees.items():
+        deepest = inf if look.max_depth is None else tree.record.nodes[look.root].depth + look.max_depth
+        nodes += times * (5 + sum(node.depth <= deepest for node in tree.record.nodes))
+    return nodes * (3 if file_format == "png" else 1)
+
+
+def bundle(pictures: Sequence[Picture], images: str | None, look: Look) -> bytes:
+    """A ZIP of images of the given format or, with none, one PDF."""
+    return as_zip(pictures, images, look) if images else as_pdf(pictures, look)
 
 
 def as_zip(pictures: Iterable[Picture], file_format: str, look: Look) -> bytes:
@@ -109,8 +120,8 @@ def as_pdf(pictures: Sequence[Picture], look: Look) -> bytes:
     for number, (_, caption, tree, step) in enumerate(pictures):
         page = document.add_blank_page(width, height)
         across, top = width - 2 * MARGIN, height - MARGIN - CAPTION_HEIGHT
-        paste(page, tree_bytes(tree, "pdf", look, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
-        paste(page, caption_pdf(caption), (MARGIN, top, across, CAPTION_HEIGHT))
+        paste(page, tree_dot(tree, look, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
+        paste(page, caption_dot(caption), (MARGIN, top, across, CAPTION_HEIGHT))
         page.compress_content_streams()
         document.add_outline_item(title=printable(caption), page_number=number)
     content = io.BytesIO()
@@ -118,16 +129,19 @@ def as_pdf(pictures: Sequence[Picture], look: Look) -> bytes:
     return content.getvalue()
 
 
-def caption_pdf(caption: str) -> bytes:
+def caption_dot(caption: str) -> str:
     """Graphviz sets this too, so that it has the tree's fonts."""
     graph = graphviz.Digraph(graph_attr={"pad": "0"})
     text = graphviz.escape(printable(caption[:200]).replace("&", "&amp;"))
-    graph.node("caption", text, shape="plain", fontname=FONT, fontcolor=INK, height="0.32", margin="0")
-    return render(graph.source, "pdf")
+    graph.node("caption", text, shape="none", fontname=FONT, fontcolor=INK, height="0.32", margin="0")
+    return str(graph.source)
 
 
-def paste(page: PageObject, drawing: bytes, box: tuple[float, float, float, float]) -> None:
-    """Scale a one-page PDF into a box, given as left, bottom, width and height, and centre it there."""
+def paste(page: PageObject, dot: str, box: tuple[float, float, float, float]) -> None:
+    """Scale a drawing into a box, given as left, bottom, width and height, and centre it there."""
+    if notice := font_notice(dot):
+        warnings.warn(notice, stacklevel=3)
+    drawing = render(dot.replace("{", "{ margin=0", 1), "pdf")
     source = PdfReader(io.BytesIO(drawing)).pages[0]
     left, bottom, width, height = box
     own_width, own_height = float(source.mediabox.width), float(source.mediabox.height)

@@ -80,11 +80,15 @@ def row_figures(trace: Trace, index: int) -> dict[str, Any]:
     return {"margin_before": trace.margins(index), **g_and_h, "margin_after": trace.margins(index + 1)}
 
 
-def rows_table(trace: Trace) -> pd.DataFrame:
+def check_rows(trace: Trace) -> None:
     if not trace.records:
         raise InputError("export_no_rounds")
     if not rows_fit(trace):
         raise InputError("export_too_many_lines", limit=MOST_LINES)
+
+
+def rows_table(trace: Trace) -> pd.DataFrame:
+    check_rows(trace)
     count, outputs = trace.problem.train.y.shape
     rows = {
         "class": np.array([class_of(trace, k) for k in range(outputs)] * count, dtype=object),

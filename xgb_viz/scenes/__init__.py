@@ -115,6 +115,8 @@ def marked_rows(spot: Spot) -> Indices | None:
     stage = spot.step.stage
     if spot.opened is Opened.ROW or stage is Stage.GRADIENTS or (stage is Stage.UPDATE and not spot.opened):
         return np.array([spot.row])
+    if stage is Stage.SAMPLE:
+        return spot.tree.root.rows
     return spot.node.rows if spot.has_tree and spot.opened is not Opened.LOSS else None
 
 
@@ -124,10 +126,8 @@ def run_panels(spot: Spot) -> dict[str, Json]:
     if spot.display.hidden and spot.step.stage is Stage.BASE:
         return {"fit": veil.curtain(spot), "loss": veil.curtain(spot)}
     rounds = spot.step.round if spot.display.hidden else spot.rounds
-    sampled = spot.step.stage is Stage.SAMPLE or (spot.has_tree and spot.step.stage is not Stage.UPDATE)
-    drawn = spot.tree.record.sample if sampled else None
-    fit = fit_chart(trace, rounds, words, class_index=spot.k, marked=marked_rows(spot), drawn=drawn)
+    fit = fit_chart(trace, rounds, words, class_index=spot.k, marked=marked_rows(spot))
     return {
-        "fit": chart_panel(words("panel.fit"), fit),
-        "loss": chart_panel(words("panel.loss"), loss_chart(trace, rounds, words)),
+        "fit": chart_panel(words("panel.fit"), fit, top=20),
+        "loss": chart_panel(words("panel.loss"), loss_chart(trace, rounds, words), top=20),
     }

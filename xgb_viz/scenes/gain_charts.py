@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices, Sums
-from xgb_viz.dot import width_of
+from xgb_viz.dot import INK, width_of
 from xgb_viz.figures import Json, axis, figure, label, plain, span
 from xgb_viz.numerals import numeral
 from xgb_viz.palette import GAIN, GAIN_SCALE, HELD_OUT, MODEL, MUTED, faded
@@ -93,7 +93,9 @@ def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
                 "hovertemplate": "%{text}<extra></extra>",
             }
             layers.append(
-                grid | layer | ({"texttemplate": "%{text}", "textfont": {"size": 11}} if few else {})
+                grid
+                | layer
+                | ({"texttemplate": "%{text}", "textfont": {"size": 11, "color": INK}} if few else {})
             )
 
     names = [feature_label(spot, search, column, at) for column, at in search.ranking]
@@ -117,9 +119,17 @@ def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
         showgrid=False,
         zeroline=False,
     )
-    room = 14 + 12.5 * max(width_of(features[column][:22]) + 3.6 for column, _ in search.ranking)
+    x["ticks"] = y["ticks"] = ""
+    room = 8 + 12.5 * max(width_of(features[column][:22]) + 3.6 for column, _ in search.ranking)
     chart = figure(layers, x, y, shapes=outlines, margin={"l": round(room), "r": 14, "t": 4, "b": 22})
-    panel = chart_panel(words("panel.heatmap"), chart, lines=len(features), line=int(cells[index]) // across)
+    panel = chart_panel(
+        words("panel.heatmap"),
+        chart,
+        top=2,
+        lines=len(features),
+        tall=4 + 2.6 * len(features),
+        line=int(cells[index]) // across,
+    )
     low, high = (numeral(shown_figures(spot, search, gain)) for gain in (0.0, top))
     panel["title"] += Markup(' <span class="bl-scale">{} {}<i></i>{}</span>').format(
         measure_name(spot), low, high
@@ -237,12 +247,6 @@ def curve_panel(spot: Spot, search: Search, index: int) -> Json:
     chart = figure(
         data, axis(spot.trace.problem.features[column], extent, zeroline=False), y, showlegend=True
     )
-    chart["layout"]["margin"] = {
-        "l": 52,
-        "r": 14,
-        "t": 20 if any(line.get("name") for line in data) else 6,
-        "b": 36,
-    }
     if edges is not None:
         chart["layout"]["yaxis2"] = {"overlaying": "y", "visible": False, "rangemode": "tozero"}
     panel = chart_panel(words("panel.curve"), chart)

@@ -10,6 +10,8 @@ from xgb_viz.figures import Json
 from xgb_viz.mathml import math
 
 UNKNOWN = "?"
+SIGNS = {"circle-open": "○", "diamond": "◆", "triangle-up": "▲", "triangle-down": "▼", "square": "■"}
+SIGNS |= {"x": "×", "cross": "+", "star": "★", "line-ew-open": "—"}
 
 
 class Equation(NamedTuple):
@@ -51,12 +53,38 @@ def strong(text: object) -> Markup:
     return Markup("<b>{}</b>").format(text)
 
 
-def chart_panel(title: str, figure: Json, **more: Any) -> Json:
-    return {"title": Markup.escape(title), "data": figure["data"], "layout": figure["layout"], **more}
+def chart_panel(title: str, figure: Json, top: int = 8, **more: Any) -> Json:
+    """The legend moves out of the chart into the panel's header, where it takes less room and time."""
+    layout, data = figure["layout"], figure["data"]
+    named = [
+        part for part in data if layout["showlegend"] and part.get("name") and part.get("showlegend", True)
+    ]
+    notes = [note["text"] for note in layout.get("annotations", ()) if note.get("name") == "sample"]
+    key = Markup(" ").join([*map(key_entry, named), *notes])
+    layout = (
+        layout
+        | {"showlegend": False, "margin": layout["margin"] | {"t": top}}
+        | ({"annotations": []} if notes else {})
+    )
+    return {"title": Markup.escape(title), "key": key, "data": data, "layout": layout, **more}
+
+
+def key_entry(part: Json) -> Markup:
+    marker, line = part.get("marker"), part.get("line", {})
+    if part["type"] == "bar":
+        sign, colour = "■", part["marker"].get("line", marker)["color"]
+    elif marker:
+        sign, colour = SIGNS.get(marker["symbol"], "●"), marker.get("color") or line["color"]
+    else:
+        sign, colour = "—" if line["dash"] == "solid" else "- -", line["color"]
+    # A trace's name has been through `figures.label`, so it is escaped already.
+    return Markup('<span><b style="color:{}">{}</b> {}</span>').format(colour, sign, Markup(part["name"]))
 
 
 def markup_panel(title: str, markup: Markup) -> Json:
-    return {"title": Markup.escape(title), "markup": markup}
+    """A short table asks for no more room than it needs, in ems."""
+    rows = markup.count("</tr>")
+    return {"title": Markup.escape(title), "markup": markup} | ({"tall": 2.4 + 1.75 * rows} if rows else {})
 
 
 def message_panel(title: str, text: str) -> Json:

@@ -102,4 +102,4 @@ def panels(spot: Spot) -> list[Json]:
         if len(made) == len(shown)
         else words("panel.prune_weakest", shown=len(shown), count=len(made))
     )
-    return [chart_panel(title, chart)]
+    return [chart_panel(title, chart, top=22)]

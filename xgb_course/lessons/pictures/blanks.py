@@ -43,7 +43,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     run = example.with_columns(x=[None if gone else x for x, gone in zip(example.x, blank, strict=True)])
     cuts, side = best_cuts(run), learnt_side(run)
     panels = [
-        Panel(sent(example, blank, way, cuts.get(way), way == side and blank.any(), words, veiled), 400)
+        Panel(sent(example, blank, way, cuts.get(way), way == side and None in run.x, words, veiled), 400)
         for way in SIDES
     ]
     defaults = {name: learnt_side(example.with_params(tree_method=name)) for name in ("exact", "hist")}
@@ -77,7 +77,7 @@ def sent(
     gain = draw.UNKNOWN if veiled else draw.tidy(0 if cut is None else cut.gain, 5)
     if cut is not None and not veiled:
         left = goes_left(np.where(blank, np.nan, x), cut.threshold, cut.missing_left)
-        edge = float(np.clip(cut.threshold, *inner))
+        edge = float(np.clip(cut.threshold, inner[0], inner[1]))
         if cut.missing_left != (way == "left") and blank.any():  # the same two groups, seen in a mirror
             left, edge = ~left, inner[1]
         shapes.append(draw.upright(edge, MUTED))

@@ -94,7 +94,7 @@ def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
 
 def probabilities(trace: Trace, words: Words, veiled: bool) -> Json:
     """The first and the last row's probability as each round begins."""
-    rounds = np.arange(1, 2 if veiled else ROUNDS + 1)
+    rounds = range(1, 2 if veiled else ROUNDS + 1)
     p = np.array([sigmoid(trace.margins(count - 1)[:, 0]) for count in rounds])
     data = []
     for row, (_, _, colour, hatch) in zip((0, p.shape[1] - 1), SIDES, strict=True):

@@ -20,5 +20,5 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
 
 
 PICTURE = Picture(
-    Example.from_table(*load_dataset("diabetes"), max_depth=3, eta=0.3, n_estimators=ROUNDS), controls, show
+    Example.from_table(*load_dataset("diabetes"), max_depth=4, eta=0.3, n_estimators=ROUNDS), controls, show
 )

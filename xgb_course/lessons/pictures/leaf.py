@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from xgb_core.gain import leaf_weight, score
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_ROWS, Example
@@ -27,7 +25,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     w, lowest = float(leaf_weight(G, H, params)), -float(score(G, H, params)) / 2
 
     plain_lowest = -(G**2) / H / 2
-    grid = np.linspace(*span([0, 2 * leaf.weight], pad=0.25), num=181)
+    grid = draw.along(span([0, 2 * leaf.weight], pad=0.25))
     total = G * grid + H * grid**2 / 2
     penalty = params.reg_lambda * grid**2 / 2 + params.reg_alpha * abs(grid)
     rows = [

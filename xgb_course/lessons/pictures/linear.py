@@ -15,7 +15,10 @@ from xgb_viz.words import Words
 ROUNDS, FAR = 20, 10
 X = np.arange(-5, 5.5, 0.5)
 WOBBLE = 0.5 * np.sin(7 * X)  # stands in for noise
-BOOSTERS = {"trees": {"max_depth": 2, "eta": 0.5}, "linear": {"booster": "gblinear", "eta": 0.3}}
+BOOSTERS: dict[str, Json] = {
+    "trees": {"max_depth": 2, "eta": 0.5},
+    "linear": {"booster": "gblinear", "eta": 0.3},
+}
 
 
 def truth(shape: str, x: Floats) -> Floats:
@@ -37,14 +40,16 @@ def runs_on(example: Example, shape: str) -> dict[str, Example]:
 def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     count, shape = at["rounds"], at["shape"]
     runs, true_value = runs_on(example, shape), float(truth(shape, np.array(FAR)))
-    far = {name: run.trace.margins_of(np.float32([[FAR]]), count).item() for name, run in runs.items()}
+    far = {
+        name: run.trace.margins_of(np.array([[FAR]], np.float32), count).item() for name, run in runs.items()
+    }
     close = tuple(name for name, value in far.items() if abs(value - true_value) < 1)
     follower = "neither" if not close else "both" if len(close) > 1 else close[0]
     figures = {"rounds": count, "last_x": X[-1], "far_x": FAR, "truth": true_value}
     answers = {
         "follower": Pick(follower, (*BOOSTERS, "both", "neither")),
         **{f"{name}_far": Number(value) for name, value in far.items()},
-        **{f"{name}_error": Number(run.trace.curve("rmse")[count]) for name, run in runs.items()},
+        **{f"{name}_error": Number(float(run.trace.curve("rmse")[count])) for name, run in runs.items()},
     }
     panels = [[Panel(fit(run, name, shape, count, words, veiled), 400) for name, run in runs.items()]]
     return View(
@@ -54,7 +59,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
 
 def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, veiled: bool) -> Json:
     reach, end = [X[0] - 0.5, FAR + 0.5], X[-1] + 0.25
-    grid = np.linspace(*reach, num=120)
+    grid = draw.along(reach)
     colour = GAIN if booster == "trees" else HELD_OUT
     data = [
         draw.line(grid, truth(shape, grid), MUTED, words("picture.linear.truth"), 1.5, dash="dot"),

@@ -12,7 +12,7 @@ from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.words import Words
 
 ROUNDS, OUTLIER, HIGHEST, LEVEL = 20, 4, 20, 0.75
-LOSSES = {
+LOSSES: dict[str, Json] = {
     "squared": {"objective": SQUARED},
     "absolute": {"objective": ABSOLUTE},
     "huber": {"objective": HUBER, "quantile_alpha": 0.8},
@@ -66,8 +66,8 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     answers = {
         "follower": Pick(max(pulls, key=lambda name: pulls[name]), tuple(LOSSES)),
         "gradient": Number(-runs[chosen].trace.rounds[0].g[OUTLIER]),
-        "pull": Number(pulls[chosen]),
-        **{f"pull_{name}": Number(pull) for name, pull in pulls.items()},
+        "pull": Number(round(pulls[chosen], 2)),
+        **{f"pull_{name}": Number(round(pull, 2)) for name, pull in pulls.items()},
     }
     step, selection = Step(stage=Stage.GRADIENTS), Selection(row=OUTLIER)
     return View(panels, runs[chosen], figures, answers, step=step, selection=selection)

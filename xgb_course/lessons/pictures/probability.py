@@ -110,7 +110,9 @@ def show_softmax(example: Example, at: Position, words: Words, veiled: bool) -> 
     places = np.arange(len(classes))
     data = [draw.bars(places, 0 * p if veiled else p, CLASSES[: len(classes)], width=0.45)]
     notes = (
-        [draw.unknown()] if veiled else [draw.note(k, p[k], draw.tidy(p[k], 3), yshift=10) for k in places]
+        [draw.unknown()]
+        if veiled
+        else [draw.note(k, share, draw.tidy(share, 3), yshift=10) for k, share in enumerate(p)]
     )
     across = draw.bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=classes)
     shares = draw.chart(

@@ -77,7 +77,7 @@ def sorted_rows(root: Node, cut: float, words: Words) -> Json:
             if lane > 3 and row == passed - 1:
                 text, colour = f"<b>{text}</b>", MODEL
             notes.append(draw.note(x[row], lane, text, colour, 15))
-    top = {"yref": "paper", "yanchor": "bottom"}
+    top: Json = {"yref": "paper", "yanchor": "bottom"}
     notes.append(draw.note(cut, 1, "← " + words("choice.left"), xanchor="right", xshift=-6, **top))
     notes.append(draw.note(cut, 1, words("choice.right") + " →", xanchor="left", xshift=6, **top))
     reach = span(x, pad=0.1)

@@ -61,7 +61,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "near_to": Number(near.max()),
         "best_loss": Number(held_out[best]),
         "last_loss": Number(held_out[-1]),
-        "validation_loss": Number(held_out[count]),
+        "validation_loss": Number(float(held_out[count])),
     }
     panels = [[Panel(fit_chart(run.trace, count, words), 400), Panel(curves, 400)]]
     return View(panels, run, figures, answers, step=Step(count - 1, stage=Stage.UPDATE))

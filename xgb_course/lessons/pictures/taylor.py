@@ -71,7 +71,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
 
 
 def curves(label: int, margin: float, g: float, h: float, words: Words, veiled: bool) -> Json:
-    grid, loss = np.linspace(*REACH, num=161), float(loss_at(label, margin))
+    grid, loss = draw.along(REACH), float(loss_at(label, margin))
     f = grid - margin
     data = [
         draw.line(grid, loss_at(label, grid), TRAIN, words("picture.taylor.loss"), 4),

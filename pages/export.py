@@ -1,0 +1,43 @@
+"""Export: a tree, many trees, the whole run, and worksheets."""
+
+import streamlit as st
+
+from xgb_app.exports.options import choose_language, choose_look, choose_tree
+from xgb_app.exports.trees import all_trees, has_trees, one_tree, preview, round_frames
+from xgb_app.exports.whole_run import library_model, numbers, replay, saved_run
+from xgb_app.session import current_trace, words
+from xgb_app.worksheets import worksheet_section
+
+say, trace = words(), current_trace()
+
+st.subheader(say("export.page.trees"), anchor="trees")
+if has_trees(trace):
+    options, drawing = st.columns([1, 2], gap="medium")
+    with options:
+        tree = choose_tree(trace)
+        look = choose_look(tree)
+    with drawing:
+        preview(tree, look)
+        one_tree(tree, look)
+    left, right = st.columns(2, border=True)
+    with left:
+        round_frames(tree, look)
+    with right:
+        all_trees(trace, look)
+    language = look.language
+else:
+    language = choose_language()
+
+st.subheader(say("export.page.run"), anchor="run")
+left, right = st.columns(2, border=True)
+with left:
+    replay(trace, language)
+with right:
+    numbers(trace)
+left, right = st.columns(2, border=True)
+with left:
+    saved_run(trace)
+with right:
+    library_model(trace)
+
+worksheet_section()

@@ -1,0 +1,1 @@
+"""The parts of the Export page. A file is made only when its button is pressed."""

@@ -1,0 +1,39 @@
+"""The key's second page: each step worked in the sentences, formulas and trees of Step through."""
+
+from markupsafe import Markup
+
+from xgb_course.worksheets.exercise import ROUNDS
+from xgb_course.worksheets.sheet import Sheet, tag
+from xgb_viz.diagram import Look, tree_svg
+from xgb_viz.scenes import explanation
+from xgb_viz.steps import Display, Selection, Stage, Step
+
+FIRST_ROW = Selection(row=0)
+
+
+def worked_page(sheet: Sheet) -> Markup:
+    rounds = (worked_round(sheet, index) for index in range(ROUNDS))
+    return tag("section", sheet.heading(), worked_step(sheet, Step()), *rounds, style="page worked")
+
+
+def worked_round(sheet: Sheet, index: int) -> Markup:
+    tree = sheet.trace.rounds[index].trees[0]
+    # AdaBoost's error and α belong to the whole stump, so they are worked once.
+    leaves = tree.leaves[:1] if sheet.table.kind == "adaboost" else tree.leaves
+    return tag("h2", sheet.say("round", number=index + 1)) + Markup().join(
+        (
+            tag("figure", Markup(tree_svg(tree, Look(language=sheet.words.language)))),
+            worked_step(sheet, Step(index, stage=Stage.GRADIENTS), FIRST_ROW),
+            worked_step(sheet, Step(index, stage=Stage.SPLIT)),
+            worked_step(
+                sheet, Step(index, stage=Stage.LEAVES), *(Selection(node=leaf.id) for leaf in leaves)
+            ),
+            worked_step(sheet, Step(index, stage=Stage.UPDATE), FIRST_ROW),
+        )
+    )
+
+
+def worked_step(sheet: Sheet, step: Step, *selections: Selection) -> Markup:
+    display = Display(sheet.words.language)
+    told = [explanation(sheet.trace, step, selection, display) for selection in selections or [Selection()]]
+    return tag("div", tag("p", told[0].sentence), *(tag("div", each.lines) for each in told), style="step")
