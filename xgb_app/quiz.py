@@ -54,7 +54,8 @@ def answer_inputs(question: Question, attempt: Attempt, words: Words) -> Markup:
         return Markup().join(
             Markup('<button value="{0}">{0}</button>').format(choice) for choice in question.choices
         )
-    box = '<input type="text" name="answer" value="{0}" aria-label="{1}" placeholder="{1}" maxlength="60" autocomplete="off" autofocus>'
-    return Markup(box + "<button>{2}</button>").format(
-        attempt.typed or "", words("quiz.answer"), words("quiz.check")
+    box = Markup(
+        '<input type="text" name="answer" value="{0}" aria-label="{1}" placeholder="{1}" maxlength="60"'
+        ' autocomplete="off" autofocus><button>{2}</button>'
     )
+    return box.format(attempt.typed or "", words("quiz.answer"), words("quiz.check"))

@@ -40,14 +40,8 @@ def fit_chart(
     if len(marked) > MOST_RINGS:
         return chart
     x, y = places(trace, rounds, columns, class_index, marked)
-    size = dot_size(trace)
-    ring = {
-        "symbol": "circle-open",
-        "size": size + 7,
-        "color": MODEL,
-        "line": {"width": 2},
-    }
-    rings = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
+    ring = {"symbol": "circle-open", "size": dot_size(trace) + 7, "color": MODEL, "line": {"width": 2}}
+    rings: Json = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
     rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
     return {**chart, "data": [*chart["data"], rings]}
 

@@ -21,8 +21,8 @@ def signed_colour(value: float) -> str:
 
 def signed_scale(opacity: float = 1) -> list[list[float | str]]:
     """It fades to the page's own colour in the middle, whichever the theme."""
-    middle = [[0.5, faded(NEGATIVE, 0)], [0.5, faded(POSITIVE, 0)]]
-    return [[0, faded(NEGATIVE, opacity)], *middle, [1, faded(POSITIVE, opacity)]]  # type: ignore[list-item]
+    stops = ((0, NEGATIVE, opacity), (0.5, NEGATIVE, 0), (0.5, POSITIVE, 0), (1, POSITIVE, opacity))
+    return [[place, faded(colour, strength)] for place, colour, strength in stops]
 
 
 GAIN_SCALE = [[0, faded(GAIN, 0.1)], [1, faded(GAIN, 0.9)]]

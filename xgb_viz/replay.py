@@ -69,7 +69,8 @@ def run_json(trace: Trace, display: Display, rounds: int) -> str:
         parts.update(packed.parts)
         return packed.scene
 
-    scenes, trees = [], {}
+    scenes = []
+    trees: dict[str, dict[int, object]] = {}
     for index, step in enumerate(steps[: starts[rounds]]):
         nodes = trees.setdefault(f"{step.round}/{step.class_index}", {})
         scenes.append({"tree": f"{step.round}/{step.class_index}", "scene": stored(index, Selection())})

@@ -21,7 +21,8 @@ MOST_EFFORT = 10_000  # about a minute, during which the server is slow for ever
 
 def preview(tree: Tree, look: Look) -> None:
     def opened(clicked: Json) -> None:
-        if (node := clicked.get("node")) in range(len(tree.record.nodes)) and Node(tree, node).split:
+        node = clicked.get("node", -1)
+        if node in range(len(tree.record.nodes)) and Node(tree, node).split:
             start_from(tree, node)
 
     picture(tree_svg(tree, look), "export_preview", 300, opened)

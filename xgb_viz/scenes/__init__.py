@@ -18,7 +18,6 @@ from xgb_viz.fit import fit_chart
 from xgb_viz.scenes import (
     base,
     coordinate,
-    gain_charts,
     gradients,
     leaves,
     metric,
@@ -46,7 +45,7 @@ STAGES: dict[Stage, tuple[Callable[[Spot], Markup], View]] = {
     Stage.BASE: (base.sentence, View(base.lines, base.panels)),
     Stage.GRADIENTS: (gradients.sentence, View(gradients.lines, gradients.panels)),
     Stage.SAMPLE: (sample.sentence, View(sample.lines, sample.panels)),
-    Stage.SPLIT: (split.sentence, View(split.lines, gain_charts.panels)),
+    Stage.SPLIT: (split.sentence, View(split.lines, split.panels)),
     Stage.PRUNE: (prune.sentence, View(prune.lines, prune.panels)),
     Stage.LEAVES: (leaves.sentence, View(leaves.lines, leaves.panels)),
     Stage.COORDINATE: (coordinate.sentence, View(coordinate.lines, coordinate.panels)),
@@ -55,8 +54,8 @@ STAGES: dict[Stage, tuple[Callable[[Spot], Markup], View]] = {
 OPENED = {
     Opened.ROWS: View(rows.lines, rows.panels),
     Opened.ROW: View(gradients.lines, gradients.opened_panels),
-    Opened.GAIN: View(split.lines, gain_charts.panels),
-    Opened.CANDIDATE: View(split.lines, gain_charts.panels),
+    Opened.GAIN: View(split.lines, split.panels),
+    Opened.CANDIDATE: View(split.lines, split.panels),
     Opened.LEAF: View(leaves.lines, leaves.panels),
     Opened.LOSS: View(metric.lines, metric.panels),
 }

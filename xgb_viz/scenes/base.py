@@ -50,7 +50,7 @@ def lines(spot: Spot) -> list[Line]:
     score, margin, count = trace.base_score[0], trace.base_margin[0], weights.sum()
     mean = r"\frac{Σ y_i}{n}" if trace.algorithm.weights is None else r"\frac{Σ s_i y_i}{Σ s_i}"
     start = "p_0" if isinstance(trace.problem.loss, loss.Logistic) else f"{symbol}_0"
-    values = {"total": numeral(weights @ y[:, 0], 6), "n": count, "score": score, "margin": margin}
+    values = {"total": numeral(float(weights @ y[:, 0]), 6), "n": count, "score": score, "margin": margin}
     found: list[Line]
     match origin(spot):
         case "adaboost":
@@ -108,7 +108,7 @@ def classes_chart(spot: Spot) -> Json:
         "texttemplate": "%{y}",
         "hoverinfo": "y",
     }
-    names = {"tickvals": list(range(len(classes))), "ticktext": [label(name, 14) for name in classes]}
+    names: Json = {"tickvals": list(range(len(classes))), "ticktext": [label(name, 14) for name in classes]}
     return figure([bars], axis(spot.trace.problem.target.name, **names), axis(spot.words("axis.count")))
 
 

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from xgb_core.linear import after_moves, penalties
 from xgb_core.records import Move
 from xgb_core.support.arrays import Floats
+from xgb_core.trace import Trace
 from xgb_viz.figures import Json, axis, figure, label, plain, span
 from xgb_viz.mathml import bracketed
 from xgb_viz.memo import remembered
@@ -15,7 +16,6 @@ from xgb_viz.scenes import rows
 from xgb_viz.scenes.parts import Line, chart_panel, dots, equation, message_panel, stroke, strong
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Stage
-from xgb_core.trace import Trace
 
 
 def moves_so_far(spot: Spot) -> list[Move]:

@@ -29,6 +29,7 @@ from xgb_viz.scenes.stops import why_stopped
 from xgb_viz.steps import Convention, Opened
 
 MOST_LEAVES = 128
+LINE_SEARCHES: dict[type, str] = {loss.Huber: "huber", loss.AbsoluteError: "median"}
 
 
 def leaves_in_order(spot: Spot) -> list[Node]:
@@ -110,14 +111,9 @@ def searched_weight(spot: Spot, symbol: str) -> list[Line]:
             equation(r"c = \frac{Σ r}{Σ p (1 - p)}", r"\frac{#r}{#H}", "#c", **values),
             spot.words.html("leaves.newton"),
         ]
-    key = (
-        "huber"
-        if isinstance(shape, loss.Huber)
-        else "median"
-        if isinstance(shape, loss.AbsoluteError)
-        else "quantile"
-    )
-    rule = rf"{symbol} {'≈' if key == 'huber' else '='} argmin_{symbol} \, Σ L(y_i, {spot.margin_symbol}_i + {symbol})"
+    key = LINE_SEARCHES.get(type(shape), "quantile")
+    lowest = rf"argmin_{symbol} \, Σ L(y_i, {spot.margin_symbol}_i + {symbol})"
+    rule = f"{symbol} {'≈' if key == 'huber' else '='} {lowest}"
     count = link(len(rows), node=leaf.id, opened=Opened.ROWS)
     note = spot.words.html(f"leaves.{key}", count=count, level=spot.settings.quantile_alpha)
     return [equation(rule, "#w", w=rows_link(leaf, leaf.weight)), note]

@@ -61,20 +61,9 @@ def panels(spot: Spot) -> list[Json]:
         "color": [faded(MUTED, 0.4) if node.pruned else faded(GAIN, 0.75) for node, _ in shown],
         "line": {"color": MODEL, "width": [3 * (node == spot.node) for node, _ in shown]},
     }
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": gains,
-        "text": texts,
-        "textposition": "outside",
-        "marker": marker,
-    }
-    bars |= {
-        "hoverinfo": "none",
-        "cliponaxis": False,
-        "width": 0.6,
-        **opening("node", (node.id for node, _ in shown)),
-    }
+    bars: Json = {"type": "bar", "orientation": "h", "x": gains, "width": 0.6, "marker": marker}
+    bars |= {"text": texts, "textposition": "outside", "hoverinfo": "none", "cliponaxis": False}
+    bars |= opening("node", (node.id for node, _ in shown))
     names = [label(test_text(spot.trace, split, words), 28) for _, split in shown]
     low, high = span([0, bar], gains, pad=0.02)
     y = axis(
@@ -84,15 +73,8 @@ def panels(spot: Spot) -> list[Json]:
         ticktext=names,
         automargin=True,
     )
-    line = {
-        "type": "line",
-        "x0": bar,
-        "x1": bar,
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": MODEL, "dash": "dot"},
-    }
+    line: Json = {"type": "line", "x0": bar, "x1": bar, "yref": "paper", "y0": 0, "y1": 1}
+    line["line"] = {"color": MODEL, "dash": "dot"}
     note = {"x": bar, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     note["text"] = "0" if on_paper(spot) else f"γ = {numeral(spot.settings.gamma)}"
     x = axis(words("formula.gain"), [low - (high - low) * 0.4 * (min(gains) < 0), high + (high - low) * 0.3])

@@ -1,6 +1,7 @@
 """Tables of training rows, and a node's sums opened to them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
@@ -34,9 +35,9 @@ def given_columns(spot: Spot, first: int | None = None) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for column in shown:
         # A trailing space keeps a column that is called g or h apart from ours.
-        columns[f"{features[column].source.name} "] = lambda row, at=column: cell_text(
-            spot.trace, row, at, words
-        )  # type: ignore[misc]
+        columns[f"{features[column].source.name} "] = partial(
+            cell_text, spot.trace, column=column, words=words
+        )
     columns[f"{problem.target.name}  "] = lambda row: label_text(spot, row)
     if spot.trace.algorithm.weights is not None:
         columns[words("table.weight")] = numbers(spot.row_weights)

@@ -1,4 +1,4 @@
-"""The Split stage in words and formulas: a candidate's gain, and why it won or lost."""
+"""The Split stage: a candidate's gain, and why it won or lost."""
 
 from typing import Any
 
@@ -8,12 +8,15 @@ from markupsafe import Markup
 from xgb_core.gain import soft_threshold
 from xgb_core.records import Stop
 from xgb_core.tree import Node, Refusal
+from xgb_viz.figures import Json
 from xgb_viz.growth import State
 from xgb_viz.mathml import bracketed, opens, word
 from xgb_viz.numerals import addends, apart, numeral
 from xgb_viz.phrases import sums_of, test_text
-from xgb_viz.scenes.gain_charts import shown_figures
-from xgb_viz.scenes.parts import Line, equation, link, strong
+from xgb_viz.scenes import rows
+from xgb_viz.scenes.gain_curve import curve_panel
+from xgb_viz.scenes.heatmap import heatmap_panel
+from xgb_viz.scenes.parts import Line, equation, link, message_panel, strong
 from xgb_viz.scenes.search import Search
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.scenes.stops import on_paper, why_stopped
@@ -39,11 +42,11 @@ def sentence(spot: Spot) -> Markup:
     search = spot.search(node)
     rival = search.runner_up
     gain, other = apart(
-        *shown_figures(spot, search, np.array([node.best.gain, 0 if rival is None else search.gain[rival]]))
+        *spot.shown(search, np.array([node.best.gain, 0 if rival is None else search.gain[rival]]))
     )
     tied = rival is not None and np.isclose(search.gain[rival], node.best.gain, rtol=1e-6, atol=0)
     if tied or rival is None:
-        gain = numeral(shown_figures(spot, search, node.best.gain))
+        gain = numeral(spot.shown(search, node.best.gain))
     lead = words.html(f"split.wins_{spot.dialect}", test=test, gain=link(strong(gain), **opener))
     if rival is None:
         return words.html("split.alone", lead=lead)
@@ -98,12 +101,13 @@ def gain_formula(spot: Spot, search: Search, index: int) -> list[Line]:
         values[f"w{name}"] = bracketed(trace.algorithm.weight(G, H))
 
     def three(term: str) -> str:
-        """A term for the left, the right and the parent, with @ for the side's name and $ for its subscript."""
+        """Left + right − parent. In `term`, @ is the side's name and $ its subscript."""
         terms = [term.replace("@", name).replace("$", "" if name == "P" else f"_{name}") for name in SIDES]
         return "{} + {} - {}".format(*terms)
 
     top = "T(G$)^2" if settings.reg_alpha else "G$^2"
-    rule, worked, before = three(rf"\frac{{{top}}}{{H$ + λ}}"), [three(r"\frac{#G@^2}{#H@ + #lambda}")], []
+    rule, worked = three(rf"\frac{{{top}}}{{H$ + λ}}"), [three(r"\frac{#G@^2}{#H@ + #lambda}")]
+    before: list[Line] = []
     if spot.dialect == "gbdt":
         rule, worked = three(r"\frac{(Σ r$)^2}{n$}"), [three(r"\frac{#G@^2}{#H@}")]
     elif settings.max_delta_step:
@@ -122,7 +126,7 @@ def gain_formula(spot: Spot, search: Search, index: int) -> list[Line]:
     if not on_paper(spot):
         return [*before, equation(f"#gain = {rule}", *worked, "#a + #b - #c", "#total", **values)]
     gamma = settings.gamma / 2
-    (half, _), result = addends([search.gain[index] / 2, -gamma])
+    _, result = addends([search.gain[index] / 2, -gamma])
     halved = [f"½ [{part}] - #gamma" for part in (*worked, "#a + #b - #c")]
     paper = equation(f"#gain = ½ [{rule}] - γ", *halved, "#result", gamma=gamma, result=result, **values)
     return [*before, paper, *([spot.words.html("split.paper_gamma", gamma=settings.gamma)] if gamma else [])]
@@ -159,7 +163,7 @@ def verdict(spot: Spot, search: Search, index: int) -> Markup:
     elif search.winner is None:
         why = words.html("lost.unsearched", why=why_stopped(spot, node))
     else:
-        own, best = apart(*shown_figures(spot, search, search.gain[[index, search.winner]]))
+        own, best = apart(*spot.shown(search, search.gain[[index, search.winner]]))
         winner = link(
             test_text(spot.trace, search.split(search.winner), words), node=node.id, opened=Opened.GAIN
         )
@@ -183,7 +187,7 @@ def notes(spot: Spot, search: Search, index: int) -> list[Markup]:
     words, node, found = spot.words, search.node, []
 
     def figure(of: Search, at: int) -> str:
-        return numeral(shown_figures(spot, of, of.gain[at]))
+        return numeral(spot.shown(of, of.gain[at]))
 
     if spot.settings.reg_alpha and not spot.settings.max_delta_step:
         found.append(words.html("split.l1", alpha=spot.settings.reg_alpha))
@@ -197,8 +201,8 @@ def notes(spot: Spot, search: Search, index: int) -> list[Markup]:
         and index == search.winner
         and (best := search.exact.leader) is not None
     ):
-        gains = shown_figures(spot, search, np.array([search.exact.gain[best], search.gain[index]]))
-        (exact, own), loss = addends([max(gains), -gains[1]])
+        gains = spot.shown(search, np.array([search.exact.gain[best], search.gain[index]]))
+        (exact, _), loss = addends([max(gains), -gains[1]])
         test = test_text(spot.trace, search.exact.split(best), words)
         counts = {"binned": len(search.gain), "all": len(search.exact.gain)}
         found.append(
@@ -209,3 +213,13 @@ def notes(spot: Spot, search: Search, index: int) -> list[Markup]:
         if older and (spot.settings.grow_policy == "lossguide" or spot.settings.max_leaves):
             found.append(words.html(f"split.{spot.settings.grow_policy}", count=len(older)))
     return found
+
+
+def panels(spot: Spot) -> list[Json]:
+    words, title = spot.words, spot.words("panel.heatmap")
+    if not spot.trace.replayed:
+        return [message_panel(title, words("scene.not_replayed"))]
+    search, index = spot.search(spot.node), spot.candidate
+    if index is None:
+        return [message_panel(title, words("scene.no_candidates")), rows.node_rows_panel(spot)]
+    return [heatmap_panel(spot, search, index), curve_panel(spot, search, index)]

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from xgb_core.inputs.params import Params
-from xgb_core.support.arrays import Floats
+from xgb_core.support.arrays import Floats, Sums
 from xgb_core.trace import Trace
 from xgb_core.tree import Node, Tree
 from xgb_viz.growth import State, states_at
-from xgb_viz.phrases import dialect
+from xgb_viz.phrases import dialect, shown_gain
 from xgb_viz.scenes.search import Search
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
 from xgb_viz.words import Words
@@ -138,6 +138,17 @@ class Spot:
         if node.id not in self._searches:
             self._searches[node.id] = Search(node)
         return self._searches[node.id]
+
+    def shown(self, search: Search, gains: Sums) -> Sums:
+        """Gains as they are displayed. AdaBoost's textbooks quote the error that is left instead."""
+        if self.dialect == "adaboost":
+            return np.round((search.node.H - abs(search.node.G)) / 2 - gains, 12)
+        return shown_gain(gains, self.trace.params, self.display.convention)
+
+    @property
+    def measure(self) -> str:
+        """The name of what `shown` gives."""
+        return self.words("axis.error" if self.dialect == "adaboost" else "formula.gain")
 
     @cached_property
     def candidate(self) -> int | None:

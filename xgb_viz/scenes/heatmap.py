@@ -1,0 +1,103 @@
+"""The feature × threshold heatmap of a node's gains."""
+
+import numpy as np
+from markupsafe import Markup
+
+from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_core.trace import Trace
+from xgb_viz.dot import INK, width_of
+from xgb_viz.figures import Json, axis, figure, label, plain
+from xgb_viz.memo import remembered
+from xgb_viz.numerals import numeral
+from xgb_viz.palette import GAIN_SCALE, HELD_OUT, MODEL, MUTED, faded
+from xgb_viz.phrases import column_values
+from xgb_viz.scenes.parts import chart_panel
+from xgb_viz.scenes.search import Search
+from xgb_viz.scenes.spot import Spot
+
+ROOMY, FINE = 10, 24  # cells across; roomy ones have their gain written in
+LONGEST_NAME = 22
+REFUSED_SCALE = [[end, faded(MUTED, 0.35)] for end in (0, 1)]
+
+
+def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
+    count = len(spot.trace.problem.features)
+    across = ROOMY if len(search.gain) <= 12 * count and count <= 6 else FINE
+    cells = cells_of(spot, search, across)
+    best = search.best_in(cells, count * across).reshape(-1, across)
+    top = max(search.gain[search.allowed].max(initial=0), 1e-12)
+    layers = [
+        layer(spot, search, best, among, top, refused)
+        for refused in (False, True)
+        if (among := (best >= 0) & (search.allowed[best] != refused)).any()
+    ]
+    marked = [at for at in {index, search.winner} if at is not None]
+    outlines = [outline(*divmod(int(cells[at]), across), at == search.winner) for at in marked]
+    longest = max(width_of(name[:LONGEST_NAME]) for name in spot.trace.problem.features)
+    margin = {"l": round(53 + 12.5 * longest), "r": 14, "t": 4, "b": 22}
+    chart = figure(layers, *axes(spot, search, across), shapes=outlines, margin=margin)
+    window = {"lines": count, "line": int(cells[index]) // across, "tall": 4 + 2.6 * count}
+    panel = chart_panel(spot.words("panel.heatmap"), chart, top=2, **window)
+    low, high = (numeral(spot.shown(search, gain)) for gain in (0.0, top))
+    panel["key"] = Markup('<span class="bl-scale">{} {}<i></i>{}</span>').format(spot.measure, low, high)
+    return panel
+
+
+def cells_of(spot: Spot, search: Search, across: int) -> Indices:
+    """Each candidate's cell. Features are ranked downwards, each stretched across from lowest to highest."""
+    low, high = feature_ends(spot.trace)
+    position = (search.threshold - low[search.column]) / np.where(high > low, high - low, 1)[search.column]
+    rank = np.argsort([column for column, _ in search.ranking])
+    return rank[search.column] * across + np.clip(position * across, 0, across - 1).astype(np.intp)
+
+
+@remembered(8)
+def feature_ends(trace: Trace) -> tuple[Floats, Floats]:
+    X = trace.problem.train.X
+    return np.fmin.reduce(X).astype(float), np.fmax.reduce(X).astype(float)
+
+
+def layer(spot: Spot, search: Search, best: Indices, among: Mask, top: float, refused: bool) -> Json:
+    """The cells whose best candidate was allowed, or else those where all were refused."""
+    texts = np.full(best.shape, "", dtype=object)
+    texts[among] = [
+        "× " * refused + numeral(gain) for gain in np.ravel(spot.shown(search, search.gain[best[among]]))
+    ]
+    cells: Json = {
+        "type": "heatmap",
+        "z": plain(np.where(among, (search.gain[best] / top).clip(0, 1).round(2), np.nan)),
+        "text": texts.tolist(),
+        "customdata": np.where(among, best, 0).tolist(),
+        "meta": {"opens": "candidate"},
+        "colorscale": REFUSED_SCALE if refused else GAIN_SCALE,
+        "hovertemplate": "%{text}<extra></extra>",
+    }
+    cells |= {"xgap": 1, "ygap": 1, "zmin": 0, "zmax": 1, "showscale": False, "hoverongaps": False}
+    if best.shape[1] == ROOMY:
+        cells |= {"texttemplate": "%{text}", "textfont": {"size": 11, "color": INK}}
+    return cells
+
+
+def axes(spot: Spot, search: Search, across: int) -> tuple[Json, Json]:
+    words, names = spot.words, [feature_label(spot, search, *entry) for entry in search.ranking]
+    low, high = words("axis.lowest"), words("axis.highest")
+    if len(names) == 1:
+        low, high = map(numeral, column_values(spot.trace, 0)[0][[0, -1]])
+    bare: Json = {"showgrid": False, "zeroline": False, "ticks": ""}
+    x = axis("", [-0.5, across - 0.5], tickvals=[0, across / 2 - 0.5, across - 1], **bare)
+    y = axis("", [len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, **bare)
+    return x | {"ticktext": [low, words("axis.threshold"), high]}, y
+
+
+def feature_label(spot: Spot, search: Search, column: int, best: int) -> str:
+    name = label(spot.trace.problem.features[column], LONGEST_NAME)
+    if best < 0 or not search.allowed[best]:
+        return f'<span style="color:{MUTED}">{name} ×</span>'
+    text = f"{name}  {numeral(spot.shown(search, search.gain[best]))}"
+    return f"<b>{text}</b>" if best == search.winner else text
+
+
+def outline(y: int, x: int, winner: bool) -> Json:
+    line = {"color": MODEL, "width": 3} if winner else {"color": HELD_OUT, "width": 3, "dash": "dot"}
+    corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.46, "y1": y + 0.46}
+    return {"type": "rect", "name": "winner" if winner else "chosen", "line": line, **corners}
