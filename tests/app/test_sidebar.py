@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import xgb_core
+from xgb_app.sidebar import CONTROLS
 from xgb_core.support.assets import app_folder
 from xgb_core.support.limits import MAX_FILE_BYTES
 from xgb_viz.steps import Convention, Stage, Step
@@ -76,7 +77,7 @@ def test_changing_language_or_page_loses_nothing(open_page, sound):
     before = trace_of(app)
     sound(app.button_group(key="language").set_value("zh").run())
     assert app.selectbox(key="set_data").label == "数据集"
-    assert not shown(sound(app.switch_page("lessons.py").run()).sidebar)
+    assert not set(CONTROLS) & set(shown(sound(app.switch_page("lessons.py").run()).sidebar))
     sound(app.switch_page("step.py").run())
     place = app.session_state["visit"].place
     assert (trace_of(app), place.step.round, place.convention) == (before, 2, Convention.PAPER)

@@ -18,6 +18,10 @@ def sidebar(page):
     return page.get_by_test_id("stSidebar")
 
 
+def shared_link(page):
+    return page.locator(".st-key-share_panel").get_by_test_id("stCode")
+
+
 def test_the_language_follows_the_browser_then_the_link_then_the_switch(open_app):
     expect(sidebar(open_app("/", locale="zh-CN"))).to_contain_text("数据集")
     page = open_app("/?data=sine&eta=0.37&lang=en", locale="zh-CN")
@@ -86,20 +90,20 @@ def test_the_header_s_tools_cover_no_link_and_stay_on_the_screen(open_app, width
         link.click(trial=True, timeout=5000)
 
 
-def test_a_link_made_on_one_server_restores_on_a_cold_one_that_serves_the_room(open_app, cold_server):
+def test_a_link_made_on_one_server_restores_on_a_cold_one_that_serves_the_room(open_app, server, cold_server):
     teacher = open_app("/?data=penguins&round=2&class=3&stage=leaves&select=1&lang=zh")
     teacher.locator(".st-key-set_reg_lambda").get_by_test_id("stNumberInputStepUp").click()
     expect(teacher).to_have_url(re.compile("reg_lambda=2"))
     teacher.get_by_role("button", name="分享").click()
-    link = teacher.locator(".st-key-share_panel code").first.inner_text()
     query = "?data=penguins&reg_lambda=2&round=2&class=3&stage=leaves&select=1&lang=zh"
-    assert link.endswith("/" + query)
+    expect(shared_link(teacher)).to_have_text(f"{server}/{query}")
 
     other = cold_server(BOOSTLAB_LAN_URL=ROOM)
     student = open_app(f"{other}/{query}")
     student.get_by_role("button", name="分享").click()
-    expect(student.locator(".st-key-share_panel code").first).to_have_text(f"{ROOM}/{query}")
-    assert student.locator(".st-key-page").inner_text() == teacher.locator(".st-key-page").inner_text()
+    expect(shared_link(student)).to_have_text(f"{ROOM}/{query}")
+    seen = teacher.locator(".st-key-page").inner_text()
+    expect(student.locator(".st-key-page")).to_have_text(seen, use_inner_text=True)
 
     student.keyboard.press("Escape")
     student.get_by_role("button", name="扫码加入").click()
