@@ -34,7 +34,9 @@ def codes(trace):
 def assert_holds_the_model(trace, booster, X):
     expected = booster.predict(xgboost.DMatrix(X))
     np.testing.assert_allclose(trace.predict(X), expected, rtol=0, atol=1e-5 * abs(expected).max())
-    ours, theirs = trace.to_frame(), booster.trees_to_dataframe()
+    untyped = booster.copy()
+    untyped.feature_types = None  # or its dump rounds the thresholds of whole-number columns up
+    ours, theirs = trace.to_frame(), untyped.trees_to_dataframe()
     assert ours["Feature"].tolist() == theirs["Feature"].tolist()
     np.testing.assert_allclose(
         ours[["Split", "Cover"]], theirs[["Split", "Cover"]].clip(-np.finfo("f").max), rtol=1e-5
@@ -79,7 +81,10 @@ def test_random_models(seed):
     trace = from_xgboost(saved(booster), X, y, sample_weight=weights)
     assert_replayed(trace, booster, X)
     settings = trace.problem.settings
-    assert (settings.eta, settings.reg_lambda) == (params["eta"], params["reg_lambda"])
+    if (booster.trees_to_dataframe()["Feature"] == "Leaf").all():  # many settings give the same lone leaves
+        assert "model_recovered" not in codes(trace) and "model_assumed" in codes(trace)
+    else:
+        assert (settings.eta, settings.reg_lambda) == (params["eta"], params["reg_lambda"])
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from xgb_core.boost import Training
 from xgb_core.inputs.problem import Problem, Rows, prepare
 from xgb_core.inputs.settings import canonical
 from xgb_core.metrics import EarlyStopping
-from xgb_core.support.arrays import Indices
+from xgb_core.support.arrays import Floats, Indices
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
@@ -112,7 +112,7 @@ def fold_summary(traces: Iterable[Trace]) -> pd.DataFrame:
         for metric in trace.params.eval_metric:
             for part, name in enumerate(("train", "test")):
                 folds[f"{name}-{metric}"].append(trace.curve(metric, part))
-    columns = {}
+    columns: dict[str, Floats] = {}
     for name, curves in folds.items():
         # A fold that ended early, as AdaBoost can, keeps its last value.
         longest = max(map(len, curves))

@@ -18,6 +18,7 @@ from xgb_core.library.penalties import (
     penalties_without_rows,
     recover_penalties,
     settled_penalties,
+    with_given,
     worst,
 )
 from xgb_core.library.replay import Progress, Replay
@@ -40,14 +41,13 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
     likely, covers = replay.problem.settings, replay.covers()
     if worst(covers.error) > TOLERANCE:
         theirs = np.array([node.H for node in replay.nodes])
-        return unexplained(replay, given, disagreement("cover", replay, covers.error, covers.ours, theirs))
+        notice = disagreement("cover", replay, covers.error, covers.ours, theirs)
+        return unexplained(replay, given, penalties_without_rows(replay, likely), notice)
 
     options = (recover_penalties(replay, params, given) for params in leaf_rules(likely, given))
-    fitting = sorted(options, key=lambda params: worst(errors_of(replay)(params)))[0]
-    if worst(errors := errors_of(replay)(fitting)) > TOLERANCE:
-        kind = "gain" if replay.is_split[np.argmax(abs(errors) > TOLERANCE)] else "leaf"
-        ours = replay.figures(fitting).ours
-        return unexplained(replay, given, disagreement(kind, replay, errors, ours, replay.stated))
+    fitting = min(options, key=lambda params: worst(errors_of(replay)(params)))
+    if worst(errors_of(replay)(fitting)) > TOLERANCE:
+        return wrong_figures(replay, given, fitting)
 
     cuts_are_known = False
     for rebuilt_bins in (True, False):
@@ -113,14 +113,23 @@ def disagreement(kind: str, replay: Replay, errors: Floats, ours: Floats, theirs
     return Notice(f"model_{kind}_differs", tree=number + 1, node=node, **figures)
 
 
-def unexplained(replay: Replay, given: Collection[str], notice: Notice) -> Explanation:
+def wrong_figures(replay: Replay, given: Collection[str], nearest: Params) -> Explanation:
+    """The nearest miss bends every free setting, so the model's own η and λ name the fault better."""
     likely = replay.problem.settings
-    if found := penalties_without_rows(replay, likely):
-        told = Notice("model_recovered", settings=written(found, PENALTIES[:2]))
-        return Explanation(as_held(replay, found, given), [], [notice, told])
-    return Explanation(
-        as_held(replay, likely, given), [], [notice, Notice("model_settings_unknown")], "eta" in given
-    )
+    own = penalties_without_rows(replay, likely)
+    params = with_given(own, likely, given) if own else nearest
+    errors, ours = errors_of(replay)(params), replay.figures(params).ours
+    kind = "gain" if replay.is_split[np.argmax(abs(errors) > TOLERANCE)] else "leaf"
+    return unexplained(replay, given, own, disagreement(kind, replay, errors, ours, replay.stated))
+
+
+def unexplained(replay: Replay, given: Collection[str], own: Params | None, notice: Notice) -> Explanation:
+    """`own` has the η and λ that the model's figures give without the rows, if they give any."""
+    if own:
+        told = Notice("model_recovered", settings=written(own, PENALTIES[:2]))
+        return Explanation(as_held(replay, own, given), [], [notice, told])
+    settings = as_held(replay, replay.problem.settings, given)
+    return Explanation(settings, [], [notice, Notice("model_settings_unknown")], "eta" in given)
 
 
 def as_held(replay: Replay, settings: Params, given: Collection[str]) -> Params:

@@ -45,12 +45,15 @@ def recover_penalties(replay: Replay, likely: Params, given: Collection[str]) ->
     if worst(errors(likely)) > 3 * ROUNDING:
         for start, names in starts(replay, likely):
             if free := [name for name in names if name not in given]:
-                start = replace(start, **{name: getattr(likely, name) for name in PENALTIES if name in given})
-                tried.append(solve(errors, start, free))
+                tried.append(solve(errors, with_given(start, likely, given), free))
                 if worst(errors(tried[-1])) <= 3 * ROUNDING:
                     break
     misses = [worst(errors(params)) for params in tried]
     return next(params for params, miss in zip(tried, misses, strict=True) if miss <= 2 * min(misses))
+
+
+def with_given(params: Params, likely: Params, given: Collection[str]) -> Params:
+    return replace(params, **{name: getattr(likely, name) for name in PENALTIES if name in given})
 
 
 def starts(replay: Replay, likely: Params) -> Iterator[tuple[Params, tuple[str, ...]]]:
@@ -95,7 +98,9 @@ def solve(errors: Errors, start: Params, names: list[str]) -> Params:
 
 
 def settled_penalties(replay: Replay, params: Params) -> list[str]:
-    """Those that the figures pin down. A model that never split fits almost any λ."""
+    """Those that the figures pin down. Without gains, a smaller η can always make up for a smaller λ."""
+    if not replay.is_split.any():
+        return []
     errors = errors_of(replay)
     nudged = {name: replace(params, **{name: 1.5 * getattr(params, name) + 0.1}) for name in PENALTIES[:3]}
     settled = [name for name, other in nudged.items() if worst(errors(other)) > 3 * ROUNDING]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 NUMBERS = {b"i": ">b", b"U": ">B", b"I": ">h", b"l": ">i", b"L": ">q", b"d": ">f", b"D": ">d"}
+ARRAYS = {"uint8": b"U", "int32": b"l", "int64": b"L", "float32": b"d"}
 CONSTANTS = {b"Z": None, b"T": True, b"F": False}
 
 
@@ -77,7 +78,7 @@ def dumps(value: Any) -> bytes:
         case list():
             return b"[#" + dumps(len(value)) + b"".join(map(dumps, value))
         case np.ndarray():
-            marker = {"f": b"d", "i": b"l", "u": b"U"}[value.dtype.kind]
+            marker = ARRAYS[value.dtype.name]
             return b"[$" + marker + b"#" + dumps(len(value)) + value.astype(NUMBERS[marker]).tobytes()
         case str():
             return b"S" + dumps(len(value.encode())) + value.encode()

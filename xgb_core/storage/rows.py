@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.encoding import Column, Encoding, as_numbers
+from xgb_core.inputs.encoding import Column, Encoding, as_numbers, as_text
 from xgb_core.inputs.problem import Problem, Rows, as_weights
 from xgb_core.inputs.target import Target
 from xgb_core.storage.archive import Archive, Arrays, reading, require, within
@@ -48,7 +48,7 @@ def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
         cells = [rows.table[column.name] for rows in problem.parts]
         entry: dict[str, Any] = {"name": column.name, "kind": column.kind}
         if column.kind == "text":
-            texts = pd.concat([part.astype("str") for part in cells])
+            texts = pd.concat([as_text(part).fillna(part.astype("str")) for part in cells])  # spaces stay
             others = texts[~texts.isin(column.values)].dropna().unique().tolist()
             entry |= {"values": column.values, "others": others}
             stored = pd.Index([*column.values, *others]).get_indexer(texts).astype(CODES)
