@@ -21,6 +21,7 @@ from xgb_core.tree import Tree
 from xgb_viz.dot import DIRECTIONS, FIGURES, FONT, Line, Look, node_lines, tree_dot
 from xgb_viz.memo import remembered
 from xgb_viz.steps import Convention, Opened, Step
+from xgb_viz.words import Words
 
 __all__ = ["DIRECTIONS", "FIGURES", "FORMATS", "Look", "font_notice", "save_tree", "tree_bytes", "tree_svg"]
 
@@ -121,6 +122,9 @@ def drawing(trace: Trace, index: int, k: int, look: Look) -> str:
     graph.remove(graph[0])  # the white background
     graph.attrib.pop("id")
     svg.attrib |= {"class": "bl-tree", "font-family": FONT, "role": "group"}
+    svg.set(
+        "data-zoom", json.dumps([Words(look.language)(f"control.zoom_{way}") for way in ("in", "out", "fit")])
+    )
     for group in graph:
         node = int(group.attrib.pop("id")[1:])
         group.attrib = {"data-node": str(node), **group.attrib}

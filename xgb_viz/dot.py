@@ -85,7 +85,7 @@ def lines_of(node: Node, look: Look, narrow: bool, cut_off: bool) -> list[Line]:
         lines += [Line("test", part) for part in parts]
         lines.append(Line("gain", words(f"tree.{dialect(trace.params)}.gain", gain=gain)))
     sums = [
-        f"{name} {numeral(sum_)}" for name, sum_ in sums_of(trace, node.G, node.H, look.convention).items()
+        f"{name}={numeral(sum_)}" for name, sum_ in sums_of(trace, node.G, node.H, look.convention).items()
     ]
     if not trace.replayed:
         sums = sums[1:]  # a model file holds H, as the cover, but not G
@@ -93,7 +93,7 @@ def lines_of(node: Node, look: Look, narrow: bool, cut_off: bool) -> list[Line]:
         sums.append(
             words("tree.similarity", score=numeral(trace.algorithm.score(node.G, node.H) if node.H else 0))
         )
-    lines += [Line("sums", text) for text in (sums if narrow else [" · ".join(sums[:2]), *sums[2:]])]
+    lines += [Line("sums", text) for text in (sums if narrow else [", ".join(sums[:2]), *sums[2:]])]
     lines.append(Line("rows", words("tree.row" if node.count == 1 else "tree.rows", count=node.count)))
     if cut_off and node.split:
         lines.append(Line("more", words("tree.more")))

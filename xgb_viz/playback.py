@@ -82,7 +82,9 @@ def place_in_run(trace: Trace, index: int, words: Words) -> Json:
     for stage, indexes in stages.items():
         special = f"stage.{stage}_{dialect(trace.params)}"
         name = words(special if special in catalogue(words.language) else f"stage.{stage}")
-        tally = f" {bisect_right(indexes, index)}/{len(indexes)}" * (len(indexes) > 1)
+        # Padded, so that the buttons stay where they are as it counts up.
+        done = str(bisect_right(indexes, index)).rjust(len(str(len(indexes))), "\N{FIGURE SPACE}")
+        tally = f" {done}/{len(indexes)}" * (len(indexes) > 1)
         buttons.append(button.format(indexes[0], "step" if index in indexes else "false", name + tally))
     if trace.problem.outputs > 1 and count:
         firsts = {steps[i].class_index: i for i in reversed(own)}

@@ -73,6 +73,8 @@ function drawTree(box, svg, focus = 0, dress) {
   if (box.svg !== svg) {
     box.canvas.innerHTML = box.svg = svg;
     box.moved = false;
+    const names = JSON.parse(box.canvas.firstElementChild.dataset.zoom);
+    box.querySelectorAll(".bl-zoom button").forEach((button, i) => (button.title = button.ariaLabel = names[i]));
   }
   dress?.(box.canvas.firstElementChild);
   if (box.focused !== focus) box.moved = false;
@@ -87,7 +89,7 @@ function frameTree(box, whole) {
   box.size = sizeOf(box);
   const type = parseFloat(getComputedStyle(box).fontSize) / 14;
   const fits = Math.min(box.clientWidth / width, box.clientHeight / height, 1.55 * type);
-  const scale = whole || fits >= 0.6 ? fits : 0.9 * type;
+  const scale = whole || fits >= 0.72 * type ? fits : 0.9 * type;
   const node = svg.querySelector(`.node[data-node="${box.focused}"]`)?.getBBox();
   const middle = node ? [node.x + node.width / 2, height + node.y + node.height] : [width / 2, 0];
   const offset = (room, size, centre) =>
@@ -116,8 +118,8 @@ function makeZoomable(box) {
     move({ x: atX - (atX - x) * by, y: atY - (atY - y) * by, scale: scale * by });
   };
   const buttons = element("div", "bl-zoom", box);
-  for (const [text, onclick] of [["+", () => zoom(1.3)], ["−", () => zoom(1 / 1.3)], ["□", () => frameTree(box, true)]]) {
-    Object.assign(element("button", "", buttons), { textContent: text, onclick });
+  for (const [textContent, onclick] of [["+", () => zoom(1.3)], ["−", () => zoom(1 / 1.3)], ["□", () => frameTree(box, true)]]) {
+    Object.assign(element("button", "", buttons), { textContent, onclick });
   }
   box.canvas.onwheel = (event) => {
     if (!event.ctrlKey && !box.closest(".bl-stage")) return; // elsewhere the wheel scrolls the page

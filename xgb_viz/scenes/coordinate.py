@@ -12,6 +12,7 @@ from xgb_viz.mathml import bracketed
 from xgb_viz.memo import remembered
 from xgb_viz.numerals import numeral
 from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN, signed_colour
+from xgb_viz.phrases import rounding_noise
 from xgb_viz.scenes import rows
 from xgb_viz.scenes.parts import Line, chart_panel, dots, equation, message_panel, stroke, strong
 from xgb_viz.scenes.spot import Spot
@@ -21,7 +22,15 @@ from xgb_viz.steps import Stage
 def moves_so_far(spot: Spot) -> list[Move]:
     """This class's moves in this round, up to and including this step's."""
     moves = [move for move in spot.trace.rounds[spot.step.round].moves if move.class_index == spot.k]
+    moves[0] = without_noise(moves[0], rounding_noise(spot.trace))
     return moves[: spot.step.node + 1] if spot.step.stage is Stage.COORDINATE else moves
+
+
+def without_noise(bias: Move, noise: float) -> Move:
+    """A bias that starts at its best is moved by rounding alone, which is shown as 0."""
+    sizes = {"G": noise * bias.H, "before": noise, "target": noise, "after": noise}
+    noisy: Json = {name: 0.0 for name, size in sizes.items() if abs(getattr(bias, name)) < size}
+    return bias._replace(**noisy)
 
 
 def name_of(spot: Spot, column: int | None) -> str:

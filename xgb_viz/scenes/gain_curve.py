@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices
-from xgb_viz.figures import Json, axis, figure, plain, span
+from xgb_viz.figures import Json, axis, figure, label, plain, span
 from xgb_viz.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.phrases import column_values
 from xgb_viz.scenes.parts import chart_panel, dots, opening, stroke
@@ -15,10 +15,13 @@ from xgb_viz.scenes.spot import Spot
 
 MOST_ON_CURVE = 160
 MOST_BINS = 256
+MOST_VALUES = 12
 
 
 def curve_panel(spot: Spot, search: Search, index: int) -> Json:
     column, edges = int(search.column[index]), spot.tree.record.edges
+    if spot.trace.problem.encoding.features[column].value is not None and not search.blanks(column):
+        return values_panel(spot, search, index)
     extent = span(column_values(spot.trace, column)[0], pad=0.02)
     data = [*allowed_cuts(spot, search, column), *marked_cuts(spot, search, index)]
     if edges is not None:
@@ -35,6 +38,24 @@ def curve_panel(spot: Spot, search: Search, index: int) -> Json:
         data.insert(0, bins(spot, column, edges[column], extent))
         chart["layout"]["yaxis2"] = {"overlaying": "y", "visible": False, "rangemode": "tozero"}
     return chart_panel(feature_menu(spot, search, column), chart)
+
+
+def values_panel(spot: Spot, search: Search, index: int) -> Json:
+    """A text value has but one cut, so it is set beside the other values of its column."""
+    features = spot.trace.problem.encoding.features
+    source = features[search.column[index]].source
+    best = [at for column, at in search.ranking if at >= 0 and features[column].source.name == source.name]
+    best = best[:MOST_VALUES] + [index] * (index in best[MOST_VALUES:])
+    colours = [MODEL if at == search.winner else GAIN if search.allowed[at] else MUTED for at in best]
+    outline = {"color": HELD_OUT, "width": [3 * (at == index != search.winner) for at in best]}
+    gains = plain(spot.shown(search, search.gain[best]))
+    bars: Json = {"type": "bar", "y": gains, "width": 0.6, "marker": {"color": colours, "line": outline}}
+    bars |= {"text": ["★" if at == search.winner else "×" * (not search.allowed[at]) for at in best]}
+    bars |= {"textposition": "outside", "cliponaxis": False, "hoverinfo": "y", **opening("candidate", best)}
+    names = [label(features[search.column[at]].value, 12) for at in best]
+    x = axis(source.name, tickvals=list(range(len(best))), ticktext=names, automargin=True)
+    chart = figure([bars], x, axis(spot.measure, span([0], gains, pad=0.2)))
+    return chart_panel(feature_menu(spot, search, int(search.column[index])), chart)
 
 
 def thinned(search: Search, among: Indices) -> Indices:

@@ -36,7 +36,7 @@ def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
     longest = max(width_of(name[:LONGEST_NAME]) for name in spot.trace.problem.features)
     margin = {"l": round(53 + 12.5 * longest), "r": 14, "t": 4, "b": 22}
     chart = figure(layers, *axes(spot, search, across), shapes=outlines, margin=margin)
-    window = {"lines": count, "line": int(cells[index]) // across, "tall": 4 + 2.6 * count}
+    window = {"lines": count, "line": int(cells[index]) // across, "tall": 5.6 + 2.4 * count}
     panel = chart_panel(spot.words("panel.heatmap"), chart, top=2, **window)
     low, high = (numeral(spot.shown(search, gain)) for gain in (0.0, top))
     panel["key"] = Markup('<span class="bl-scale">{} {}<i></i>{}</span>').format(spot.measure, low, high)
@@ -90,11 +90,17 @@ def axes(spot: Spot, search: Search, across: int) -> tuple[Json, Json]:
 
 
 def feature_label(spot: Spot, search: Search, column: int, best: int) -> str:
-    name = label(spot.trace.problem.features[column], LONGEST_NAME)
+    name = label(shortened(spot.trace.problem.features[column]))
     if best < 0 or not search.allowed[best]:
         return f'<span style="color:{MUTED}">{name} ×</span>'
     text = f"{name}  {numeral(spot.shown(search, search.gain[best]))}"
     return f"<b>{text}</b>" if best == search.winner else text
+
+
+def shortened(name: str) -> str:
+    """Its middle is left out, since names often differ only at the end, as the values of one column do."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def outline(y: int, x: int, winner: bool) -> Json:

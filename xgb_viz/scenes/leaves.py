@@ -173,7 +173,7 @@ def table_panel(spot: Spot) -> Json:
         )
         for leaf in leaves[start : start + MOST_LEAVES]
     ]
-    names = [words(f"tree.{spot.dialect}.{name}", **{name: ""}).strip() for name in ("weight", "value")]
+    names = [words(f"tree.{spot.dialect}.{name}", **{name: ""}).strip(" =") for name in ("weight", "value")]
     header = [
         words("table.node"),
         *list(sums_of(spot.trace, 0, 0, convention))[known],

@@ -205,9 +205,8 @@ def notes(spot: Spot, search: Search, index: int) -> list[Markup]:
         (exact, _), loss = addends([max(gains), -gains[1]])
         test = test_text(spot.trace, search.exact.split(best), words)
         counts = {"binned": len(search.gain), "all": len(search.exact.gain)}
-        found.append(
-            words.html(f"split.{spot.settings.tree_method}", test=test, exact=exact, loss=loss, **counts)
-        )
+        key = "no_loss" if loss == "0" else spot.settings.tree_method
+        found.append(words.html(f"split.{key}", test=test, exact=exact, loss=loss, **counts))
     if not spot.opened and node.children and (queue := waiting(spot)):
         older = [other for other in queue if other.parent != node]
         if older and (spot.settings.grow_policy == "lossguide" or spot.settings.max_leaves):
