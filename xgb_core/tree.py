@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -30,6 +31,10 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree of round {self.round.index}, class {self.class_index}: {len(self.leaves)} leaves>"
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows the diagram. The core draws nothing, so it finds the drawing only by name."""
+        return resolve_name("xgb_viz.diagram:tree_bytes")(self, "svg").decode()
 
     @property
     def trace(self) -> Trace:

@@ -71,11 +71,12 @@ def test_clicked_points_grow_trees(open_app):
     choose(page, "Click points")
     plane = page.locator(".st-key-plane")
 
-    def click(x, y, count):
+    def click(x, y, count=None):
         box = plane.locator(".nsewdrag").bounding_box()
         across, up = ((value + 0.05) / 10.1 for value in (x, y))
         page.mouse.click(box["x"] + box["width"] * across, box["y"] + box["height"] * (1 - up))
-        expect(plane.locator(".scatterlayer .point")).to_have_count(count)
+        if count:
+            expect(plane.locator(".scatterlayer .point")).to_have_count(count)
 
     click(2, 5, 1)
     brush = page.locator(".st-key-brush button", has_text="B")
@@ -86,3 +87,6 @@ def test_clicked_points_grow_trees(open_app):
     expect(tree(page)).to_contain_text("x1 < 3")
     click(4, 5, 2)  # on the point itself
     expect(tree(page)).to_contain_text("x1 < 5")
+    for y in range(1, 10):  # faster than the server answers
+        click(9, y)
+    click(10, 10, 12)

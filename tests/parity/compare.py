@@ -1,16 +1,17 @@
-"""Train the library on a trace's own matrix and demand the same trees."""
+"""Train the library on a trace's own matrix: 3.2 must grow the same trees, and a later one tie with ours."""
 
 import numpy as np
 import pytest
 
+from xgb_core.library.checking import follow
 from xgb_core.library.comparison import strict_pairs
+from xgb_core.library.promises import has_other_formula
 from xgb_core.library.sources import read_model
 
 xgboost = pytest.importorskip("xgboost")
 
-needs_3_2 = pytest.mark.skipif(
-    not xgboost.__version__.startswith("3.2."), reason="identical trees are promised against xgboost 3.2"
-)
+RELEASE = tuple(map(int, xgboost.__version__.split(".")[:2]))
+needs_3_2 = pytest.mark.skipif(RELEASE != (3, 2), reason="identical trees are promised against xgboost 3.2")
 
 
 def library_model(trace, **params):
@@ -25,10 +26,16 @@ def library_model(trace, **params):
 
 
 def assert_same_trees(trace, **params):
+    if has_other_formula(trace, RELEASE):
+        pytest.skip("with these settings this release uses another formula than 3.2")
     booster, matrix = library_model(trace, **params)
-    pairs = list(strict_pairs(trace, read_model(booster)))
+    model = read_model(booster)
+    pairs = list(strict_pairs(trace, model) if RELEASE == (3, 2) else follow(trace, model))
     assert len(pairs) >= len(trace.records) * trace.problem.outputs
     assert [pair for pair in pairs if pair.fault][:1] == []
+    if RELEASE != (3, 2):  # a tie may have gone the other way, and the predictions with it
+        np.testing.assert_allclose(trace.base_score, model.base_score, rtol=1e-5, atol=1e-6)
+        return
     for margin in (True, False):
         expected = booster.predict(matrix, output_margin=margin)
         found = trace.predict(trace.problem.train.table, output_margin=margin)

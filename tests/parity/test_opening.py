@@ -31,6 +31,11 @@ def codes(trace):
     return {notice.code for notice in trace.notices}
 
 
+def floats(cells):
+    """Later releases mark a leaf's threshold with pandas' NA."""
+    return cells.astype("Float64").to_numpy(float, na_value=np.nan)
+
+
 def assert_holds_the_model(trace, booster, X):
     expected = booster.predict(xgboost.DMatrix(X))
     np.testing.assert_allclose(trace.predict(X), expected, rtol=0, atol=1e-5 * abs(expected).max())
@@ -39,9 +44,9 @@ def assert_holds_the_model(trace, booster, X):
     ours, theirs = trace.to_frame(), untyped.trees_to_dataframe()
     assert ours["Feature"].tolist() == theirs["Feature"].tolist()
     np.testing.assert_allclose(
-        ours[["Split", "Cover"]], theirs[["Split", "Cover"]].clip(-np.finfo("f").max), rtol=1e-5
+        ours[["Split", "Cover"]], floats(theirs[["Split", "Cover"]]).clip(-np.finfo("f").max), rtol=1e-5
     )
-    np.testing.assert_allclose(ours["Gain"], theirs["Gain"], atol=1e-5 * theirs["Gain"].abs().max())
+    np.testing.assert_allclose(ours["Gain"], floats(theirs["Gain"]), atol=1e-5 * theirs["Gain"].abs().max())
 
 
 def assert_replayed(trace, booster, X):

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 import xgb_core
-from tests.parity.compare import assert_same_trees, library_model, needs_3_2, random_problem, xgboost
+from tests.parity.compare import assert_same_trees, library_model, random_problem, xgboost
 from xgb_core.tables.datasets import DATASETS
 
 
-@needs_3_2
 @pytest.mark.parametrize("method", ["exact", "hist"])
 @pytest.mark.parametrize("name", DATASETS)
 def test_bundled_sets(name, method):
@@ -16,7 +15,6 @@ def test_bundled_sets(name, method):
     assert_same_trees(xgb_core.fit(X[:rows], y[:rows], **params), **params)
 
 
-@needs_3_2
 @pytest.mark.parametrize("method", ["exact", "hist"])
 @pytest.mark.parametrize("blanks", [0, 0.15])
 @pytest.mark.parametrize("name", ["breast_cancer", "diabetes", "iris"])
@@ -27,14 +25,12 @@ def test_fifty_deep_rounds(name, blanks, method):
     assert_same_trees(xgb_core.fit(X, y, **params), **params)
 
 
-@needs_3_2
 @pytest.mark.parametrize("seed", range(120))
 def test_random_problems_under_exact(seed):
     X, y, weights, params = random_problem(seed)
     assert_same_trees(xgb_core.fit(X, y, sample_weight=weights, **params), **params)
 
 
-@needs_3_2
 @pytest.mark.parametrize("seed", range(200, 320))
 def test_random_problems_under_hist(seed):
     X, y, weights, params = random_problem(seed)
@@ -45,7 +41,6 @@ def test_random_problems_under_hist(seed):
     assert_same_trees(xgb_core.fit(X, y, sample_weight=weights, **params), **params)
 
 
-@needs_3_2
 @pytest.mark.parametrize("method", ["hist", "exact"])
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
@@ -58,13 +53,11 @@ def test_losses_without_curvature(loss, weighted, method):
     assert_same_trees(xgb_core.fit(X, y, sample_weight=weights, **params), **params)
 
 
-@needs_3_2
 def test_softmax_predicts_classes():
     params = {"n_estimators": 5, "objective": "multi:softmax"}
     assert_same_trees(xgb_core.fit(*xgb_core.load_dataset("penguins"), **params), **params)
 
 
-@needs_3_2
 def test_the_comparison_notices_a_wrong_lambda():
     trace = xgb_core.fit(*xgb_core.load_dataset("diabetes"), n_estimators=3, reg_lambda=1.1)
     with pytest.raises(AssertionError):

@@ -22,6 +22,7 @@ class Desk:
     planes: dict[str, Plane] = field(default_factory=dict)  # by task
     plane_task: str = "classification"
     brush: str = "A"
+    clicks: int = 0  # how many on the plane have been dealt with
     opening: Opening = field(default_factory=Opening)
     tree: int = 1  # the one on show, counted through all rounds and classes
 

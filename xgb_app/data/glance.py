@@ -6,6 +6,7 @@ from xgb_app.controls import bound
 from xgb_app.data.desk import desk
 from xgb_app.pictures import chart, picture
 from xgb_app.session import current_trace, inert, open_step, place, words
+from xgb_core.tree import Tree
 from xgb_viz.diagram import Look, tree_svg
 from xgb_viz.fit import fit_chart
 from xgb_viz.steps import Selection, Stage, Step, searched
@@ -39,12 +40,13 @@ def tree_panel(height: int = 290) -> None:
                 say("data.which_tree"), 1, len(trees), label_visibility="collapsed", width=130, **keywords
             )
 
-    def opened(action: dict[str, int]) -> None:
-        node, index, k = action["node"], tree.round.index, tree.class_index
-        stage, at = (Stage.SPLIT, node) if node in searched(trace, index, k) else (Stage.LEAVES, 0)
-        open_step(Step(index, k, stage, at), Selection(node=node))
-
     look = Look(("gain", "rows"), max_depth=LEVELS, language=say.language, convention=place().convention)
-    picture(tree_svg(tree, look), "data_tree_picture", height, opened)
+    picture(tree_svg(tree, look), "data_tree_picture", height, lambda action: open_node(tree, action["node"]))
     if tree.root.split is None:
         st.caption(say("data.no_split"))
+
+
+def open_node(tree: Tree, node: int) -> None:
+    index, k = tree.round.index, tree.class_index
+    stage, at = (Stage.SPLIT, node) if node in searched(tree.trace, index, k) else (Stage.LEAVES, 0)
+    open_step(Step(index, k, stage, at), Selection(node=node))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import dist
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,6 +16,7 @@ from xgb_viz.fit import curve, surface
 from xgb_viz.palette import CLASSES, MUTED, SYMBOLS, faded
 
 SIDE, STEP = 10, 0.1
+REACH = 0.15  # about the radius of a drawn point
 EXTENT = [-0.05, SIDE + 0.05]
 CLASS_NAMES = ("A", "B", "C")
 MOST_POINTS, MOST_UNDONE = 300, 50
@@ -43,8 +45,12 @@ class Plane:
         point = Point(round(x, 1), round(y, 1), "" if self.task == REGRESSION else label)
         return self.holding((*self.points, point)) if len(self.points) < MOST_POINTS else self
 
-    def without(self, x: float, y: float) -> "Plane":
-        return self.holding(tuple(point for point in self.points if point[:2] != (x, y)))
+    def clicked(self, x: float, y: float, label: str) -> "Plane":
+        """A click on a point removes it, and a click anywhere else adds one."""
+        nearest = min(self.points, key=lambda point: dist(point[:2], (x, y)), default=None)
+        if nearest and dist(nearest[:2], (x, y)) <= REACH:
+            return self.holding(tuple(point for point in self.points if point is not nearest))
+        return self.with_point(min(max(x, 0), SIDE), min(max(y, 0), SIDE), label)
 
     def undone(self) -> "Plane":
         return Plane(self.task, self.history[-1], self.history[:-1]) if self.history else self
@@ -61,14 +67,9 @@ class Plane:
 
 
 def plane_chart(plane: Plane, trace: Trace | None) -> Json:
-    """A click gives `{"add": [x, y]}`, or on a point `{"remove": [x, y]}`."""
-    cells = round(SIDE / STEP) + 1
-    unseen = [[end, faded(MUTED, 0)] for end in (0, 1)]
-    paper = {"type": "heatmap", "z": [[0] * cells] * cells, "x0": 0, "dx": STEP, "y0": 0, "dy": STEP}
-    paper |= {"colorscale": unseen, "showscale": False, "hoverinfo": "none", "meta": {"opens": "add"}}
     groups = [dots(plane, label) for label in sorted({point.label for point in plane.points})]
     x, y = (axis(name, EXTENT, dtick=1, zeroline=False, fixedrange=True) for name in plane.axes)
-    return figure([*([model(trace)] if trace else []), paper, *groups], x, y, hoverdistance=3)
+    return figure([*([model(trace)] if trace else []), *groups], x, y)
 
 
 def dots(plane: Plane, label: str) -> Json:
@@ -78,11 +79,7 @@ def dots(plane: Plane, label: str) -> Json:
     marker["line"] = {"color": "white", "width": 1}
     places = {"x": [point.x for point in points], "y": [point.y for point in points]}
     look = {"type": "scatter", "mode": "markers", "marker": marker, "cliponaxis": False}
-    return (
-        look
-        | places
-        | {"name": label, "hovertemplate": "(%{x}, %{y})<extra></extra>", "meta": {"opens": "remove"}}
-    )
+    return look | places
 
 
 def model(trace: Trace) -> Json:

@@ -7,10 +7,9 @@ from xgb_app.data.corrections import task_control
 from xgb_app.data.desk import desk, follow_on
 from xgb_app.data.glance import tree_panel
 from xgb_app.data.plane import CLASS_NAMES, MOST_POINTS, SIDE, STEP, Plane, plane_chart
-from xgb_app.pictures import chart
+from xgb_app.pictures import component
 from xgb_app.session import current_source, current_trace, words
 from xgb_core.tables.problem import REGRESSION
-from xgb_viz.figures import Json
 
 OPENING_DEPTH = 2  # such a tree can be read beside the plane
 BRUSHES = dict(zip(CLASS_NAMES, (":blue[●]", ":orange[▲]", ":green[■]"), strict=True))
@@ -26,7 +25,13 @@ def draw_points() -> None:
     tools(plane)
     left, right = st.columns(2, gap="medium")
     with left:
-        chart(plane_chart(plane, current_trace() if is_current else None), "plane", 470, clicked)
+        draw = component("plane", "pictures.css", "pictures.js", "plane_component.js")
+        figure = plane_chart(plane, current_trace() if is_current else None)
+        draw(
+            key="plane",
+            data={"figure": figure, "height": 470, "seen": desk().clicks},
+            on_clicks_change=clicked,
+        )
         st.caption(say("data.points.how", count=len(plane.points), most=MOST_POINTS))
     with right:
         if is_current:
@@ -67,12 +72,17 @@ def change_task(task: str) -> None:
 
 
 def typed() -> None:
-    clicked({"add": [st.session_state["point_x"], st.session_state["point_y"]]})
+    keep(current_plane().with_point(st.session_state["point_x"], st.session_state["point_y"], desk().brush))
 
 
-def clicked(action: Json) -> None:
-    plane, ((wanted, (x, y)),) = current_plane(), action.items()
-    keep(plane.without(x, y) if wanted == "remove" else plane.with_point(x, y, desk().brush))
+def clicked() -> None:
+    here, plane = desk(), current_plane()
+    brush = st.session_state.get("brush", here.brush)  # its change may come in the same message
+    for number, x, y in st.session_state["plane"].get("clicks") or ():
+        if number > here.clicks:
+            plane = here.planes[plane.task] = plane.clicked(x, y, brush)
+            here.clicks = number
+    keep(plane)
 
 
 def keep(plane: Plane) -> None:

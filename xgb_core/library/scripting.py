@@ -56,15 +56,18 @@ TEXT_OPTIONS = ', dtype=dict.fromkeys(VALUES, object), keep_default_na=False, na
 
 
 def script(trace: Trace, language: str = "en") -> str:
+    check_scriptable(trace)
     return script_code(trace, language) + script_data(trace.problem, language)
 
 
-def script_code(trace: Trace, language: str = "en") -> str:
-    """The script without its rows."""
+def check_scriptable(trace: Trace) -> None:
     if trace.params.algorithm != "xgboost":
         raise InputError("script_ancestor", algorithm=trace.params.algorithm)
     if trace.params.objective == OWN:
         raise InputError("script_own_loss")
+
+
+def script_code(trace: Trace, language: str) -> str:
     words, weighted = catalogue(language), trace.problem.train.weights is not None
     has_text = any(column.kind == "text" for column in trace.problem.encoding.columns)
     params = library_params(trace) | {"eval_metric": list(trace.params.eval_metric)}
