@@ -91,10 +91,11 @@ function frameTree(box, whole) {
   const fits = Math.min(box.clientWidth / width, box.clientHeight / height, 1.55 * type);
   const scale = whole || fits >= 0.72 * type ? fits : 0.9 * type;
   const node = svg.querySelector(`.node[data-node="${box.focused}"]`)?.getBBox();
-  const middle = node ? [node.x + node.width / 2, height + node.y + node.height] : [width / 2, 0];
-  const offset = (room, size, centre) =>
-    size <= room + 1 ? (room - size) / 2 : Math.min(0, Math.max(room - size, room / 2 - centre * scale));
-  const [x, y] = [offset(box.clientWidth, width * scale, middle[0]), offset(box.clientHeight, height * scale, middle[1])];
+  const offset = (room, size, wanted) => (size <= room + 1 ? (room - size) / 2 : Math.min(0, Math.max(room - size, wanted)));
+  // The node is centred across, and lies just high enough for its children to show.
+  const [middle, foot] = node ? [node.x + node.width / 2, height + node.y + 2.7 * node.height] : [width / 2, 0];
+  const x = offset(box.clientWidth, width * scale, box.clientWidth / 2 - middle * scale);
+  const y = offset(box.clientHeight, height * scale, box.clientHeight - foot * scale);
   viewTree(box, { x, y, scale });
 }
 

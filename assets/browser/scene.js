@@ -95,7 +95,7 @@ function drawScene(root, scene, parts, text, open) {
   setMarkup(find("stages"), scene.stages);
   setMarkup(find("sentence"), `<span>${scene.sentence}</span>`);
   if (setMarkup(find("formula .bl-body"), (scene.question ?? "") + scene.lines)) fitFormula(find("formula .bl-body"));
-  find("formula .bl-title").textContent = text[scene.opened ? "control.opened" : "control.formula"];
+  find("formula .bl-title").textContent = text[`control.${scene.question ? "question" : scene.opened ? "opened" : "formula"}`];
   find("close").hidden = !scene.opened;
   find("lower").hidden = !scene.panels.lower; // first, since it sets the size of the panel above
   return Promise.all(Object.entries(scene.panels).map(([name, content]) => drawPanel(find(name), content, parts, open)));

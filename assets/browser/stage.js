@@ -132,7 +132,7 @@ class Stage {
     root.setAttribute("aria-busy", !scene);
     if (scene && scene !== this.scene) {
       this.scene = scene;
-      root.classList.toggle("bl-treeless", !scene.panels.main.svg);
+      root.classList.toggle("bl-unsavable", !scene.panels.main.svg || scene.veiled);
       await drawScene(root, scene, this.source.parts, this.text, (action) => this.open(action));
       if (this.scene === scene) root.dataset.index = position.index;
       root.querySelector(".bl-quiz [autofocus]")?.focus({ preventScroll: true });

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from xgb_core import loss
 from xgb_viz.figures import Json, axis, figure, label, plain, shown_rows, span
 from xgb_viz.fit import class_colour
-from xgb_viz.numerals import numeral
+from xgb_viz.numerals import addends, numeral
 from xgb_viz.palette import MODEL, TRAIN
 from xgb_viz.phrases import class_name
 from xgb_viz.scenes import metric
@@ -50,7 +50,12 @@ def lines(spot: Spot) -> list[Line]:
     score, margin, count = trace.base_score[0], trace.base_margin[0], weights.sum()
     mean = r"\frac{Σ y_i}{n}" if trace.algorithm.weights is None else r"\frac{Σ s_i y_i}{Σ s_i}"
     start = "p_0" if isinstance(trace.problem.loss, loss.Logistic) else f"{symbol}_0"
-    values = {"total": numeral(float(weights @ y[:, 0]), 6), "n": count, "score": score, "margin": margin}
+    values: Json = {
+        "total": numeral(float(weights @ y[:, 0]), 6),
+        "n": count,
+        "score": score,
+        "margin": margin,
+    }
     found: list[Line]
     match origin(spot):
         case "adaboost":
@@ -68,12 +73,11 @@ def lines(spot: Spot) -> list[Line]:
             found = [equation(r"m_0 = -\frac{G}{H}", r"-\frac{#G}{#H}", "#margin", G=G, H=H, **values)]
             found.append(equation(r"p_0 = \frac{1}{1 + e^{-m_0}}", "#score", **values))
         case "shares":
-            share = (weights @ y)[0] / count
-            offset = np.log(weights @ y / count + 1e-6).mean()
             rule = r"m_k = ln \frac{n_k}{n} - \frac{1}{K} Σ_j ln \frac{n_j}{n}"
-            worked = equation(
-                rule, r"ln \, #share - (#offset)", "#margin", share=share, offset=offset, **values
-            )
+            own = np.log((weights @ y)[0] / count + 1e-6)  # the library adds this, lest a class be empty
+            (own, centre), values["margin"] = addends([own, margin - own], margin)
+            links = (r"ln \frac{#total}{#n} + #centre", "#own + #centre", "#margin")
+            worked = equation(rule, *links, own=own, centre=centre, **values)
             found = [worked, words.html("base.worked_class", name=class_name(trace, 0))]
         case _:
             found = [equation(rf"{start} = \text{{base_score}}", "#score", **values)]

@@ -126,9 +126,12 @@ def gain_formula(spot: Spot, search: Search, index: int) -> list[Line]:
     if not on_paper(spot):
         return [*before, equation(f"#gain = {rule}", *worked, "#a + #b - #c", "#total", **values)]
     gamma = settings.gamma / 2
-    _, result = addends([search.gain[index] / 2, -gamma])
-    halved = [f"½ [{part}] - #gamma" for part in (*worked, "#a + #b - #c")]
-    paper = equation(f"#gain = ½ [{rule}] - γ", *halved, "#result", gamma=gamma, result=result, **values)
+    (a, b, c, cost), result = addends(
+        [left / 2, right / 2, -parent / 2, -gamma], search.gain[index] / 2 - gamma
+    )
+    values |= {"a": a, "b": b, "c": c.lstrip("−"), "cost": cost.lstrip("−"), "gamma": gamma, "total": result}
+    halved = [f"½ [{part}] - #gamma" for part in worked]
+    paper = equation(f"#gain = ½ [{rule}] - γ", *halved, "#a + #b - #c - #cost", "#total", **values)
     return [*before, paper, *([spot.words.html("split.paper_gamma", gamma=settings.gamma)] if gamma else [])]
 
 

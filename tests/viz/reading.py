@@ -1,0 +1,76 @@
+"""Scenes read as a student reads them: the words, the tables, and the formulas on a calculator."""
+
+import html
+import json
+import math
+import re
+from xml.etree import ElementTree
+
+from xgb_viz.steps import Opened, Selection
+
+CALCULATOR = {
+    "ln": math.log,
+    "e": math.e,
+    "min": min,
+    "sign": lambda x: (x > 0) - (x < 0),
+    "clip": lambda x, limit: max(-limit, min(limit, x)),
+}
+SYMBOLS = {"−": "-", "×": "*", "½": "0.5*", "[": "(", "]": ")", "±": "", "≥": ">="}
+
+
+def text(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", re.sub("</(p|div)>", " ", str(markup)))).split())
+
+
+def number(shown):
+    return float(shown.replace("−", "-"))
+
+
+def actions(markup):
+    return [json.loads(html.unescape(action)) for action in re.findall(r'data-open="([^"]*)"', str(markup))]
+
+
+def clicked(action):
+    """The selection that the stage makes of a click."""
+    opened = action.get("opened") or next((kind for kind in ("row", "candidate") if kind in action), None)
+    return Selection(**action | {"opened": opened and Opened(opened)})
+
+
+def cells(panel):
+    """A table's lines, as dictionaries by heading. The footer, if there is one, comes last."""
+    header, *lines = (
+        ["".join(cell.itertext()) for cell in line]
+        for line in ElementTree.fromstring(panel["markup"]).iter("tr")
+    )
+    return [dict(zip(map(str.strip, header), line, strict=True)) for line in lines]
+
+
+def typed_in(element):
+    """MathML as Python."""
+    parts = [typed_in(child) for child in element]
+    match element.tag:
+        case "mfrac":
+            return "(({})/({}))".format(*parts)
+        case "msup":
+            return "{}**({})".format(*parts)
+        case "msqrt":
+            return f"({parts[0]})**0.5"
+        case "msub" | "msubsup":
+            return "_".join(parts)
+    written = "".join(parts) + "".join(SYMBOLS.get(letter, letter) for letter in element.text or "")
+    return re.sub(r"ln([\d.]+)", r"ln(\1)", written) if element.tag == "math" else written
+
+
+def chains(scene):
+    """Each formula of a scene, as the links between its equals signs."""
+    blocks = ElementTree.fromstring(f"<all>{scene['lines']}</all>").findall("div")
+    return [[typed_in(link).removeprefix("=") for link in block] for block in blocks]
+
+
+def worked_out(link):
+    """None for a link that holds symbols, or is only part of a sum."""
+    try:
+        value = eval(link, {"__builtins__": {}}, dict(CALCULATOR))
+    except (NameError, SyntaxError):
+        return None
+    return float(value) if isinstance(value, int | float) else None

@@ -1,0 +1,105 @@
+"""What must hold of every step of every kind of run."""
+
+import json
+import re
+from itertools import pairwise
+
+import pytest
+
+from tests.viz.reading import actions, chains, clicked, text, worked_out
+from tests.viz.runs import NAMES, run
+from xgb_viz.scenes import explanation, scene
+from xgb_viz.scenes.veil import ANSWERS
+from xgb_viz.steps import Convention, Display, Selection, Stage, steps_of
+
+
+def last_round(trace):
+    return [
+        step for step in steps_of(trace) if step.stage is Stage.BASE or step.round == len(trace.rounds) - 1
+    ]
+
+
+def clicks_in(shown):
+    panels = [panel for panel in shown["panels"].values() if panel]
+    found = actions(shown["sentence"]) + actions(shown["lines"])
+    for panel in panels:
+        found += [a for a in actions(panel.get("svg", "")) if a["node"] in panel["states"]]
+        found += actions(panel.get("markup", ""))[:2]
+    return {clicked(action) for action in found}
+
+
+def assert_formulas_hold(shown):
+    """Worked on a calculator from the figures on show, each link of a formula gives the next."""
+    checked = 0
+    for chain in chains(shown):
+        values = [(link, value) for link in chain if (value := worked_out(link)) is not None]
+        for (link, value), (later, next_value) in pairwise(values):
+            terms = [abs(worked_out(term) or 0) for term in re.split(r"(?<=[\d)])[+-]", later)]
+            # The figures have four digits, and a difference of large terms keeps their rounding.
+            assert value == pytest.approx(next_value, rel=3e-3, abs=3e-3 * max(*terms, 0.05)), (link, chain)
+            checked += 1
+    return checked
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_formula_is_true_and_every_number_opens_to_one(name):
+    trace, checked = run(name), 0
+    for step in last_round(trace):
+        shown = scene(trace, step)
+        assert re.search(r"\d", text(shown["sentence"])) and text(shown["lines"])
+        checked += assert_formulas_hold(shown)
+        for selection in clicks_in(shown):
+            opened = scene(trace, step, selection)
+            json.dumps(opened, allow_nan=False)
+            assert text(opened["lines"])
+            assert not re.search(
+                r"\b(nan|inf|None(?! of))\b|[{}]", text(opened["sentence"] + opened["lines"])
+            )
+            checked += assert_formulas_hold(opened)
+    assert checked >= 3
+
+
+@pytest.mark.parametrize("convention", [Convention.PAPER, Convention.SIMILARITY])
+@pytest.mark.parametrize("name", ["dosage", "held", "penalties", "two classes", "clipped", "hist"])
+def test_the_formulas_hold_in_the_other_conventions(name, convention):
+    trace, display = run(name), Display(convention=convention)
+    assert sum(assert_formulas_hold(scene(trace, step, display=display)) for step in steps_of(trace)) > 5
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_chinese_gives_the_same_numbers_in_its_own_words(name):
+    trace = run(name)
+    for step in last_round(trace):
+        english, chinese = (explanation(trace, step, display=Display(language)) for language in ("en", "zh"))
+        assert re.search("[一-鿿]", chinese.sentence)
+        figures = [set(re.findall(r"\d+\.\d+", text(" ".join(each)))) for each in (english, chinese)]
+        assert figures[0] == figures[1]
+
+
+@pytest.mark.parametrize("name", ["adaboost", "residual", "gbdt", "huber"])
+def test_the_ancestors_do_not_speak_of_what_xgboost_added(name):
+    trace = run(name)
+    for step in last_round(trace):
+        shown = scene(trace, step)
+        panels = [panel for panel in shown["panels"].values() if panel]
+        parts = [shown["sentence"], shown["lines"], *(p.get("svg") or p.get("markup") or "" for p in panels)]
+        assert not re.search(r"λ|γ|\b[gh] =|\bH=|curvature", text(" ".join(parts).replace("><", "> <")))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_selection_from_another_run_is_harmless(name):
+    trace = run(name)
+    stale = Selection(node=999, row=999, feature=999, candidate=99_999, page=99)
+    for step in last_round(trace):
+        assert scene(trace, step, stale)["sentence"] == scene(trace, step)["sentence"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_hidden_answers_leave_only_the_rule(name):
+    trace = run(name)
+    for step in last_round(trace):
+        if hidden := ANSWERS[step.stage]:
+            for selection in {Selection(), *clicks_in(scene(trace, step))}:
+                shown = scene(trace, step, selection, Display(hidden=hidden))
+                assert text(shown["sentence"]).endswith("?")
+                assert all(chain[1:] in ([], ["?"]) for chain in chains(shown))
