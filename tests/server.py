@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from xgb_core.support.assets import app_folder
@@ -18,12 +19,12 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(**environment: str) -> Iterator[Server]:
-    """It is cold: nothing has been asked of it yet."""
+def serving(script: Path = Path("app.py"), /, **environment: str) -> Iterator[Server]:
+    """It is cold: nothing has been asked of it yet. Any other `script` gets the app's settings too."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = [f"--server.port={port}", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", *options]
+    command = [sys.executable, "-m", "streamlit", "run", str(script), *options]
     process = subprocess.Popen(command, cwd=app_folder(), env=os.environ | environment)
     try:
         while not listens(port):
