@@ -21,6 +21,7 @@ GRID = faded(MUTED, 0.18)
 def figure(data: list[Json], x: Json, y: Json, **layout: Any) -> Json:
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
     common = {"margin": {"l": 52, "r": 10, "t": 22, "b": 38}, "hovermode": "closest", "dragmode": False}
+    y = {"ticklabeloverflow": "allow", **y}  # or plotly measures every label, which is slow
     return {
         "data": data,
         "layout": {"xaxis": x, "yaxis": y, "showlegend": False, "legend": legend, **common, **layout},

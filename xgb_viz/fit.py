@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
 from xgb_viz.figures import Json, axis, figure, label, plain, shown_rows, span
 from xgb_viz.memo import remembered
@@ -12,7 +12,6 @@ from xgb_viz.words import Words
 
 CELLS = 56  # along each side of a surface
 MOST_DOTS = 300
-MOST_RINGS = 20
 
 
 def fit_chart(
@@ -23,7 +22,7 @@ def fit_chart(
     class_index: int = 0,
     marked: Indices | None = None,
 ) -> Json:
-    """The model after so many rounds, with the `marked` training rows in front. A click gives `{"row": n}`.
+    """The model after so many rounds, with a ring around the `marked` training rows. A click gives `{"row": n}`.
 
     `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
     the table's own if it has no more than two.
@@ -33,28 +32,11 @@ def fit_chart(
     chart = unmarked(trace, rounds, words, columns, class_index)
     if marked is None:
         return chart
-    if len(marked) > 1:
-        chosen = np.zeros(len(trace.problem.train.X), dtype=bool)
-        chosen[marked] = True
-        chart = {**chart, "data": [greyed(part, chosen) for part in chart["data"]]}
-    if len(marked) > MOST_RINGS:
-        return chart
     x, y = places(trace, rounds, columns, class_index, marked)
     ring = {"symbol": "circle-open", "size": dot_size(trace) + 7, "color": MODEL, "line": {"width": 2}}
     rings: Json = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
     rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
     return {**chart, "data": [*chart["data"], rings]}
-
-
-def greyed(part: Json, chosen: Mask) -> Json:
-    """A chart's trace, with the rows that are not chosen in faint grey."""
-    if "customdata" not in part:
-        return part
-    left_out = {"marker": {"color": MUTED, "opacity": 0.2}}
-    return part | {
-        "selectedpoints": np.flatnonzero(chosen[part["customdata"]]).tolist(),
-        "unselected": left_out,
-    }
 
 
 @remembered(128)

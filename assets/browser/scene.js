@@ -88,7 +88,7 @@ function drawLines(panel, body, figure, { lines, line }, open) {
   return drawChart(body, windowed, open);
 }
 
-function drawScene(root, scene, parts, text, open) {
+async function drawScene(root, scene, parts, text, open) {
   const find = (name) => root.querySelector(`.bl-${name}`);
   root.classList.toggle("bl-asking", !!scene.question);
   setMarkup(find("round"), scene.round);
@@ -98,8 +98,21 @@ function drawScene(root, scene, parts, text, open) {
   find("formula .bl-title").textContent = text[`control.${scene.question ? "question" : scene.opened ? "opened" : "formula"}`];
   find("close").hidden = !scene.opened;
   find("lower").hidden = !scene.panels.lower; // first, since it sets the size of the panel above
-  return Promise.all(Object.entries(scene.panels).map(([name, content]) => drawPanel(find(name), content, parts, open)));
+  find("pair").classList.toggle("bl-paired", !!scene.panels.lower);
+  await Promise.all(Object.entries(scene.panels).map(([name, content]) => drawPanel(find(name), content, parts, open)));
+  markRows(find("fit"), scene.marked);
 }
+
+// The rows of a node stand out by their class alone, so that the fit need not be drawn again.
+function markRows(panel, rows) {
+  const marked = new Set(rows);
+  for (const point of panel.querySelectorAll(".point")) {
+    const isMarked = marked.has(point.__data__.data);
+    point.classList.toggle("unmarked", !!rows && !isMarked);
+    point.classList.toggle("ringed", isMarked && marked.size <= MOST_RINGS);
+  }
+}
+const MOST_RINGS = 20;
 
 // A long formula is set a little smaller before it is left to scroll.
 function fitFormula(box) {

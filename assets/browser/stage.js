@@ -70,6 +70,7 @@ class Stage {
 
   stop() {
     this.listening.abort();
+    this.press("present", false);
     clearTimeout(this.timer);
   }
 
@@ -153,7 +154,7 @@ class Stage {
   press(name, on) {
     this.pressed[name] = on;
     this.root.querySelector(`[data-do=${name}]`)?.setAttribute("aria-pressed", on);
-    if (name === "present") this.root.classList.toggle("bl-presenting", on);
+    if (name === "present") document.body.classList.toggle("bl-presenting", on);
   }
 
   keepPlaying() {

@@ -3,6 +3,7 @@
 
 const FIELDS = ["node", "row", "feature", "candidate", "opened", "page"];
 const KEPT_SCENES = 12;
+const AFTER_PAINT = 20; // milliseconds
 
 function keyOf({ index, selection, mode }) {
   return JSON.stringify([index, ...FIELDS.map((field) => selection[field] ?? null), mode]);
@@ -37,7 +38,9 @@ class Server {
     if (at === this.sent?.at && wanted.every((key) => this.sent.wanted.includes(key))) return;
     this.sent = { epoch: this.epoch, at, wanted, has: [...this.parts.keys()], serial: Math.random() };
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.component.setStateValue("request", this.sent));
+    // Sending makes Streamlit work, so a scene that is already here is painted first.
+    const send = () => this.component.setStateValue("request", this.sent);
+    this.timer = setTimeout(send, this.scenes.has(at) ? AFTER_PAINT : 0);
   }
 
   receive({ epoch, scenes, parts, serial }) {

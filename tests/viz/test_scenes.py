@@ -160,7 +160,7 @@ def test_the_heatmap_ranks_every_feature_and_a_cell_is_the_best_candidate_in_it(
         (line, cell): found.loc[index]
         for line, indexes in enumerate(layer["customdata"])
         for cell, index in enumerate(indexes)
-        if layer["z"][line][cell] is not None
+        if layer["z"][line][cell] not in (None, -1)
     }
     assert {(best.column, cell): best.gain for (_, cell), best in drawn.items()} == (
         found.groupby(["column", "cell"]).gain.max().to_dict()
@@ -184,11 +184,10 @@ def test_with_nothing_to_cut_the_heatmap_says_why():
 
 
 def test_the_fit_is_a_curve_a_surface_or_a_scatter_and_marks_the_node_s_rows():
-    curve, rows, _ = scene(run("dosage"), UPDATE, Selection(node=3, opened=Opened.ROWS))["panels"]["fit"][
-        "data"
-    ]
+    shown = scene(run("dosage"), UPDATE, Selection(node=3, opened=Opened.ROWS))
+    curve = shown["panels"]["fit"]["data"][0]
     assert (curve["x"][1:3], curve["y"][:3]) == ([15, 30], pytest.approx([-2.65, 2.6, -1.75]))
-    assert rows["selectedpoints"] == [1, 2]
+    assert shown["marked"] == [1, 2]
 
     X, y = xgb_core.load_dataset("moons")
     surface = scene(xgb_core.fit(X, y, n_estimators=1), UPDATE)["panels"]["fit"]["data"][0]

@@ -13,8 +13,8 @@ from markupsafe import Markup
 from xgb_core.support.arrays import Indices
 from xgb_core.trace import Trace
 from xgb_viz.curves import loss_chart
-from xgb_viz.figures import Json
-from xgb_viz.fit import fit_chart
+from xgb_viz.figures import Json, shown_rows
+from xgb_viz.fit import MOST_DOTS, fit_chart
 from xgb_viz.scenes import (
     base,
     coordinate,
@@ -89,6 +89,7 @@ def scene(trace: Trace, step: Step, selection: Selection = NOTHING, display: Dis
     return {
         **explain(spot)._asdict(),
         "opened": spot.opened is not None and not display.hidden,
+        "marked": marked_rows(spot),
         "panels": {
             "main": main_panel(spot),
             "upper": upper,
@@ -110,13 +111,22 @@ def main_panel(spot: Spot) -> Json:
     return (base if stage is Stage.BASE else sample if stage is Stage.SAMPLE else gradients).main_panel(spot)
 
 
-def marked_rows(spot: Spot) -> Indices | None:
+def is_about_one_row(spot: Spot) -> bool:
     stage = spot.step.stage
-    if spot.opened is Opened.ROW or stage is Stage.GRADIENTS or (stage is Stage.UPDATE and not spot.opened):
-        return np.array([spot.row])
-    if stage is Stage.SAMPLE:
-        return spot.tree.root.rows
-    return spot.node.rows if spot.has_tree and spot.opened is not Opened.LOSS else None
+    return (
+        spot.opened is Opened.ROW or stage is Stage.GRADIENTS or (stage is Stage.UPDATE and not spot.opened)
+    )
+
+
+def marked_rows(spot: Spot) -> list[int] | None:
+    """Of the rows that the fit draws, those of the node or of the sample. The browser greys the others."""
+    if spot.step.stage is Stage.SAMPLE:
+        rows = spot.tree.root.rows
+    elif spot.has_tree and spot.opened is not Opened.LOSS and not is_about_one_row(spot):
+        rows = spot.node.rows
+    else:
+        return None
+    return list(np.intersect1d(rows, shown_rows(len(spot.before), MOST_DOTS)).tolist())
 
 
 def run_panels(spot: Spot) -> dict[str, Json]:
@@ -125,7 +135,8 @@ def run_panels(spot: Spot) -> dict[str, Json]:
     if spot.display.hidden and spot.step.stage is Stage.BASE:
         return {"fit": veil.curtain(spot), "loss": veil.curtain(spot)}
     rounds = spot.step.round if spot.display.hidden else spot.rounds
-    fit = fit_chart(trace, rounds, words, class_index=spot.k, marked=marked_rows(spot))
+    ringed = np.array([spot.row]) if is_about_one_row(spot) else None
+    fit = fit_chart(trace, rounds, words, class_index=spot.k, marked=ringed)
     return {
         "fit": chart_panel(words("panel.fit"), fit, top=20),
         "loss": chart_panel(words("panel.loss"), loss_chart(trace, rounds, words), top=20),

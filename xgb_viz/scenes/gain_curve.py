@@ -80,11 +80,15 @@ def allowed_cuts(spot: Spot, search: Search, column: int) -> list[Json]:
     ways = {"left": own & search.missing_left, "right": own & ~search.missing_left}
     for way, among in ways.items() if search.blanks(column) else [("", own)]:
         kept = thinned(search, np.flatnonzero(among))
+        few = len(kept) <= 40
         colour, symbol = (HELD_OUT, "diamond") if way == "right" else (GAIN, "circle")
-        curve = cuts(spot, search, kept, colour, 7 if len(kept) <= 40 else 3, symbol)
+        curve = cuts(spot, search, kept, colour, 7 if few else 3, symbol)
         curve |= {"name": way and spot.words(f"legend.blanks_{way}"), "hoverinfo": "x+y"}
         if spot.tree.record.edges is None:
-            curve |= {"mode": "lines+markers", "line": {"color": colour, "width": 1.5}}
+            curve |= {
+                "mode": "lines+markers" if few else "lines",
+                "line": {"color": colour, "width": 2, "dash": "dot" if way == "right" else "solid"},
+            }
         curves.append(curve)
     return curves
 

@@ -3,13 +3,13 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
 from xgb_viz.dot import INK, width_of
 from xgb_viz.figures import Json, axis, figure, label, plain
 from xgb_viz.memo import remembered
 from xgb_viz.numerals import numeral
-from xgb_viz.palette import GAIN_SCALE, HELD_OUT, MODEL, MUTED, faded
+from xgb_viz.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.phrases import column_values
 from xgb_viz.scenes.parts import chart_panel
 from xgb_viz.scenes.search import Search
@@ -17,7 +17,8 @@ from xgb_viz.scenes.spot import Spot
 
 ROOMY, FINE = 10, 24  # cells across; roomy ones have their gain written in
 LONGEST_NAME = 22
-REFUSED_SCALE = [[end, faded(MUTED, 0.35)] for end in (0, 1)]
+# From −1 to 1: a cell whose candidates were all refused is −1, and any other its share of the best gain.
+SCALE = [[0, faded(MUTED, 0.35)], [0.5, faded(GAIN, 0.1)], [1, faded(GAIN, 0.9)]]
 
 
 def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
@@ -26,16 +27,13 @@ def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
     cells = cells_of(spot, search, across)
     best = search.best_in(cells, count * across).reshape(-1, across)
     top = max(search.gain[search.allowed].max(initial=0), 1e-12)
-    layers = [
-        layer(spot, search, best, among, top, refused)
-        for refused in (False, True)
-        if (among := (best >= 0) & (search.allowed[best] != refused)).any()
-    ]
     marked = [at for at in {index, search.winner} if at is not None]
     outlines = [outline(*divmod(int(cells[at]), across), at == search.winner) for at in marked]
     longest = max(width_of(name[:LONGEST_NAME]) for name in spot.trace.problem.features)
     margin = {"l": round(53 + 12.5 * longest), "r": 14, "t": 4, "b": 22}
-    chart = figure(layers, *axes(spot, search, across), shapes=outlines, margin=margin)
+    chart = figure(
+        [grid(spot, search, best, top)], *axes(spot, search, across), shapes=outlines, margin=margin
+    )
     window = {"lines": count, "line": int(cells[index]) // across, "tall": 5.6 + 2.4 * count}
     panel = chart_panel(spot.words("panel.heatmap"), chart, top=2, **window)
     low, high = (numeral(spot.shown(search, gain)) for gain in (0.0, top))
@@ -57,22 +55,23 @@ def feature_ends(trace: Trace) -> tuple[Floats, Floats]:
     return np.fmin.reduce(X).astype(float), np.fmax.reduce(X).astype(float)
 
 
-def layer(spot: Spot, search: Search, best: Indices, among: Mask, top: float, refused: bool) -> Json:
-    """The cells whose best candidate was allowed, or else those where all were refused."""
+def grid(spot: Spot, search: Search, best: Indices, top: float) -> Json:
+    """`best` is the candidate of each cell, or −1."""
+    filled, allowed = best >= 0, search.allowed[best]
+    gains = np.ravel(spot.shown(search, search.gain[best[filled]]))
     texts = np.full(best.shape, "", dtype=object)
-    texts[among] = [
-        "× " * refused + numeral(gain) for gain in np.ravel(spot.shown(search, search.gain[best[among]]))
-    ]
+    texts[filled] = ["× " * (not ok) + numeral(gain) for gain, ok in zip(gains, allowed[filled], strict=True)]
+    shades = np.where(allowed, (search.gain[best] / top).clip(0, 1).round(2), -1)
     cells: Json = {
         "type": "heatmap",
-        "z": plain(np.where(among, (search.gain[best] / top).clip(0, 1).round(2), np.nan)),
+        "z": plain(np.where(filled, shades, np.nan)),
         "text": texts.tolist(),
-        "customdata": np.where(among, best, 0).tolist(),
+        "customdata": best.clip(0).tolist(),
         "meta": {"opens": "candidate"},
-        "colorscale": REFUSED_SCALE if refused else GAIN_SCALE,
+        "colorscale": SCALE,
         "hovertemplate": "%{text}<extra></extra>",
     }
-    cells |= {"xgap": 1, "ygap": 1, "zmin": 0, "zmax": 1, "showscale": False, "hoverongaps": False}
+    cells |= {"xgap": 1, "ygap": 1, "zmin": -1, "zmax": 1, "showscale": False, "hoverongaps": False}
     if best.shape[1] == ROOMY:
         cells |= {"texttemplate": "%{text}", "textfont": {"size": 11, "color": INK}}
     return cells

@@ -73,7 +73,7 @@ def key_entry(part: Json) -> Markup:
     marker, line = part.get("marker"), part.get("line", {})
     if part["type"] == "bar":
         sign, colour = "■", part["marker"].get("line", marker)["color"]
-    elif marker:
+    elif part["mode"] != "lines":
         sign, colour = SIGNS.get(marker["symbol"], "●"), marker.get("color") or line["color"]
     else:
         sign, colour = "—" if line["dash"] == "solid" else "- -", line["color"]
