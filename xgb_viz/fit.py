@@ -22,7 +22,7 @@ def fit_chart(
     class_index: int = 0,
     marked: Indices | None = None,
 ) -> Json:
-    """The model after so many rounds, with a ring around the `marked` training rows. A click gives `{"row": n}`.
+    """The model after so many rounds, with the `marked` training rows ringed. A click gives `{"row": n}`.
 
     `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
     the table's own if it has no more than two.

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.support.arrays import Indices
 from xgb_core.trace import Trace
 from xgb_viz.curves import loss_chart
 from xgb_viz.figures import Json, shown_rows
