@@ -242,3 +242,16 @@ def test_a_user_s_text_stays_text():
     for step in steps_of(trace):
         content = json.dumps(scene(trace, step)).replace("<i></i>", "")
         assert not [tag for tag in ("<img", "<i>", "<u>", "<s>", "<q>") if tag in content]
+
+
+def test_figures_that_differ_only_in_their_last_bit_are_shown_apart():
+    trace = stump({"x": [1, 2]}, [1000.07, 999], objective="reg:absoluteerror", base_score=1000.0701)
+    assert chains(scene(trace, Step(stage=Stage.GRADIENTS), Selection(row=0)))[0][1:] == [
+        "sign(1000.0701-1000.07)",
+        "1",
+    ]
+
+
+def test_a_coordinate_without_curvature_says_why_it_stays():
+    trace = xgb_core.fit({"x": [0, 0, 0]}, [1, 2, 4], booster="gblinear", n_estimators=1)
+    assert "too little curvature" in text(scene(trace, Step(stage=Stage.COORDINATE, node=1))["lines"])

@@ -53,6 +53,9 @@ def sentence(spot: Spot) -> Markup:
 
 def lines(spot: Spot) -> list[Line]:
     move = moves_so_far(spot)[-1]
+    sums = spot.words.html("linear.sums", G=numeral(move.G), H=numeral(move.H))
+    if move.H < 1e-5:
+        return [sums, spot.words.html("linear.flat")]
     reg_lambda, reg_alpha = penalties_on(spot, move)
     values = {"G": bracketed(move.G), "H": move.H, "w": bracketed(move.before), "lambda": reg_lambda}
     values |= {"target": move.target, "eta": spot.settings.eta, "after": move.after}
@@ -61,7 +64,6 @@ def lines(spot: Spot) -> list[Line]:
         rf"w^{{∗}} = \frac{{{top}}}{{H + n λ}}", rf"\frac{{{filled}}}{{#H + #lambda}}", "#target", **values
     )
     step = equation("w + η (w^{∗} - w)", "#w + #eta * (#target - #w)", "#after", **values)
-    sums = spot.words.html("linear.sums", G=numeral(move.G), H=numeral(move.H))
     return [
         sums,
         best,
@@ -131,7 +133,10 @@ def panels(spot: Spot) -> list[Json]:
     reg_lambda, reg_alpha = penalties_on(spot, move)
     title = words("panel.coordinate", name=name_of(spot, move.column))
     if move.target == move.before:
-        return [table_panel(spot), message_panel(title, words("linear.settled"))]
+        return [
+            table_panel(spot),
+            message_panel(title, words("linear.flat" if move.H < 1e-5 else "linear.settled")),
+        ]
     reach = 1.5 * max(abs(move.target - move.before), abs(move.target - move.after))
     w = np.append(
         np.linspace(move.target - reach, move.target + reach, 61), [move.before, move.target, move.after]

@@ -8,7 +8,7 @@ from xgb_core.support.arrays import Mask
 from xgb_viz.figures import Json, axis, figure, plain, shown_rows, span
 from xgb_viz.fit import MOST_DOTS, sample_note
 from xgb_viz.mathml import bracketed
-from xgb_viz.numerals import addends, numeral
+from xgb_viz.numerals import addends, apart, numeral, read
 from xgb_viz.palette import GAIN, MODEL, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
 from xgb_viz.phrases import class_name
 from xgb_viz.scenes import rows
@@ -58,6 +58,9 @@ def lines(spot: Spot) -> list[Line]:
 def difference(first: float, second: float) -> dict[str, str]:
     (a, minus_b), result = addends([first, -second])
     b = minus_b[1:] if minus_b.startswith("−") else minus_b if minus_b == "0" else f"−{minus_b}"
+    if a == b and first != second:  # the sign of the difference can decide g
+        a, b = apart(first, second)
+        result = numeral(read(a) - read(b))
     return {"a": a, "b": bracketed(b), "result": result}
 
 
