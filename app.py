@@ -1,5 +1,6 @@
 """The launcher: `streamlit run app.py`, or `boostlab`."""
 
+import gc
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,6 +19,9 @@ def plotly_script(request: Request) -> FileResponse:
         str(script), media_type="text/javascript", headers={"Cache-Control": "public, max-age=86400"}
     )
 
+
+# A full collection stops every visitor, so spare it the libraries, which stay for good.
+gc.freeze()
 
 # The router is not this file: beside a `pages/` folder, Streamlit would run a deep link without it.
 app = st.App(

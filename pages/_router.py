@@ -1,7 +1,5 @@
 """Runs before every page: the navigation, the sidebar, then the page itself."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from xgb_app.frame import header_tools, run_status, style
@@ -17,12 +15,8 @@ PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "expor
 arrive()
 say = words()
 pages = [
-    st.Page(f"{name}.py", title=say(f"page.{name}"), url_path=name, default=name == "step")
-    for name in PAGES
-    if (Path(__file__).parent / f"{name}.py").exists()
+    st.Page(f"{name}.py", title=say(f"page.{name}"), url_path=name, default=name == "step") for name in PAGES
 ]
-if not (Path(__file__).parent / "step.py").exists():
-    pages.insert(0, st.Page(lambda: None, title=say("page.step"), url_path="step", default=True))
 page = st.navigation(pages, position="hidden" if place().presenting else "top")
 st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
 if wanted := visit().next_page:

@@ -11,8 +11,8 @@ top = headline()
 with top:
     choose_runs = tabs("compare.mode", MODES)
 with or_why_not():
-    if rivals := choose_runs():
-        with top:
-            view = tabs("compare.tab", VIEWS)
-            rounds = round_slider(longest(rivals))
-        view(rivals, rounds)
+    rivals = choose_runs()
+    with top:
+        view = tabs("compare.tab", VIEWS)
+        rounds = round_slider(longest(rivals))
+    view(rivals, rounds)

@@ -21,8 +21,8 @@ BYTES_PER_NODE = 450
 BYTES_PER_CELL = 32  # the table, its encoding and its sorted columns
 SMALL_WORK = 20_000_000  # cell visits; about a second
 
-# Small and large fits queue apart, so that a large one never holds up a class's small ones.
-SMALL_TURNS, LARGE_TURNS = Semaphore(2), Semaphore(1)
+# Fits take turns round by round, and each size queues apart, so that none waits for a far larger one.
+SMALL_TURNS, LONG_TURNS, HUGE_TURNS = Semaphore(2), Semaphore(1), Semaphore(1)
 PATIENCE = 0.1  # seconds before a waiting visitor's page is attended to again
 
 
@@ -50,10 +50,13 @@ def work_of(problem: Problem) -> int:
     return problem.params.n_estimators * (problem.train.X.size * problem.outputs * levels + 2000 * nodes)
 
 
+def turns_for(work: int, rounds: int) -> Semaphore:
+    """A small fit takes a moment in all, a long one a moment for each round, and a huge one more."""
+    return SMALL_TURNS if work <= SMALL_WORK else LONG_TURNS if work <= rounds * SMALL_WORK else HUGE_TURNS
+
+
 class Fit:
-    def __init__(self, source: Source, settings: Settings) -> None:
-        X, y, weights, eval_set = source.parts
-        problem = prepare(X, y, settings, weights, eval_set)
+    def __init__(self, problem: Problem) -> None:
         self.rounds = problem.params.n_estimators
         most = max(MAX_FIT_BYTES // bytes_per_round(problem), 1)
         if self.rounds > most:
@@ -61,12 +64,17 @@ class Fit:
         cells = sum(part.X.size for part in problem.parts)
         self.bytes = self.rounds * bytes_per_round(problem) + cells * BYTES_PER_CELL
         self.work = work_of(problem)
-        self.turns = SMALL_TURNS if self.work <= SMALL_WORK else LARGE_TURNS
+        self.turns = turns_for(self.work, self.rounds)
         self.training = Training(problem)
         self.remaining = iter(self.training)
         self.running = Lock()
         self.trace: Trace | None = None  # once it is finished
         self.failure: Exception | None = None
+
+    @staticmethod
+    def of(source: Source, settings: Settings) -> "Fit":
+        X, y, weights, eval_set = source.parts
+        return Fit(prepare(X, y, settings, weights, eval_set))
 
     @property
     def rounds_done(self) -> int:
@@ -107,7 +115,7 @@ class Fits:
         key: Any = source.key, frozenset(settings.items())
         with self.lock:
             fit = self.kept.get(key)
-        fit = fit or Fit(source, settings)  # outside the lock, so that nobody waits for another's table
+        fit = fit or Fit.of(source, settings)  # outside the lock, so that nobody waits for another's table
         with self.lock:
             fit = self.kept.setdefault(key, fit)
             self.kept.move_to_end(key)

@@ -32,14 +32,24 @@ def test_a_class_that_asks_at_once_gets_one_fit(monkeypatch):
 
 
 def test_a_large_fit_waits_for_its_turn_and_a_small_one_does_not_wait_for_it():
-    large = Fit(Source.bundled("bike_sharing"), {"n_estimators": 500})
-    with fits.LARGE_TURNS:  # as if another visitor's large fit were in the middle of a round
+    large = Fit.of(Source.bundled("bike_sharing"), {"n_estimators": 500})
+    with fits.LONG_TURNS:  # as if another visitor's large fit were in the middle of a round
         large.advance()
-        small = Fit(Source.bundled("breast_cancer"), {"n_estimators": 15, "max_depth": 4})
+        small = Fit.of(Source.bundled("breast_cancer"), {"n_estimators": 15, "max_depth": 4})
         small.advance()
         assert (large.rounds_done, small.rounds_done) == (0, 1)
     large.advance()
     assert large.rounds_done == 1
+
+
+def test_a_fit_with_huge_rounds_holds_up_no_fit_of_a_bundled_set():
+    X = pd.DataFrame(np.zeros((50_000, 40), dtype=np.int8))
+    huge = Fit.of(Source(X, pd.Series(np.arange(50_000.0))), {"n_estimators": 1, "max_depth": 12})
+    long = Fit.of(Source.bundled("bike_sharing"), {"n_estimators": 500})
+    with huge.turns:
+        huge.advance()
+        long.advance()
+    assert (huge.rounds_done, long.rounds_done) == (0, 1)
 
 
 def test_the_cache_drops_what_was_used_longest_ago():
@@ -53,7 +63,7 @@ def test_the_cache_drops_what_was_used_longest_ago():
 
 def test_the_cache_is_bounded_in_bytes_too():
     source = Source.bundled("dosage")
-    cache = Fits(100, 2 * Fit(source, {}).bytes)
+    cache = Fits(100, 2 * Fit.of(source, {}).bytes)
     for seed in range(10):
         cache.get(source, {"seed": seed})
     assert len(cache.kept) == 2
@@ -69,9 +79,9 @@ def test_the_cache_is_bounded_in_bytes_too():
 )
 def test_the_estimate_of_memory_is_not_too_low(name, settings):
     source = Source.bundled(name)
-    finish(Fit(source, {"n_estimators": 1, **settings}))  # what is imported or cached once does not count
+    finish(Fit.of(source, {"n_estimators": 1, **settings}))  # what is imported or cached once does not count
     tracemalloc.start()
-    fit = Fit(source, {"n_estimators": 20, **settings})
+    fit = Fit.of(source, {"n_estimators": 20, **settings})
     finish(fit)
     used, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
@@ -81,12 +91,12 @@ def test_the_estimate_of_memory_is_not_too_low(name, settings):
 def test_too_many_rounds_for_the_rows_are_refused_before_training():
     source = Source(pd.DataFrame({"x": np.arange(200_000)}), pd.Series(np.arange(200_000.0)))
     with pytest.raises(xgb_core.InputError, match="fewer rounds") as refusal:
-        Fit(source, {"n_estimators": 5_000, "max_depth": 1})
-    assert Fit(source, {"n_estimators": refusal.value.values["most"], "max_depth": 1}).rounds > 300
+        Fit.of(source, {"n_estimators": 5_000, "max_depth": 1})
+    assert Fit.of(source, {"n_estimators": refusal.value.values["most"], "max_depth": 1}).rounds > 300
 
 
 def test_a_failed_fit_fails_for_the_next_visitor_too():
-    fit = Fit(Source.bundled("dosage"), {"eta": 1e30})
+    fit = Fit.of(Source.bundled("dosage"), {"eta": 1e30})
     for _ in range(2):
         with pytest.raises(xgb_core.InputError, match="overflowed"):
             finish(fit)

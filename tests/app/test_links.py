@@ -188,7 +188,7 @@ def test_fields_that_other_apps_add_are_passed_over(follow):
 @pytest.mark.parametrize("name", DATASETS)
 def test_a_link_may_ask_for_the_library_s_defaults_or_for_many_rounds(name):
     for settings in ({"n_estimators": 100, "max_depth": 6}, {"n_estimators": 500, "max_depth": 3}):
-        assert Fit(Source.bundled(name), settings).work <= MOST_WORK
+        assert Fit.of(Source.bundled(name), settings).work <= MOST_WORK
 
 
 def test_a_teacher_chooses_the_controls_that_a_link_shows(follow):

@@ -1,17 +1,20 @@
 """Results: the learning curves, the objective and cross-validation."""
 
+from itertools import count
 from time import monotonic
 from weakref import WeakKeyDictionary
 
 import pandas as pd
 import streamlit as st
 
+from xgb_app.fits import Fit
 from xgb_app.pictures import chart, picture
 from xgb_app.results.opening import opener
 from xgb_app.results.widgets import download, metric_choice, or_why_not, select, toolbar
 from xgb_app.runs import PROGRESS_SECONDS
 from xgb_app.session import words
 from xgb_core import InputError, Trace
+from xgb_core.inputs.problem import Problem
 from xgb_viz.numerals import numeral
 from xgb_viz.results.folds import best_of_folds, check_repeatable, cross_validate, folds_chart
 from xgb_viz.results.learning import learning_chart, learning_summary, metric_table
@@ -67,16 +70,21 @@ def validated() -> WeakKeyDictionary[Trace, dict[int, pd.DataFrame]]:
 
 
 def with_progress(trace: Trace, nfold: int) -> pd.DataFrame:
-    say, total, due = words(), trace.params.n_estimators, 0.0
+    say, folds = words(), count(1)
     with st.container(horizontal=True, vertical_alignment="center"):
         bar = st.empty()
         st.button(say("results.stop"), "stop_folds")  # any click starts the page again, which ends the work
 
-    def report(fold: int, count: int) -> None:
-        nonlocal due
-        if monotonic() > due:
-            text = say("results.folds_progress", fold=fold, folds=nfold, done=count, rounds=total)
-            bar.progress((fold - 1 + count / total) / nfold, text)
-            due = monotonic() + PROGRESS_SECONDS
+    def trained(problem: Problem) -> Trace:
+        """Each fold takes turns with the fits of other visitors."""
+        fit, fold, due = Fit(problem), next(folds), 0.0
+        while fit.trace is None:
+            fit.advance()
+            if monotonic() > due:
+                done = fit.rounds_done
+                text = say("results.folds_progress", fold=fold, folds=nfold, done=done, rounds=fit.rounds)
+                bar.progress((fold - 1 + done / fit.rounds) / nfold, text)
+                due = monotonic() + PROGRESS_SECONDS
+        return fit.trace
 
-    return cross_validate(trace, nfold, report)
+    return cross_validate(trace, nfold, trained)

@@ -11,11 +11,13 @@ from xgb_app.results.widgets import choices, kept, select, toolbar
 from xgb_app.session import Source, current_source, current_trace, fitted, inert, words
 from xgb_app.settings import Settings, algorithms_for, changed, opening_settings
 from xgb_app.visit import Run, visit
-from xgb_core import InputError
+from xgb_core import InputError, Trace
 from xgb_core.inputs.params import PARAMETERS
 from xgb_core.inputs.settings import checked
 from xgb_core.records import Ending
+from xgb_viz.numerals import BLANK
 from xgb_viz.results.difference import same_rows
+from xgb_viz.results.runs import own_settings
 
 Rivals = dict[str, Run]  # by the name that is shown; each has its trace
 
@@ -80,13 +82,21 @@ def pinned_pair() -> Rivals:
         )
         if run is None or run.trace is None:
             st.markdown(say("compare.how_to_pin"))
-            return {}
+            return {say("compare.current"): visit().run}
         if run.trace is trace:
             st.markdown(say("compare.now_change"))
         elif not same_rows(run.trace, trace):
             st.markdown(say("compare.pinned_refitted"))
             run = on_these_rows(run)
+        else:
+            st.markdown(inert(what_differs(run.trace, trace)))
     return {say("compare.pinned"): run, say("compare.current"): visit().run}
+
+
+def what_differs(first: Trace, second: Trace) -> str:
+    say, pair = words(), [first.problem.settings, second.problem.settings]
+    pinned, current = (", ".join(own_settings(params, pair)) or BLANK for params in pair)
+    return say("compare.differences", pinned=pinned, current=current)
 
 
 def on_these_rows(run: Run) -> Run:

@@ -128,6 +128,8 @@ def trees_view(rivals: Rivals, rounds: int) -> None:
 
 
 def pair_choice(names: list[str]) -> tuple[str, str]:
+    if len(names) == 1:
+        raise InputError("view_needs_two_runs")
     if len(names) == 2:
         return names[0], names[1]
     first = select("first_run", words()("compare.run"), {name: name for name in names})

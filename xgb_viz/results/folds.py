@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import starmap
 
 import pandas as pd
 
-from xgb_core.boost import Training
 from xgb_core.inputs.problem import Problem
-from xgb_core.interface.fitting import fold_problems, fold_summary
+from xgb_core.interface.fitting import fold_problems, fold_summary, train
 from xgb_core.loss import OwnLoss
 from xgb_core.metrics import best_round
 from xgb_core.support.errors import InputError
@@ -27,19 +25,11 @@ def check_repeatable(trace: Trace) -> None:
         raise InputError("view_needs_loss")
 
 
-def cross_validate(trace: Trace, nfold: int, report: Callable[[int, int], object]) -> pd.DataFrame:
-    """As `xgb_core.cv`, for every metric of the task. `report` hears of each fold and round, from 1."""
+def cross_validate(trace: Trace, nfold: int, trained: Callable[[Problem], Trace] = train) -> pd.DataFrame:
+    """As `xgb_core.cv`, for every metric of the task, with rounds counted from 1."""
     check_repeatable(trace)
     settings = replace(trace.problem.settings, eval_metric=trace.params.metrics)
-
-    def trained(fold: int, problem: Problem) -> Trace:
-        training = Training(problem)
-        for count, _ in enumerate(training, 1):
-            report(fold, count)
-        return training.trace()
-
-    problems = fold_problems(replace(trace.problem, settings=settings), nfold)
-    table = fold_summary(starmap(trained, enumerate(problems, 1)))
+    table = fold_summary(map(trained, fold_problems(replace(trace.problem, settings=settings), nfold)))
     if table.empty:
         raise InputError("view_needs_a_round")
     return table.rename(lambda index: index + 1).reset_index()

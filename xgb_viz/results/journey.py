@@ -166,6 +166,8 @@ class Detour(NamedTuple):
 def detours(journey: Journey, changed: Journey, rounds: int) -> list[Detour]:
     if journey.trace.params.linear:
         raise InputError("view_needs_trees")
+    if not rounds:
+        raise InputError("view_needs_a_round")
     return [
         Detour([node for node in before.lineage if node in after.lineage][-1], before, after)
         for old, new in zip(journey.leaves[:rounds], changed.leaves, strict=False)

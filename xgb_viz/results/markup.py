@@ -31,4 +31,5 @@ def tiles(figures: Iterable[tuple[str, object]]) -> Markup:
 
 
 def paragraph(*sentences: str) -> Markup:
-    return Markup('<p class="bl-said">{}</p>').format(Markup(" ").join(sentences))
+    text = Markup(" ").join(sentences).replace("。 ", "。")  # Chinese puts no space between sentences
+    return Markup('<p class="bl-said">{}</p>').format(text)

@@ -53,7 +53,7 @@ def plot_objective(trace: Trace, *, language: str = "en") -> Figure:
 def plot_cv(trace: Trace, metric: str | None = None, *, nfold: int = 5, language: str = "en") -> Figure:
     """Cross-validate the run's settings on its training rows, and draw mean ± standard deviation."""
     metric, words = chosen_metric(metric, runs.common_metrics({"": checked(trace)})), Words(language)
-    return as_figure(folds.folds_chart(folds.cross_validate(trace, nfold, lambda *_: None), metric, words))
+    return as_figure(folds.folds_chart(folds.cross_validate(trace, nfold), metric, words))
 
 
 def plot_fit(

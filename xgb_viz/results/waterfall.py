@@ -18,7 +18,7 @@ from xgb_viz.results.markup import each, link
 from xgb_viz.results.parts import round_axis
 from xgb_viz.words import Words
 
-MOST_LABELS = 13
+MOST_LABELS = 13  # bars that have room for their values
 
 
 def term_names(journey: Journey, rounds: int, words: Words) -> list[str]:
@@ -42,10 +42,13 @@ def terms_table(journey: Journey, rounds: int, k: int, words: Words) -> pd.DataF
 def path_text(journey: Journey, index: int, k: int, words: Words) -> str:
     """The questions that one tree asks of the row, each with its answer."""
     lineage, answers = journey.leaves[index][k].lineage, []
+    yes, no = words("tree.yes"), words("tree.no")
     for node, child in pairwise(lineage):
         assert node.best
         test = as_test(journey.trace, node.best, words)
-        answer = test.left if child == node.left else test.right
+        answer = yes if (test.left if child == node.left else test.right).startswith(yes) else no
+        if np.isnan(journey.x[node.best.column]) and test.condition != words("tree.is_blank"):
+            answer = words("row.blank_counts_as", answer=answer)
         answers.append(words("row.answered", test=f"{test.subject} {test.condition}", answer=answer))
     return " → ".join(answers) or words("row.one_leaf")
 
@@ -74,39 +77,45 @@ def waterfall_chart(journey: Journey, rounds: int, k: int, words: Words) -> Json
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
-    stairs = {
+    ends = {
         "x": places,
         "y": sums.tolist(),
-        "mode": "lines+markers",
-        "line": {"color": MUTED, "width": 1, "shape": "hv"},
-        "marker": {"color": MUTED, "size": [11] + [1] * (len(terms) - 1), "opacity": 1},
+        "mode": "markers",
+        "marker": {"color": MUTED, "size": [11] + [0] * (len(terms) - 1), "opacity": 1},
         "hovertext": hover,
         "hoverinfo": "text",
+    }
+    joints = {
+        "x": [end for place in places[:-1] for end in (place, place + 1, None)],
+        "y": [end for total in sums[:-1].tolist() for end in (total, total, None)],
+        "mode": "lines",
+        "line": {"color": MUTED, "width": 1},
+        "hoverinfo": "skip",
     }
     x = round_axis(words, last) | {"range": [-0.03 * last - 0.5, last + 0.7], "showgrid": False}
     if trace.params.linear:
         ticks = {"tickvals": places, "ticktext": [label(name, 14) for name in names], "automargin": True}
         x |= {"title": {"text": ""}} | (ticks if last < 40 else {"showticklabels": False})
     lines = [level(margin, MODEL, words("row.margin_is", value=total))]
-    lines += [level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "start") for value in truth]
-    chart = figure([bars, stairs | clicks], x, axis(words("row.margin"), extent), shapes=lines, hovermode="x")
+    lines += [level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "dash") for value in truth]
+    data, layout = [bars, joints, ends | clicks], {"shapes": lines, "hovermode": "x", "showlegend": True}
     if trace.classes:
-        chart["data"] += link_curve(journey, rounds, k, extent)
+        data += link_curve(journey, rounds, k, extent)
         x["domain"] = [0, 0.76]
-        chart["layout"]["xaxis2"] = axis(
-            outcome_name(trace, k, words), [-0.06, 1.06], domain=[0.8, 1], dtick=0.5
-        )
-    return chart
+        layout["xaxis2"] = axis(outcome_name(trace, k, words), [-0.06, 1.06], domain=[0.8, 1], dtick=0.5)
+    unnamed = [series | {"showlegend": False} for series in data]
+    return figure(unnamed, x, axis(words("row.margin"), extent), **layout)
 
 
 def signed(text: str) -> str:
     return text if text.startswith("−") else f"+{text}"
 
 
-def level(value: float, colour: str, text: str, place: str = "middle") -> Json:
+def level(value: float, colour: str, name: str, dashes: str = "dot") -> Json:
+    """It is named in the legend, where no bar can cover the name."""
     across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
-    name = {"text": text, "textposition": place, "yanchor": "bottom", "font": {"color": colour}}
-    return across | {"line": {"color": colour, "width": 1.5, "dash": "dot"}, "label": name}
+    line = {"color": colour, "width": 1.5, "dash": dashes}
+    return across | {"line": line, "layer": "below", "name": name, "showlegend": True}
 
 
 def link_curve(journey: Journey, rounds: int, k: int, extent: list[float]) -> list[Json]:
