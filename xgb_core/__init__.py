@@ -8,7 +8,7 @@ Read the algorithm in this order:
     grow.py        growing one tree, and pruning it
     boost.py       the loop that adds tree to tree
     algorithms/    what XGBoost, GBDT and AdaBoost each supply to that loop
-    trace.py       the record of a run; tree.py holds its trees
+    trace.py       the record of a run: records.py is what it stores, and tree.py shows its trees
 
 Then the tricks: bins.py and histogram.py (hist and approx), sampling.py, linear.py, metrics.py.
 The rest reads a finished run: routing.py takes rows down a tree, and candidates.py repeats a search.

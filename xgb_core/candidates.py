@@ -37,4 +37,4 @@ def candidates_frame(node: NodeRecord, node_rows: NodeRows, algorithm: Algorithm
             "best": best,
         }
     )
-    return frame[found.part_rows(node.H) | best].reset_index(drop=True)
+    return frame[found.two_sided(node.H) | best].reset_index(drop=True)

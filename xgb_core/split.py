@@ -31,7 +31,7 @@ class Candidates(NamedTuple):
     G_right: Floats
     H_right: Floats
 
-    def part_rows(self, H: float) -> Mask:
+    def two_sided(self, H: float) -> Mask:
         """Which have rows on both sides. A cut beyond the last value can leave one side only rounding."""
         return np.minimum(self.H_left, self.H_right) > 1e-12 * H
 

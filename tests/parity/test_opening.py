@@ -222,6 +222,13 @@ def test_columns_are_matched_by_name():
     assert "model_unused_columns" in codes(trace)
 
 
+def test_names_that_pandas_reads_untidily_are_matched(tmp_path):
+    X.rename(columns={"age": "a\u0302ge", "bmi": " bmi"}).to_csv(tmp_path / "rows.csv", index=False)
+    booster = trained(pd.read_csv(tmp_path / "rows.csv"))
+    for table in (pd.read_csv(tmp_path / "rows.csv"), xgb_core.read_table(tmp_path / "rows.csv")):
+        assert from_xgboost(saved(booster), table, y).replayed
+
+
 @pytest.mark.parametrize(("blanks", "drop_first"), [(False, False), (True, False), (False, True)])
 def test_text_columns_stand_for_the_dummies_of_pandas(blanks, drop_first):
     table = X.assign(town=np.array(["A", "B", None if blanks else "C"], dtype=object)[(y // 120).astype(int)])

@@ -77,13 +77,7 @@ def defaults_for(data: str, examples: Examples, values: dict[str, Any]) -> tuple
         return workable(source, opening_settings(source, values)), source.held_out
     if "objective" in values:
         return {}, 0.0
-    task = (
-        REGRESSION
-        if examples.task == REGRESSION
-        else "binary"
-        if len(examples.classes) == 2
-        else "multiclass"
-    )
+    task = {0: REGRESSION, 2: "binary"}.get(len(examples.classes), "multiclass")
     return {"objective": default_objective(values.get("algorithm", "xgboost"), task)}, 0.0
 
 

@@ -21,7 +21,7 @@ def bundled_sets() -> None:
                     card(name)
     with right:
         current_table()
-        tree_panel()
+        tree_panel(235)
 
 
 def card(name: str) -> None:

@@ -12,6 +12,7 @@ from xgb_viz.fit import fit_chart
 from xgb_viz.steps import Selection, Stage, Step, searched
 
 LEVELS = 4  # deeper ones are left to Step through
+MOST_ABREAST = 6  # more leaves than this fit the panel only one above the other
 
 
 def tree_and_fit() -> None:
@@ -40,7 +41,10 @@ def tree_panel(height: int = 290) -> None:
                 say("data.which_tree"), 1, len(trees), label_visibility="collapsed", width=130, **keywords
             )
 
-    look = Look(("gain", "rows"), max_depth=LEVELS, language=say.language, convention=place().convention)
+    direction = "right" if len(tree.leaves) > MOST_ABREAST else "down"
+    look = Look(
+        ("gain", "rows"), direction, max_depth=LEVELS, language=say.language, convention=place().convention
+    )
     picture(tree_svg(tree, look), "data_tree_picture", height, lambda action: open_node(tree, action["node"]))
     if tree.root.split is None:
         st.caption(say("data.no_split"))

@@ -12,6 +12,7 @@ from xgb_core.support.errors import Worded
 
 SHOWN_ROWS, SHOWN_COLUMNS = 200, 60
 MOST_NOTES = 12
+DIGITS = "%.12g"  # the grid would round to four decimals, and its "plain" shows 101 as 100.999999
 
 
 def by_position(frame: pd.DataFrame, tags: Mapping[str, str] | None = None) -> tuple[pd.DataFrame, Any]:
@@ -19,7 +20,7 @@ def by_position(frame: pd.DataFrame, tags: Mapping[str, str] | None = None) -> t
     labels = [f"{name} · {tags[name]}" if tags and name in tags else str(name) for name in frame]
     keys = [f"c{position}" for position in range(len(labels))]
     columns = {
-        key: st.column_config.NumberColumn(label, format="plain") if kind.kind == "f" else label
+        key: st.column_config.NumberColumn(label, format=DIGITS) if kind.kind == "f" else label
         for key, label, kind in zip(keys, labels, frame.dtypes, strict=True)
     }
     return frame.set_axis(keys, axis=1), columns

@@ -9,22 +9,12 @@ The residual boosting tree is GBDT with squared error, started from 0.
 """
 
 from xgb_core.algorithms.adaboost import AdaBoost
-from xgb_core.algorithms.common import Algorithm, Ancestor
-from xgb_core.algorithms.gbdt import GBDT, lower_quantile, textbook_quantile
-from xgb_core.algorithms.xgb import TINY, XGBoost
+from xgb_core.algorithms.common import Algorithm
+from xgb_core.algorithms.gbdt import GBDT
+from xgb_core.algorithms.xgb import XGBoost
 from xgb_core.inputs.problem import Problem
 
-__all__ = [
-    "GBDT",
-    "TINY",
-    "AdaBoost",
-    "Algorithm",
-    "Ancestor",
-    "XGBoost",
-    "algorithm_for",
-    "lower_quantile",
-    "textbook_quantile",
-]
+__all__ = ["AdaBoost", "Algorithm", "algorithm_for"]
 
 
 def algorithm_for(problem: Problem) -> Algorithm:

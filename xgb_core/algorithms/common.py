@@ -49,10 +49,10 @@ class Algorithm:
     def why_none_allowed(
         self, candidates: Candidates, node_rows: NodeRows, H: float, features: Mask | None
     ) -> Stop:
-        parts_rows = candidates.part_rows(H)
+        real = candidates.two_sided(H)
         if features is not None:
-            parts_rows &= features[candidates.places // node_rows.width]
-        return self.small_child if parts_rows.any() else Stop.NO_CANDIDATES
+            real &= features[candidates.places // node_rows.width]
+        return self.small_child if real.any() else Stop.NO_CANDIDATES
 
     def pick(self, gains: Floats, candidates: Candidates, node_rows: NodeRows) -> int:
         """The best candidate, which includes the order in which ties are broken."""

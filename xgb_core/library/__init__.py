@@ -1,6 +1,15 @@
 """Talking to the xgboost library: checking against it, and opening and saving its models.
 
 It is an optional extra, imported only in training.py, and it never trains for us.
+
+    Files      sources.py and ubjson.py read one into model.py's records; saving.py writes one;
+               columns.py matches its feature names with a table's
+    Following  replay.py sends rows down a model's trees; rivals.py repeats our search at each node
+    Checking   checking.py trains the library; promises.py says what must agree, and comparison.py
+               whether it does; scripting.py writes the same run as a script
+    Opening    opening.py starts; explaining.py looks for the settings that a file leaves out, in
+               penalties.py (η, λ, α), cuts.py (method and bins) and growth.py (limits);
+               restoring.py then makes the trace
 """
 
 from xgb_core.library.checking import Report, check

@@ -1,6 +1,7 @@
 """Our feature names in the library's files, and its features in a user's table."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -56,17 +57,24 @@ def is_libsvm(X: Any, frame: pd.DataFrame) -> bool:
     return isinstance(X, pd.DataFrame) and ("f0" not in frame or bool(frame.isna().any(axis=None)))
 
 
+def tidied(name: str) -> str:
+    """As `read_table` gives it. A model keeps the padding and the loose accents that pandas read."""
+    return unicodedata.normalize("NFC", name).strip()
+
+
 def by_name(names: Sequence[str], frame: pd.DataFrame, notices: list[Notice]) -> Arrange:
     """A text column may stand for indicators named as ours are, city=A, or as pandas names them, city_A."""
+    spellings = {*names, *map(tidied, names)}
     sources = [
         column
         for column, safe in zip(frame, safe_names(list(frame)), strict=True)
-        if any(name.startswith((column, safe.rstrip("_"))) for name in names)
+        if any(name.startswith((column, safe.rstrip("_"))) for name in spellings)
     ]
     encoding = Encoding.of(frame[sources]) if sources else Encoding(())
     ours = [feature.name for feature in encoding.features]
     of_pandas = [f"{feature.source.name}_{feature.value}" for feature in encoding.features]
     known = {name: i for spelling in (of_pandas, safe_names(ours), ours) for i, name in enumerate(spelling)}
+    names = [name if name in known else tidied(name) for name in names]
     if absent := [name for name in names if name not in known]:
         if as_text := [name for name in absent if name in frame]:
             raise InputError("model_needs_numbers", names=listing(as_text))

@@ -15,25 +15,8 @@ from xgb_core.library.training import cuts_move, installed, library_edges
 from xgb_core.records import TreeRecord
 from xgb_core.support.arrays import Floats, frozen
 
-USUAL_BINS = (
-    256,
-    255,
-    128,
-    127,
-    64,
-    63,
-    512,
-    1024,
-    2048,
-    100,
-    200,
-    50,
-    40,
-    300,
-    500,
-    1000,
-    *range(32, 1, -1),
-)
+USUAL_BINS = (256, 255, 128, 127, 64, 63, 512, 1024, 2048, 100, 200, 50, 40, 300, 500, 1000)
+TRIED_BINS = (*USUAL_BINS, *range(32, 1, -1))
 
 Used = dict[int, set[float]]  # the thresholds of each column
 Rule = Callable[[int, Floats], Floats]  # from a column and h to its edges
@@ -54,7 +37,7 @@ def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator
         if method == "exact":
             yield Search(replace(settings, max_bin=Params.max_bin), fixed(None))
         elif on_values(replay):
-            for max_bin in dict.fromkeys([likely.max_bin, *USUAL_BINS * ("max_bin" not in given)]):
+            for max_bin in dict.fromkeys([likely.max_bin, *TRIED_BINS * ("max_bin" not in given)]):
                 yield from binned_searches(replay, replace(settings, max_bin=max_bin))
 
 

@@ -38,6 +38,7 @@ class Explanation(NamedTuple):
 
 
 def explain(replay: Replay, given: Collection[str], progress: Progress) -> Explanation:
+    """Three tests in turn: the covers, then the gains and leaves, and last the choice of each split."""
     likely, covers = replay.problem.settings, replay.covers()
     if worst(covers.error) > TOLERANCE:
         theirs = np.array([node.H for node in replay.nodes])
@@ -49,20 +50,28 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
     if worst(errors_of(replay)(fitting)) > TOLERANCE:
         return wrong_figures(replay, given, fitting)
 
+    found, cuts_are_known = first_that_explains(replay, searches(replay, fitting, given), given, progress)
+    if found is None and not cuts_are_known:
+        found, _ = first_that_explains(replay, own_cuts(replay, fitting), given, progress)
+        if found:
+            found.notices.append(Notice("model_own_cuts"))
+    return found or Explanation(as_held(replay, fitting, given), [], [Notice("model_better_splits")])
+
+
+def first_that_explains(
+    replay: Replay, options: Iterable[Search], given: Collection[str], progress: Progress
+) -> tuple[Explanation | None, bool]:
+    """The first search that makes the model's choices; and whether any had its thresholds as candidates."""
     cuts_are_known = False
-    for rebuilt_bins in (True, False):
-        for search in searches(replay, fitting, given) if rebuilt_bins else own_cuts(replay, fitting):
-            found, offered = survey_all(replay, search, progress)
-            cuts_are_known |= offered
-            if found and (possible := possible_limits(replay, found, search.settings, given)):
-                settings, regrown = with_pruned_branches(replay, possible)
-                notices = [Notice("model_own_cuts")] * (not rebuilt_bins)
-                return Explanation(
-                    settings, found, [*recovery_notices(replay, settings, given), *notices], regrown=regrown
-                )
-        if cuts_are_known:
-            break
-    return Explanation(as_held(replay, fitting, given), [], [Notice("model_better_splits")])
+    for search in options:
+        found, offered = survey_all(replay, search, progress)
+        cuts_are_known |= offered
+        if found and (possible := possible_limits(replay, found, search.settings, given)):
+            settings, regrown = with_pruned_branches(replay, possible)
+            return Explanation(
+                settings, found, recovery_notices(replay, settings, given), regrown=regrown
+            ), True
+    return None, cuts_are_known
 
 
 def with_pruned_branches(replay: Replay, possible: list[Params]) -> tuple[Params, Trace | None]:

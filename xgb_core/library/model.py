@@ -141,10 +141,10 @@ def objective_in(objective: dict[str, Any]) -> dict[str, Any]:
     name = SQUARED if objective["name"] == "reg:linear" else objective["name"]
     if name == LOGISTIC:
         own = {"scale_pos_weight": objective["reg_loss_param"]["scale_pos_weight"]}
+    elif name == QUANTILE:
+        own = {"quantile_alpha": objective["quantile_loss_param"]["quantile_alpha"]}
     else:
-        own = (
-            {"quantile_alpha": objective["quantile_loss_param"]["quantile_alpha"]} if name == QUANTILE else {}
-        )
+        own = {}
     return {"objective": name} | {key: as_typed(numbers_in(text)[0]) for key, text in own.items()}
 
 

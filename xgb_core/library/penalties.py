@@ -124,9 +124,7 @@ def penalties_without_rows(replay: Replay, likely: Params) -> Params | None:
     if not len(splits):
         return None
     for eta in (likely.eta, 0.02):
-        if (
-            worst(errors(found := solve(errors, replace(likely, eta=eta), ["eta", "reg_lambda"])))
-            <= TOLERANCE
-        ):
+        found = solve(errors, replace(likely, eta=eta), ["eta", "reg_lambda"])
+        if worst(errors(found)) <= TOLERANCE:
             return found
     return None

@@ -62,11 +62,8 @@ def surveys(replay: Replay, settings: Params, cuts: Cuts, tolerance: float) -> I
         pending = [(0, rows, columns.root(g, h, rows))]
         while pending:
             node_id, rows, node_rows = pending.pop()
-            node, G, H = (
-                tree.nodes[node_id],
-                replay.totals.G[start + node_id],
-                replay.totals.H[start + node_id],
-            )
+            node = tree.nodes[node_id]
+            G, H = replay.totals.G[start + node_id], replay.totals.H[start + node_id]
             if len(rows) > 1:
                 found[node_id] = search(node_rows, G, H, node.best, algorithm, tolerance)
             if node.best and node.children and node.depth + 1 != settings.max_depth:
@@ -85,7 +82,7 @@ def search(
 ) -> Searched:
     candidates = node_rows.candidates(G, H)
     smaller = np.minimum(candidates.H_left, candidates.H_right)
-    gains = np.where(candidates.part_rows(H), gains_of(candidates, G, H, algorithm), -np.inf)
+    gains = np.where(candidates.two_sided(H), gains_of(candidates, G, H, algorithm), -np.inf)
     floor = gains.max(where=smaller >= algorithm.params.min_child_weight, initial=np.finfo(np.float32).min)
     leading = np.flatnonzero(gains >= floor)
     if not len(leading):

@@ -39,14 +39,13 @@ def learner_of(trace: Trace) -> dict[str, Any]:
     base_score = np.array([0.5] if is_adaboost else trace.base_score, dtype=np.float32)
     knows_settings = trace.replayed and not settings.linear
     hints = {name: getattr(settings, name) for name in HINTED}
+    # AdaBoost's probability is sigmoid(2·margin), so its leaves are doubled.
+    booster = linear_of(trace) if settings.linear else forest_of(trace, 2 if is_adaboost else 1)
     return {
         "attributes": {SETTINGS_ATTRIBUTE: json.dumps(hints)} if knows_settings else {},
         "feature_names": [] if features == numbered(len(features)) else safe_names(features),
         "feature_types": [],
-        # AdaBoost's probability is sigmoid(2·margin), so its leaves are doubled.
-        "gradient_booster": linear_of(trace)
-        if settings.linear
-        else forest_of(trace, 2 if is_adaboost else 1),
+        "gradient_booster": booster,
         "learner_model_param": {
             "base_score": f"[{','.join(f'{score:.8E}' for score in base_score.tolist())}]",
             "boost_from_average": "0",

@@ -27,7 +27,7 @@ def test_the_text_has_statquests_figures(boostlab):
     first_tree = out.split("\n\n")[0]
     assert status == 0
     assert all(
-        text in first_tree for text in ("< 15", "gain 120.3", "< 30", "gain 140.2", "w −10.5", "w −7.5")
+        text in first_tree for text in ("< 15", "gain 120.3", "< 30", "gain 140.2", "w = −10.5", "w = −7.5")
     )
     assert "train-rmse" in out and "Round 2 of 2" in err
     assert len(xgb_core.load("dosage.boostlab").rounds) == 2
