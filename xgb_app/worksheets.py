@@ -38,7 +38,7 @@ def worksheet_section() -> None:
     with st.container(horizontal=True):
         for part in ("sheet", "key"):
             st.download_button(
-                say(f"worksheet.section.{part}"),
+                say(f"worksheet.section.{part}", students=students),
                 partial(
                     worksheet_html, kind, seed, language=say.language, key=part == "key", students=students
                 ),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xgb_app.lessons.progress import all_progress
+from xgb_app.lessons.progress import progress_in
 from xgb_app.session import inert, tell, words
 from xgb_core import Notice
 from xgb_course.lessons.files import LessonFile
@@ -40,9 +40,8 @@ def go_to(name: str) -> None:
 def contents(titles: dict[str, str], current: str) -> None:
     with st.sidebar, st.container(key="lesson_list", gap=None):
         for name, title in titles.items():
-            done = name in all_progress() and all_progress()[name].marking and all_progress()[name].revealed
             st.button(
-                title + " ✓" * bool(done),
+                title + " ✓" * progress_in(name).answered,
                 key=f"lesson_{name}",
                 type="primary" if name == current else "tertiary",
                 width="stretch",

@@ -82,7 +82,7 @@ def widget(control: Control, exhibit: Exhibit, progress: Progress, disabled: boo
     def changed(new: Any) -> None:
         move(exhibit, progress, {control.name: tuple(sorted(new)) if several else new})
 
-    label = say(f"control.{control.name}")
+    label = say(f"picture.control.{control.name}")
     common = bound(f"move_{exhibit.name}_{control.name}", list(value) if several else value, changed)
     common |= {"format_func": partial(option_name, words=say), "disabled": disabled}
     if several:

@@ -19,6 +19,10 @@ class Progress:
     picture: int = 0
     positions: dict[Exhibit, dict[str, Any]] = field(default_factory=dict)
 
+    @property
+    def answered(self) -> bool:
+        return bool(self.marking and self.marking.tried)
+
     def position(self, exhibit: Exhibit) -> dict[str, Any]:
         return self.positions.setdefault(exhibit, exhibit.start)
 

@@ -13,7 +13,6 @@ from xgb_viz.numerals import numeral
 from xgb_viz.palette import MUTED, faded, signed_colour
 
 UNKNOWN = "?"
-NO_AXIS = {"visible": False}
 
 
 def chart(data: list[Json], x: Json, y: Json, notes: Sequence[Json] = (), **layout: Any) -> Json:
@@ -69,6 +68,11 @@ def moves(marks: Json, control: str, values: Sequence[Any]) -> Json:
 def note(x: float, y: float, text: str, colour: str | None = None, size: int = 13, **more: Any) -> Json:
     font = {"size": size} | ({"color": colour} if colour else {})
     return {"x": float(x), "y": float(y), "text": text, "showarrow": False, "font": font, **more}
+
+
+def beside(side: str, gap: float = 9) -> Json:
+    """Keywords that put a note to the left or the right of its point."""
+    return {"xanchor": "left", "xshift": gap} if side == "right" else {"xanchor": "right", "xshift": -gap}
 
 
 def heading(text: str) -> Json:

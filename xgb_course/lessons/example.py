@@ -84,3 +84,5 @@ def trained(example: Example) -> Trace:
 
 
 SIX_ROWS = Example.of(range(1, 7), (2, 4, 3, 9, 8, 10), objective="reg:squarederror", **BY_HAND)
+# The same trees, but Step through speaks of residuals, for the lessons that come before g and h.
+SIX_RESIDUALS = SIX_ROWS.with_params(algorithm="gbdt")

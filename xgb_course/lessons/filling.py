@@ -22,9 +22,13 @@ def figure_named(name: str, figures: Figures) -> Figure:
 
 
 def sentence(text: str, figures: Figures, words: Words) -> str:
-    return re.sub(
-        r"\{([^{}]*)\}", lambda found: written(figure_named(found[1], figures), words), text
-    ).strip()
+    filled = re.sub(r"\{([^{}]*)\}", lambda found: written(figure_named(found[1], figures), words), text)
+    return unbroken(filled.strip())
+
+
+def unbroken(text: str) -> str:
+    """No line ends inside a formula such as η = 2."""
+    return re.sub(" ([=≈<+−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 
 
 def formula(source: str, figures: Figures) -> Markup:

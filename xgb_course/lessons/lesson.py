@@ -40,7 +40,6 @@ class Prediction:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    question: str
     topic: str
     text: str
     exhibits: tuple[Exhibit, ...]  # the prediction is about the first

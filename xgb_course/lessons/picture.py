@@ -22,7 +22,7 @@ class Kind(Enum):
 
 
 class Control(NamedTuple):
-    name: str  # its label is the message `control.<name>`
+    name: str  # its label is the message `picture.control.<name>`
     options: tuple[Any, ...]
     start: Any
     kind: Kind = Kind.SLIDER

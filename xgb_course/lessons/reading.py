@@ -86,7 +86,6 @@ def read_lesson(source: str, words: Words) -> Lesson:
         )
     explanation = sentence(asked["explanation"], figures, words)
     return Lesson(
-        before_answer(table["question"]),
         before_answer(table["topic"]),
         before_answer(table["text"]),
         exhibits,

@@ -51,7 +51,7 @@ def glossary(words: Words) -> Markup:
         [*(say(f"{term}.term") for say in both), words(f"{term}.symbol"), words(f"{term}.meaning")]
         for term in terms
     ]
-    head = [say("header.language_name") for say in both] + [
+    head = [say("reference.language") for say in both] + [
         words("reference.symbol"),
         words("reference.meaning"),
     ]
@@ -73,8 +73,8 @@ def parameters(words: Words) -> Markup:
         ]
         for name, parameter in PARAMETERS.items()
     ]
-    renamed = [*OLD_NAMES.items(), *(pair for values in OLD_VALUES.values() for pair in values.items())]
-    old = [*renamed, *((name, words("reference.no_effect")) for name in WITHOUT_EFFECT)]
+    renamed = {f"{name}={old}": new for name, values in OLD_VALUES.items() for old, new in values.items()}
+    old = [*OLD_NAMES.items(), *renamed.items(), (", ".join(WITHOUT_EFFECT), words("reference.no_effect"))]
     return (
         table([words(f"reference.{column}") for column in columns], lines)
         + Markup("<h4>{}</h4>").format(words("reference.spellings"))

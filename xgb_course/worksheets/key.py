@@ -18,19 +18,21 @@ def worked_page(sheet: Sheet) -> Markup:
 
 def worked_round(sheet: Sheet, index: int) -> Markup:
     tree = sheet.trace.rounds[index].trees[0]
-    # AdaBoost's error and α belong to the whole stump, so they are worked once.
-    leaves = tree.leaves[:1] if sheet.table.kind == "adaboost" else tree.leaves
-    return tag("h2", sheet.say("round", number=index + 1)) + Markup().join(
-        (
-            tag("figure", Markup(tree_svg(tree, Look(language=sheet.words.language)))),
-            worked_step(sheet, Step(index, stage=Stage.GRADIENTS), FIRST_ROW),
-            worked_step(sheet, Step(index, stage=Stage.SPLIT)),
-            worked_step(
-                sheet, Step(index, stage=Stage.LEAVES), *(Selection(node=leaf.id) for leaf in leaves)
-            ),
-            worked_step(sheet, Step(index, stage=Stage.UPDATE), FIRST_ROW),
-        )
+    gradients, split, leaves, update = (
+        Step(index, stage=stage) for stage in (Stage.GRADIENTS, Stage.SPLIT, Stage.LEAVES, Stage.UPDATE)
     )
+    # AdaBoost's weights are worked in the update before, and its α once for the whole stump.
+    adaboost = sheet.table.kind == "adaboost"
+    nodes = [Selection(node=leaf.id) for leaf in (tree.leaves[:1] if adaboost else tree.leaves)]
+    parts = [
+        tag("h2", sheet.say("round", number=index + 1)),
+        tag("figure", Markup(tree_svg(tree, Look(language=sheet.words.language)))),
+        Markup() if adaboost else worked_step(sheet, gradients, FIRST_ROW),
+        worked_step(sheet, split),
+        worked_step(sheet, leaves, *nodes),
+        worked_step(sheet, update, FIRST_ROW),
+    ]
+    return Markup().join(parts)
 
 
 def worked_step(sheet: Sheet, step: Step, *selections: Selection) -> Markup:

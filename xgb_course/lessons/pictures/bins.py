@@ -54,7 +54,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     rows = draw.chart(draw.sticks(x, 0 * g, g), across, axis("g", span(g, pad=0.28)), notes, shapes=shapes)
     data = [draw.dots([best.threshold], [best.gain], MUTED, size=9)]
     notes = [
-        draw.note(best.threshold, best.gain, f"exact: {draw.tidy(best.gain)}", xanchor="right", xshift=-10)
+        draw.note(best.threshold, best.gain, f"exact: {draw.tidy(best.gain)}", **draw.beside("left", 10))
     ]
     if veiled:
         notes += [
@@ -80,8 +80,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
                 found.gain,
                 f"hist: {draw.tidy(found.gain)}",
                 MODEL,
-                xanchor="left",
-                xshift=16,
+                **draw.beside("right", 16),
             )
         )
     curve = draw.chart(data, across, axis(words("picture.gain"), [0, 1.2 * best.gain]), notes, shapes=shapes)
@@ -89,6 +88,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     figures = {
         "max_bin": at["max_bin"],
         "rows": len(x),
+        "lambda": example.params["reg_lambda"],
         "exact_cuts": len(exact),
         "hist_cuts": len(edges),
         "exact_gain": best.gain,

@@ -74,7 +74,7 @@ def sent(
     ]
     shapes = [draw.box(low, high, MODEL, 0.1)]
     notes = [draw.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
-    gain = draw.UNKNOWN if veiled else draw.tidy(0 if cut is None else cut.gain, 5)
+    gain = draw.UNKNOWN if veiled else draw.tidy(0 if cut is None else cut.gain)
     if cut is not None and not veiled:
         left = goes_left(np.where(blank, np.nan, x), cut.threshold, cut.missing_left)
         edge = float(np.clip(cut.threshold, inner[0], inner[1]))
@@ -88,7 +88,7 @@ def sent(
             data.insert(0, draw.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
     title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not veiled else "")
     across = draw.bare_axis("x", reach, tickvals=x[~blank].tolist())
-    legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
+    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
     return draw.chart(
         data,
         across,
@@ -96,6 +96,7 @@ def sent(
         [*notes, draw.heading(title)],
         shapes=shapes,
         legend=legend,
+        margin={"l": 52, "r": 10, "t": 22, "b": 62},
     )
 
 

@@ -64,7 +64,7 @@ def rounds_axis(title: str) -> Json:
 
 
 def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
-    data, notes, top = [], [], 1.3
+    data, notes, top = [], [], 1.4
     for count, tree in enumerate(() if veiled else trees, 1):
         left = left_rows(tree)
         for rows, (side, shift, colour, hatch) in zip((left, ~left), SIDES, strict=True):
@@ -74,10 +74,10 @@ def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
             name = words("picture.cover.side", side=words(f"choice.{side}")) if count == 1 else ""
             place = {"base": (h.cumsum() - h).tolist(), "width": 0.36, "marker": marker}
             data.append(draw.bars(np.full(len(h), count + shift), h, colour, name, **place))
-            top = max(top, 1.1 * h.sum())
+            top = max(top, 1.15 * h.sum())
         notes.append(draw.note(count, 0, "✓" if tree.root.split else "✗", size=15, yanchor="top"))
-    named = f"min_child_weight = {draw.tidy(least)}"
-    notes.append(draw.note(1, least, named, MODEL, xref="paper", xanchor="right", yanchor="bottom"))
+    named = f"- - - min_child_weight = {draw.tidy(least)}"
+    notes.append(draw.note(1, 1, named, MODEL, xref="paper", yref="paper", xanchor="right", yanchor="top"))
     notes += [draw.unknown(0.5, 0.4)] * veiled
     across = rounds_axis("") | {"showticklabels": False}
     up = axis(words("picture.cover.H"), [-0.13 * top, top])
@@ -102,7 +102,7 @@ def probabilities(trace: Trace, words: Words, veiled: bool) -> Json:
         marks = draw.dots(rounds, p[:, row], colour, name, 8, symbol="triangle-up" if hatch else "circle")
         data.append(marks | {"mode": "lines+markers"})
     up = axis(words("picture.probability"), [0, 1], tickvals=[0, 0.5, 1])
-    return draw.chart(data, rounds_axis(words("control.round")), up)
+    return draw.chart(data, rounds_axis(words("picture.control.round")), up)
 
 
 PICTURE = Picture(

@@ -48,7 +48,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
                 **lying,
             ),
         ],
-        draw.bare_axis(words("control.row"), [0, rows]),
+        draw.bare_axis(words("picture.control.row"), [0, rows]),
         draw.lanes([words("picture.folds.fold", fold=fold + 1) for fold in places]),
     )
     data = [
@@ -60,7 +60,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         draw.line(rounds, mean, HELD_OUT, words("picture.folds.mean"), 4),
         draw.dots([best], [mean.min()], HELD_OUT, size=16, symbol="star"),
     ]
-    across = draw.bare_axis(words("control.round"), [0, len(rounds) + 1])
+    across = draw.bare_axis(words("picture.control.round"), [0, len(rounds) + 1])
     losses = draw.chart(data, across, axis("logloss", span(curves)))
     figures = {"best_round": best, "earliest": bests.min(), "latest": bests.max()}
     return View([[Panel(shares, 160)], [Panel(losses, 250)]], example, figures)

@@ -48,7 +48,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
             draw.line(grid, total + penalty, GAIN, words("picture.leaf.objective"), 4),
             draw.dots([w], [lowest], MODEL, size=14),
         ]
-        notes = [draw.note(w, lowest, f"<b>w* = {draw.tidy(w)}</b>", MODEL, 14, yshift=-20)]
+        notes = [draw.note(w, lowest, f"<b>w* = {draw.tidy(w)}</b>", MODEL, 14, xanchor="right", yshift=-16)]
     across = axis(words("picture.leaf.weight"), span(grid, pad=0))
     up = axis(words("picture.leaf.change"), [1.2 * plain_lowest, -0.9 * plain_lowest])
     bottom = draw.note(leaf.weight, plain_lowest, f"−G/H = {draw.tidy(leaf.weight)}", yshift=-18)

@@ -52,7 +52,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     ]
     spot = example.x[OUTLIER], at["outlier"]
     data = [*fits, draw.dots(example.x, y, TRAIN, size=8), draw.rings([spot[0]], [spot[1]], MODEL)]
-    notes = [draw.note(*spot, words("picture.losses.outlier"), MODEL, xanchor="right", xshift=-12)]
+    notes = [draw.note(*spot, words("picture.losses.outlier"), MODEL, **draw.beside("left", 12))]
     notes += [draw.unknown(0.55, 0.65)] * veiled
     fit = draw.chart(data, draw.bare_axis("x", reach), axis("y", [0, HIGHEST + 2]), notes)
     panels = [[Panel(shape, 170) for shape in shapes(runs[chosen], chosen, words)], [Panel(fit, 240)]]

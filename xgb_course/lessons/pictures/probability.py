@@ -32,10 +32,11 @@ def waterfall(totals: Floats, names: list[str], lanes: int, reach: list[float], 
     starts, steps = np.append(0, totals[:-1]), np.diff(totals, prepend=0)
     colours = [TRAIN, *map(signed_colour, steps[1:])]
     data = [draw.bars(steps, range(len(steps)), colours, base=starts.tolist(), orientation="h", width=0.75)]
-    notes = [
-        draw.note(max(start, total), lane, draw.tidy(step, 3, signed=True), size=11, xanchor="left", xshift=3)
-        for lane, (start, step, total) in enumerate(zip(starts, steps, totals, strict=True))
-    ]
+    notes = []
+    for lane, (start, step, total) in enumerate(zip(starts, steps, totals, strict=True)):
+        low, high = sorted((start, total))
+        side, end = ("right", high) if low + high > 2 * totals[-1] else ("left", low)  # clear of the total
+        notes.append(draw.note(end, lane, draw.tidy(step, 3, signed=True), size=11, **draw.beside(side, 3)))
     shapes = [draw.upright(totals[-1], MODEL, "dot")]
     return draw.chart(data, axis(title, reach), draw.lanes(names, lanes), notes, shapes=shapes)
 

@@ -40,6 +40,8 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     trees = [Panel(outline(run, words, veiled), 250) for run in runs.values()]
     gains = [gain_of(node) for node in splits_of(full)]
     figures = {
+        "x": example.x,
+        "y": example.y,
         "gamma": gamma,
         "root_gain": gains[0],
         "last_gain": gains[-1],
@@ -89,7 +91,7 @@ def gain_bars(full: Tree, gamma: float, words: Words) -> Json:
     notes = [draw.note(gamma, 1, f"γ = {draw.tidy(gamma)}", MODEL, yref="paper", yanchor="bottom")]
     for lane, gain in enumerate(gains):
         text = f"{draw.tidy(gain)} {'≥' if gain >= gamma else '<'} γ"
-        notes.append(draw.note(max(gain, gamma), lane, text, xanchor="left", xshift=6))
+        notes.append(draw.note(max(gain, gamma), lane, text, **draw.beside("right", 6)))
     return draw.chart(
         [draw.bars(gains, range(len(gains)), colours, orientation="h", width=0.6)],
         axis(words("picture.gain"), [0, 1.6 * max(gains)]),

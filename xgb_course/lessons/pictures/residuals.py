@@ -3,12 +3,12 @@
 import numpy as np
 
 from xgb_course.lessons import drawing as draw
-from xgb_course.lessons.example import SIX_ROWS, Example
+from xgb_course.lessons.example import SIX_RESIDUALS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
 from xgb_course.marking import Slip
 from xgb_viz.figures import axis, span
 from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN
-from xgb_viz.steps import Stage, Step
+from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.words import Words
 
 ROUNDS = 10
@@ -33,12 +33,14 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         draw.dots(x, y, TRAIN, "y"),
     ]
     below = draw.sticks(x, np.zeros(len(x)), residuals)
-    notes = [
-        draw.note(value, residual, draw.tidy(residual, 3), yshift=10 if residual >= 0 else -10)
-        for value, residual in zip(x, residuals, strict=True)
+    means = 0 * residuals if veiled else tree.output(x[:, None]) / example.params["eta"]
+    ends = np.where(residuals >= 0, np.maximum(residuals, means), np.minimum(residuals, means))
+    notes = [  # each beyond its stick and the leaf's lines
+        draw.note(value, end, draw.tidy(residual, 3), yshift=10 if residual >= 0 else -10)
+        for value, end, residual in zip(x, ends, residuals, strict=True)
     ]
     if veiled:
-        notes.append(draw.unknown(0.75, 0.22))
+        notes.append(draw.unknown(0.75, 0.25))
     else:
         output, eta = tree.output(grid[:, None]), example.params["eta"]
         name = words("picture.residuals.after")
@@ -74,7 +76,8 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "last_leaves": Number(after[-1] - trace.base_margin[0]),
         "error_after": Number(((y - after) ** 2).sum()),
     }
-    return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.LEAVES))
+    step, selection = Step(count - 1, stage=Stage.LEAVES), Selection(node=right.id)
+    return View(panels, example, figures, answers, step=step, selection=selection)
 
 
-PICTURE = Picture(SIX_ROWS.with_params(eta=0.5, n_estimators=ROUNDS), controls, show, ("x", "y", "eta"))
+PICTURE = Picture(SIX_RESIDUALS.with_params(eta=0.5, n_estimators=ROUNDS), controls, show, ("x", "y", "eta"))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xgb_core.support.arrays import Floats, Mask
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Tree
@@ -23,7 +24,7 @@ def controls(example: Example) -> list[Control]:
     return [Control("round", counting(1, len(example.trace.rounds)), 2, Kind.SEQUENCE)]
 
 
-def missed_by(tree: Tree) -> np.ndarray:
+def missed_by(tree: Tree) -> Mask:
     """A row's g has the sign opposite to its label."""
     return tree.output(tree.trace.problem.train.X) * tree.g > 0
 
@@ -61,16 +62,21 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.GRADIENTS))
 
 
+def reach_of(x: Floats) -> list[float]:
+    """With room on the right for the last row's weight."""
+    return span(x, x[-1] + 0.04 * np.ptp(x), pad=0.1)
+
+
 def lanes_chart(trace: Trace, count: int, words: Words, veiled: bool) -> Json:
     x, labels = trace.problem.train.X[:, 0], 2 * trace.problem.train.y[:, 0] - 1
-    reach, data, notes, shapes = span(x, pad=0.1), [], [], []
+    reach, data, notes, shapes = reach_of(x), [], [], []
     for index in range(count):
         tree, lane = trace.rounds[index].trees[0], np.full(len(x), index)
         if veiled and index == count - 1:
             data.append(draw.rings(x, lane, MUTED, size=28))
             notes += [draw.note(value, index, draw.UNKNOWN, MUTED) for value in x]
             continue
-        sizes, missed = 10 + 44 * np.sqrt(tree.h), missed_by(tree)
+        sizes, missed = 10 + 44 * np.sqrt(tree.h, dtype=float), missed_by(tree)
         name = "" if index else words("picture.reweighting.missed")
         data.append(
             draw.dots(x, lane, [*map(signed_colour, labels)], size=sizes.tolist()) | {"hoverinfo": "skip"}
@@ -78,15 +84,18 @@ def lanes_chart(trace: Trace, count: int, words: Words, veiled: bool) -> Json:
         data.append(draw.rings(x[missed], lane[missed], MODEL, name, (sizes[missed] + 7).tolist()))
         for value, label, weight, size in zip(x, labels, tree.h, sizes, strict=True):
             notes.append(draw.note(value, index, "<b>+</b>" if label > 0 else "<b>−</b>", "#ffffff", 16))
-            beside = {"xanchor": "left", "xshift": size / 2 + 3}
-            notes.append(draw.note(value, index, draw.tidy(weight, 2), size=11, **beside))
-        edges = [reach[0], *([tree.root.split.threshold] if tree.root.split else []), reach[1] + 1]
+            notes.append(
+                draw.note(value, index, draw.tidy(weight, 2), size=11, **draw.beside("right", size / 2 + 5))
+            )
+        edges = [reach[0], *([tree.root.split.threshold] if tree.root.split else []), reach[1]]
         for leaf, low, high in zip(tree.leaves, edges, edges[1:], strict=False):
             shapes.append(draw.box(low, high, signed_colour(leaf.value), 0.18, (index - 0.46, index + 0.46)))
+            corner = {"yanchor": "top", "yshift": 2, **draw.beside("right", 1)}
+            notes.append(draw.note(low, index - 0.46, "+" if leaf.value > 0 else "−", size=12, **corner))
         say = f"e = {draw.tidy(tree.h[missed].sum(), 3)}<br>α = {draw.tidy(tree.record.step, 3)}"
         notes.append(draw.note(1, index, say, xref="paper", xanchor="left", xshift=6, align="left"))
     names = [words("picture.round", round=index + 1) for index in range(len(trace.rounds))]
-    across = draw.bare_axis("", [reach[0], reach[1] + 0.04 * np.ptp(x)], showticklabels=False)
+    across = draw.bare_axis("", reach, showticklabels=False)
     return draw.chart(data, across, draw.lanes(names), notes, shapes=shapes, margin=MARGIN | {"b": 0})
 
 
@@ -98,8 +107,7 @@ def vote_chart(trace: Trace, count: int, words: Words) -> Json:
         draw.bars(x, vote, [*map(signed_colour, vote)], width=0.4 * float(np.diff(x).min()), hoverinfo="y"),
         draw.rings(x[wrong], vote[wrong], MODEL),
     ]
-    reach = span(x, pad=0.1)
-    across = draw.bare_axis("x", [reach[0], reach[1] + 0.04 * np.ptp(x)], tickvals=x.tolist())
+    across = draw.bare_axis("x", reach_of(x), tickvals=x.tolist())
     title = draw.heading(words("picture.reweighting.vote", round=count))
     return draw.chart(
         data, across, axis("Σ α·f(x)", span([-most, most], pad=0.12)), [title], margin=MARGIN | {"b": 36}

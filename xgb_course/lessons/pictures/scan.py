@@ -10,16 +10,18 @@ from xgb_course.lessons.example import SIX_ROWS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
 from xgb_course.marking import Slip
 from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import GAIN, MODEL, MUTED, signed_colour
-from xgb_viz.steps import Selection
+from xgb_viz.numerals import read
+from xgb_viz.palette import GAIN, MODEL, MUTED, faded, signed_colour
+from xgb_viz.steps import Opened, Selection
 from xgb_viz.words import Words
 
 MARGIN = {"l": 96, "r": 10, "t": 22}
 
 
 def cuts_of(example: Example) -> pd.DataFrame:
+    """Thresholds are as they are shown, so that a lesson file can name one."""
     found = example.first_split.candidates().sort_values("threshold")
-    return found.assign(threshold=[float(draw.tidy(cut, 7).replace("−", "-")) for cut in found["threshold"]])
+    return found.assign(threshold=[read(draw.tidy(cut, 7)) for cut in found["threshold"]])
 
 
 def controls(example: Example) -> list[Control]:
@@ -59,7 +61,8 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         [Panel(sorted_rows(root, at["cut"], words), 200)],
         [Panel(gain_curve(root, cuts, len(passed), words, veiled), 210)],
     ]
-    return View(panels, example, figures, answers, selection=Selection(feature=0, candidate=int(cut.name)))
+    selection = Selection(candidate=int(cut.name), opened=Opened.GAIN)
+    return View(panels, example, figures, answers, selection=selection)
 
 
 def sorted_rows(root: Node, cut: float, words: Words) -> Json:
@@ -73,10 +76,11 @@ def sorted_rows(root: Node, cut: float, words: Words) -> Json:
     notes = []
     for lane, (name, values) in enumerate(lines.items()):
         for row, value in enumerate(values):
-            text, colour = draw.tidy(value, 3), signed_colour(value) if name == "g" else None
+            text, colour = draw.tidy(value, 3), None
+            tint: Json = {"bgcolor": faded(signed_colour(value), 0.3), "width": 36} if name == "g" else {}
             if lane > 3 and row == passed - 1:
                 text, colour = f"<b>{text}</b>", MODEL
-            notes.append(draw.note(x[row], lane, text, colour, 15))
+            notes.append(draw.note(x[row], lane, text, colour, 15, **tint))
     top: Json = {"yref": "paper", "yanchor": "bottom"}
     notes.append(draw.note(cut, 1, "← " + words("choice.left"), xanchor="right", xshift=-6, **top))
     notes.append(draw.note(cut, 1, words("choice.right") + " →", xanchor="left", xshift=6, **top))
@@ -102,11 +106,10 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, veiled
         draw.dots(known["threshold"], known["gain"], GAIN, size=11),
         draw.moves(draw.rings(thresholds, 0 * thresholds, MUTED, size=9), "cut", thresholds.tolist()),
     ]
+    sides = np.where(np.diff(known["gain"], prepend=0) > 0, "left", "right")  # clear of the curve
     notes = [
-        draw.note(
-            cut.threshold, cut.gain, draw.tidy(cut.gain), GAIN, 14, xanchor="right", xshift=-6, yshift=12
-        )
-        for cut in known.itertuples()
+        draw.note(cut.threshold, cut.gain, draw.tidy(cut.gain), GAIN, 14, yshift=12, **draw.beside(side))
+        for cut, side in zip(known.itertuples(), sides, strict=True)
     ]
     if veiled:
         notes.append(draw.note(thresholds[passed - 1], ceiling * 0.6, draw.UNKNOWN, MUTED, 40, xshift=22))
@@ -114,7 +117,7 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, veiled
         best = cuts[cuts["best"]]
         data.append(draw.rings(best["threshold"], best["gain"], MODEL, words("picture.scan.best"), 22))
     reach = span(root.tree.trace.problem.train.X, pad=0.1)
-    across = draw.bare_axis(words("control.cut"), reach, tickvals=thresholds.tolist())
+    across = draw.bare_axis(words("picture.control.cut"), reach, tickvals=thresholds.tolist())
     up = axis(words("picture.gain"), span([0, 1.15 * ceiling, cuts["gain"].min()]))
     shapes = [draw.upright(thresholds[passed - 1], MODEL)]
     return draw.chart(data, across, up, notes, shapes=shapes, margin=MARGIN | {"b": 38})

@@ -8,11 +8,11 @@ import numpy as np
 from xgb_core.support.arrays import Floats
 from xgb_core.tables.datasets import load_dataset
 from xgb_course.lessons import drawing as draw
-from xgb_course.lessons.example import SIX_ROWS, Example
+from xgb_course.lessons.example import SIX_RESIDUALS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
 from xgb_viz.figures import Json, axis, span
 from xgb_viz.palette import HELD_OUT, MODEL, MUTED, TRAIN
-from xgb_viz.steps import Stage, Step
+from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.words import Words
 
 RATES = (0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
@@ -58,7 +58,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "held_out_small": held_out_errors(RATES[1]).min(),
     }
     answers = {"error_after": Number(errors(example, eta)[1]), "held_out": Number(held_out_errors(eta).min())}
-    return View(panels, run, figures, answers, step=Step(stage=Stage.UPDATE))
+    return View(panels, run, figures, answers, step=Step(stage=Stage.UPDATE), selection=Selection(row=row))
 
 
 def bowl(path: Floats, label: float, row: int, words: Words, veiled: bool) -> Json:
@@ -69,7 +69,7 @@ def bowl(path: Floats, label: float, row: int, words: Words, veiled: bool) -> Js
     notes = [draw.arrow(a, b, MODEL) for a, b in pairwise(points) if abs(a[0] - b[0]) > half_width / 20]
     notes += [
         draw.heading(words("picture.steps.bowl", row=row + 1, y=draw.tidy(label))),
-        draw.note(*points[0], words("picture.start"), xanchor="right", xshift=-10),
+        draw.note(*points[0], words("picture.start"), **draw.beside("left", 10)),
         *([draw.unknown(0.5, 0.65)] if veiled else []),
     ]
     across = draw.bare_axis(words("picture.prediction"), span(grid, pad=0))
@@ -81,10 +81,18 @@ def curves(full: Floats, chosen: Floats, eta: float | None, colour: str, title: 
     data = [draw.line(rounds, full, MUTED, "η = 1", 1.5, dash="dot")]
     if eta is not None:
         data.append(draw.line(rounds, chosen, colour, f"η = {draw.tidy(eta)}", 3))
-    up = axis(words("picture.steps.error"), span([full.min() * 0.6, full[0] * 1.08]))
-    legend = {"x": 1, "xanchor": "right", "y": 0.85, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"}
-    across = draw.bare_axis(words("control.round"), span(rounds, pad=0.02))
+    highest = max(full[0], 0 if eta is None else chosen.max())
+    up = axis(words("picture.steps.error"), span([full.min() * 0.6, highest * 1.08]))
+    legend = {
+        "orientation": "h",
+        "x": 1,
+        "xanchor": "right",
+        "y": 0.62,
+        "yanchor": "top",
+        "bgcolor": "rgba(0,0,0,0)",
+    }
+    across = draw.bare_axis(words("picture.control.round"), span(rounds, pad=0.02))
     return draw.chart(data, across, up, [draw.heading(title)], legend=legend)
 
 
-PICTURE = Picture(SIX_ROWS.with_params(n_estimators=8), controls, show, ("x", "y"))
+PICTURE = Picture(SIX_RESIDUALS.with_params(n_estimators=8), controls, show, ("x", "y"))

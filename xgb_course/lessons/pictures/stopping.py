@@ -50,8 +50,9 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
             draw.line(rounds[1:], held_out[1:], HELD_OUT, words("picture.validation"), 3),
             draw.dots([best], [held_out[best]], HELD_OUT, size=16, symbol="star"),
         ]
-        notes = [draw.note(best, held_out[best], words("picture.best", round=best), HELD_OUT, yshift=-20)]
-    across, up = draw.bare_axis(words("control.round"), [0, ROUNDS + 1]), axis("logloss", [0, 1])
+        name = words("picture.best", round=best)
+        notes = [draw.note(best, held_out[best], name, HELD_OUT, yshift=-16, **draw.beside("right", 4))]
+    across, up = draw.bare_axis(words("picture.control.round"), [0, ROUNDS + 1]), axis("logloss", [0, 1])
     curves = draw.chart(data, across, up, notes, shapes=[draw.upright(count, MODEL)])
 
     figures = {"rounds": count, "all_rounds": ROUNDS, "flip_every": FLIP_EVERY, "training_loss": seen[count]}
