@@ -7,6 +7,8 @@ from xgb_core.inputs.problem import Problem
 from xgb_core.records import Move
 from xgb_core.support.arrays import Floats
 
+LEAST_CURVATURE = 1e-5  # along a flatter coordinate, the library takes no step
+
 
 def penalties(problem: Problem) -> tuple[float, float]:
     """λ and α are given for one row, so they grow with the total weight of the rows."""
@@ -24,7 +26,7 @@ def descend(problem: Problem, coefficients: Floats, g: Floats, h: Floats, class_
         reg_lambda, reg_alpha = (0.0, 0.0) if column is None else penalties(problem)
         w = float(coefficients[-1 if column is None else column, class_index])
         G, H = float(g @ x), float(h @ x**2)
-        target = float(soft_threshold(H * w - G, reg_alpha) / (H + reg_lambda)) if H >= 1e-5 else w
+        target = float(soft_threshold(H * w - G, reg_alpha) / (H + reg_lambda)) if H >= LEAST_CURVATURE else w
         change = eta * (target - w)
         g = g + h * x * change  # the parabola says how g moves, so the loss is not consulted again
         moves.append(Move(class_index, column, G, H, w, target, w + change))

@@ -13,30 +13,33 @@ from xgb_core.support.errors import InputError
 
 def measure(metric: str, problem: Problem, rows: Rows, margin: Floats) -> float:
     """One metric on one set of rows, as the library defines it."""
-    y, p = rows.y, problem.loss.prediction(margin).astype(np.float64)
+    if metric == "auc":
+        p = problem.loss.prediction(margin)[:, 0]
+        return auc(rows.y[:, 0], p, np.ones(len(p)) if rows.weights is None else rows.weights)
+    mean = float(np.average(row_terms(metric, problem, rows.y, margin).ravel(), weights=rows.weights))
+    return mean**0.5 if metric == "rmse" else mean
 
-    def mean(terms: Floats) -> float:
-        return float(np.average(terms.ravel(), weights=rows.weights))
 
+def row_terms(metric: str, problem: Problem, y: Floats, margin: Floats) -> Floats:
+    """Each row's part in a metric that is a mean."""
+    p = problem.loss.prediction(margin).astype(np.float64)
     match metric:
         case "rmse":
-            return mean((p - y) ** 2) ** 0.5
+            return (p - y) ** 2
         case "mae":
-            return mean(np.abs(p - y))
+            return np.abs(p - y)
         case "quantile":
-            return mean(Quantile(problem.params.quantile_alpha).value(y, p))
+            return Quantile(problem.params.quantile_alpha).value(y, p)
         case "logloss":
-            return mean(-y * safe_log(p) - (1 - y) * safe_log(1 - p))
+            return -y * safe_log(p) - (1 - y) * safe_log(1 - p)
         case "exploss":
-            return mean(Exponential().value(y, margin))
+            return Exponential().value(y, margin)
         case "error":
-            return mean((p > 0.5) != y)
+            return (p > 0.5) != y
         case "mlogloss":
-            return mean(-safe_log((y * p).sum(axis=1)))
-        case "merror":
-            return mean(p.argmax(axis=1) != y.argmax(axis=1))
-    assert metric == "auc"
-    return auc(y[:, 0], p[:, 0], np.ones(len(y)) if rows.weights is None else rows.weights)
+            return -safe_log((y * p).sum(axis=1))
+    assert metric == "merror"
+    return p.argmax(axis=1) != y.argmax(axis=1)
 
 
 def safe_log(p: Floats) -> Floats:

@@ -14,7 +14,6 @@ import pandas as pd
 from xgb_core.candidates import candidates_frame
 from xgb_core.histogram import BinnedColumns
 from xgb_core.records import NodeRecord, Split, Stop, TreeRecord
-from xgb_core.records import Refusal as Refusal
 from xgb_core.routing import leaves_reached, part_rows, tree_output
 from xgb_core.split import NodeRows, SortedColumns
 from xgb_core.support.arrays import Floats, Indices

@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.linear import after_moves, penalties
+from xgb_core.linear import LEAST_CURVATURE, after_moves, penalties
 from xgb_core.records import Move
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
@@ -54,7 +54,7 @@ def sentence(spot: Spot) -> Markup:
 def lines(spot: Spot) -> list[Line]:
     move = moves_so_far(spot)[-1]
     sums = spot.words.html("linear.sums", G=numeral(move.G), H=numeral(move.H))
-    if move.H < 1e-5:
+    if move.H < LEAST_CURVATURE:
         return [sums, spot.words.html("linear.flat")]
     reg_lambda, reg_alpha = penalties_on(spot, move)
     values = {"G": bracketed(move.G), "H": move.H, "w": bracketed(move.before), "lambda": reg_lambda}
@@ -135,7 +135,7 @@ def panels(spot: Spot) -> list[Json]:
     if move.target == move.before:
         return [
             table_panel(spot),
-            message_panel(title, words("linear.flat" if move.H < 1e-5 else "linear.settled")),
+            message_panel(title, words("linear.flat" if move.H < LEAST_CURVATURE else "linear.settled")),
         ]
     reach = 1.5 * max(abs(move.target - move.before), abs(move.target - move.after))
     w = np.append(

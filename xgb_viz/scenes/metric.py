@@ -3,8 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core import loss
-from xgb_core.metrics import safe_log
+from xgb_core.metrics import row_terms
 from xgb_core.support.arrays import Floats
 from xgb_viz.figures import Json
 from xgb_viz.numerals import apart, numeral
@@ -47,22 +46,10 @@ def summary(spot: Spot) -> Markup:
     return Markup(" · ").join(parts)
 
 
-def row_terms(spot: Spot) -> Floats:
-    """Each training row's part in the metric."""
-    y, margin = spot.trace.problem.train.y, spot.trace.margins(spot.rounds)
-    p = spot.trace.problem.loss.prediction(margin).astype(np.float64)
-    terms = {
-        "rmse": lambda: (p - y) ** 2,
-        "mae": lambda: np.abs(p - y),
-        "quantile": lambda: loss.Quantile(spot.settings.quantile_alpha).value(y, p),
-        "logloss": lambda: -y * safe_log(p) - (1 - y) * safe_log(1 - p),
-        "exploss": lambda: loss.Exponential().value(y, margin),
-        "error": lambda: (p > 0.5) != y,
-        "mlogloss": lambda: -safe_log((y * p).sum(axis=1)),
-        "merror": lambda: p.argmax(axis=1) != y.argmax(axis=1),
-    }[name_of(spot)]().ravel()
-    weights = spot.trace.problem.train.weights
-    return terms * (1.0 if weights is None else weights)
+def weighted_terms(spot: Spot) -> Floats:
+    problem = spot.trace.problem
+    terms = row_terms(name_of(spot), problem, problem.train.y, spot.trace.margins(spot.rounds)).ravel()
+    return terms * (1.0 if problem.train.weights is None else problem.train.weights)
 
 
 def lines(spot: Spot) -> list[Line]:
@@ -81,7 +68,7 @@ def lines(spot: Spot) -> list[Line]:
             rf"\text{{{metric}}} = {rule}",
             worked,
             "#value",
-            total=numeral(row_terms(spot).sum(), 5),
+            total=numeral(weighted_terms(spot).sum(), 5),
             n=count,
             value=value,
         ),
@@ -90,5 +77,5 @@ def lines(spot: Spot) -> list[Line]:
 
 def panels(spot: Spot) -> list[Json]:
     columns = given_columns(spot) | prediction_column(spot, spot.trace.margins(spot.rounds))
-    terms = None if name_of(spot) == "auc" else {"l": row_terms(spot)}
+    terms = None if name_of(spot) == "auc" else {"l": weighted_terms(spot)}
     return [rows_panel(spot, spot.words("panel.row_losses"), np.arange(len(spot.before)), columns, terms)]

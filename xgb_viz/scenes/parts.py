@@ -70,9 +70,9 @@ def chart_panel(title: str, figure: Json, top: int = 8, **more: Any) -> Json:
 
 
 def key_entry(part: Json) -> Markup:
-    marker, line = part.get("marker"), part.get("line", {})
+    marker, line = part.get("marker", {}), part.get("line", {})
     if part["type"] == "bar":
-        sign, colour = "■", part["marker"].get("line", marker)["color"]
+        sign, colour = "■", marker.get("line", marker)["color"]
     elif part["mode"] != "lines":
         sign, colour = SIGNS.get(marker["symbol"], "●"), marker.get("color") or line["color"]
     else:

@@ -6,8 +6,8 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.gain import soft_threshold
-from xgb_core.records import Stop
-from xgb_core.tree import Node, Refusal
+from xgb_core.records import Refusal, Stop
+from xgb_core.tree import Node
 from xgb_viz.figures import Json
 from xgb_viz.growth import State
 from xgb_viz.mathml import bracketed, opens, word
