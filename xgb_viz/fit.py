@@ -92,7 +92,8 @@ def outcome_name(trace: Trace, k: int, words: Words) -> str:
 def outcome_span(trace: Trace) -> list[float]:
     if trace.classes:
         return [-0.1, 1.1]
-    return span(trace.problem.train.y, trace.base_margin, trace.margins(len(trace.records)), pad=0.1)
+    every_round = (trace.margins(rounds) for rounds in range(len(trace.records) + 1))
+    return span(trace.problem.train.y, [(each.min(), each.max()) for each in every_round], pad=0.1)
 
 
 def class_codes(trace: Trace, part: int = 0) -> Indices:

@@ -63,6 +63,14 @@ def cut_numeral(threshold: float, column: Floats) -> str:
     return cell_numeral(threshold)
 
 
+def inequality(threshold: float, column: Floats) -> str:
+    """A threshold that lies only a rounding above one of the values is "≤ 0.82", not "< 0.8200001"."""
+    below = column[column < threshold]
+    if len(below) and threshold - below.max() <= 2 * np.spacing(abs(below.max())) and threshold not in column:
+        return f"≤ {cell_numeral(below.max())}"
+    return f"< {cut_numeral(threshold, column)}"
+
+
 def apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers that are compared, with digits enough that they look equal only if they are."""
     for digits in range(DIGITS, 17):
@@ -75,18 +83,21 @@ def apart(first: float, second: float) -> tuple[str, str]:
 def addends(terms: Sequence[float], total: float | None = None) -> tuple[list[str], str]:
     """Terms and their total, all to as many decimals as it takes for the shown sum to be exact.
 
-    Where a few more decimals do not do it, the terms nearest to halfway are rounded the other way.
+    Where a few more decimals do not do it, the total is that of the rounded terms, with a decimal to spare.
+    If that is too far out, the terms nearest to halfway are rounded the other way.
     """
     total = float(sum(terms)) if total is None else float(total)
     largest = max(abs(total), *(abs(float(term)) for term in terms))
     fewest = min(decimals_for(total or largest), decimals_for(largest, 6), 12)
-    for decimals in (fewest, fewest + 1, fewest + 2, fewest):
+    spare = (fewest + 1, 1 if total else 0)
+    for decimals, slack in ((fewest, 0), (fewest + 1, 0), (fewest + 2, 0), spare, (fewest, 0)):
         units = [round(float(term) * 10**decimals) for term in terms]
         short = round(total * 10**decimals) - sum(units)
-        if not short:
+        if abs(short) <= slack:
             break
-    for _ in range(min(abs(short), len(terms))):
-        way = 1 if short > 0 else -1
-        units[max(range(len(terms)), key=lambda i: way * (terms[i] * 10**decimals - units[i]))] += way
+    else:
+        for _ in range(min(abs(short), len(terms))):
+            way = 1 if short > 0 else -1
+            units[max(range(len(terms)), key=lambda i: way * (terms[i] * 10**decimals - units[i]))] += way
     shown = [fixed(Decimal(count).scaleb(-decimals), decimals) for count in (*units, sum(units))]
     return shown[:-1], shown[-1]

@@ -10,7 +10,7 @@ from xgb_core.support.arrays import Floats, Sums
 from xgb_core.trace import Trace
 from xgb_core.tree import Node
 from xgb_viz.memo import remembered
-from xgb_viz.numerals import cell_numeral, cut_numeral, numeral
+from xgb_viz.numerals import cell_numeral, inequality, numeral
 from xgb_viz.steps import Convention
 from xgb_viz.words import Words
 
@@ -46,7 +46,7 @@ def as_test(trace: Trace, split: Split, words: Words) -> Test:
             answers = (yes, no) if split.missing_left else (no, yes)
             return Test(feature.source.name, words("tree.is_blank"), *answers)
     if feature.source.kind == "number" or not 0 < split.threshold <= 1:
-        test = Test(feature.name, f"< {cut_numeral(split.threshold, values)}", yes, no)
+        test = Test(feature.name, inequality(split.threshold, values), yes, no)
     else:
         value = words("tree.true") if feature.value is None else feature.value
         test = Test(feature.source.name, f"= {value}", no, yes)

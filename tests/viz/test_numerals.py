@@ -3,7 +3,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from xgb_viz.numerals import addends, apart, cell_numeral, cut_numeral, numeral, read
+from xgb_viz.numerals import addends, apart, cell_numeral, cut_numeral, inequality, numeral, read
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,13 @@ def test_a_shown_threshold_parts_the_shown_values_as_the_real_one_does():
 def test_numbers_that_differ_look_different():
     assert apart(1.00001, 1.00002) == ("1.00001", "1.00002")
     assert apart(1 / 3, 1 / 3) == ("0.3333", "0.3333")
+
+
+def test_equal_terms_stay_equal():
+    assert addends([2 / 3, 2 / 3]) == (["0.6667", "0.6667"], "1.3334")
+
+
+def test_a_threshold_a_rounding_above_a_value_takes_that_value_in():
+    column = np.float32([0.81, 0.82, 0.83])
+    assert inequality(float(np.nextafter(column[1], 1)), column) == "≤ 0.82"
+    assert inequality(float(column[1]), column) == "< 0.82"

@@ -255,3 +255,9 @@ def test_figures_that_differ_only_in_their_last_bit_are_shown_apart():
 def test_a_coordinate_without_curvature_says_why_it_stays():
     trace = xgb_core.fit({"x": [0, 0, 0]}, [1, 2, 4], booster="gblinear", n_estimators=1)
     assert "too little curvature" in text(scene(trace, Step(stage=Stage.COORDINATE, node=1))["lines"])
+
+
+def test_the_axes_hold_a_fit_that_overshoots():
+    trace = stump({"x": [1, 2]}, [-1, 1], eta=2, n_estimators=2)  # ∓2 after one round, 0 after two
+    low, high = scene(trace, UPDATE)["panels"]["fit"]["layout"]["yaxis"]["range"]
+    assert low < -2 and high > 2

@@ -133,7 +133,11 @@ def adaboost_weight(spot: Spot) -> list[Line]:
     }
     worked = rf"\frac{{{'#s * ' if scale else ''}e^{{#power}}}}{{#Z}}"
     weight = equation(
-        rf"w = \frac{{{scale}e^{{-y F}}}}{{Z}}", worked, "#w", w=spot.gradients[1][spot.row], **values
+        rf"w = \frac{{{scale}e^{{-y F}}}}{{Σ {scale}e^{{-y F}}}}",
+        worked,
+        "#w",
+        w=spot.gradients[1][spot.row],
+        **values,
     )
     return [weight, spot.words.html("gradients.normaliser")]
 

@@ -26,18 +26,19 @@ def heatmap_panel(spot: Spot, search: Search, index: int) -> Json:
     across = ROOMY if len(search.gain) <= 12 * count and count <= 6 else FINE
     cells = cells_of(spot, search, across)
     best = search.best_in(cells, count * across).reshape(-1, across)
-    top = max(search.gain[search.allowed].max(initial=0), 1e-12)
+    top = search.gain[search.allowed].max(initial=0)
     marked = [at for at in {index, search.winner} if at is not None]
     outlines = [outline(*divmod(int(cells[at]), across), at == search.winner) for at in marked]
     longest = max(width_of(name[:LONGEST_NAME]) for name in spot.trace.problem.features)
     margin = {"l": round(53 + 12.5 * longest), "r": 14, "t": 4, "b": 22}
     chart = figure(
-        [grid(spot, search, best, top)], *axes(spot, search, across), shapes=outlines, margin=margin
+        [grid(spot, search, best, top or 1)], *axes(spot, search, across), shapes=outlines, margin=margin
     )
     window = {"lines": count, "line": int(cells[index]) // across, "tall": 5.6 + 2.4 * count}
     panel = chart_panel(spot.words("panel.heatmap"), chart, top=2, **window)
-    low, high = (numeral(spot.shown(search, gain)) for gain in (0.0, top))
-    panel["key"] = Markup('<span class="bl-scale">{} {}<i></i>{}</span>').format(spot.measure, low, high)
+    if top:
+        low, high = (numeral(spot.shown(search, gain)) for gain in (0.0, top))
+        panel["key"] = Markup('<span class="bl-scale">{} {}<i></i>{}</span>').format(spot.measure, low, high)
     return panel
 
 
