@@ -3,15 +3,16 @@
 Run `python benchmarks/classroom.py`. It prints two Markdown tables, and fails if a target is missed.
 
 Each line has a cold server of its own, and websocket clients on loopback (see visitor.py). They all open
-breast cancer at depth 4 at the same moment, go to steps spread evenly over the run, and then step every
-2 seconds, give or take a random half second. Every fifth also sets λ every 10 seconds, to a value that nobody
+breast cancer at depth 4 at the same moment, go to steps spread evenly over the run, and then step every 2
+seconds, give or take a random half second. Every fifth also sets λ every 10 seconds, to a value that nobody
 has used, so no fit of theirs is shared. A step is timed from when it was due until the server has answered
-it. That is longer than a student waits, since the browser already holds the next scene. The lone visitor only
-steps. After 40 the class grows by 10 until the 95th percentile is more than 5 times the lone visitor's.
+it. That is longer than a student waits, since the browser already holds the next scene. The lone visitor
+only steps, and every scene is new to the server, whereas a class shares most of its scenes. After 40 the
+class grows by 20 until the 95th percentile is more than 5 times the lone visitor's.
 
 In the second table one visitor steps and sets λ in the same way, while another trains the most that the
-sidebar allows, over and over: on the largest bundled set, and on a table at the limit of rows and cells. Nobody
-is frozen if every step is answered before the next is due.
+sidebar allows, over and over: on the largest bundled set, and on a table at the limit of rows and cells.
+Nobody is frozen if every step is answered before the next is due.
 """
 
 import asyncio
@@ -107,7 +108,7 @@ def class_line(size: int, timings: Timings, alone: Timings) -> list[str]:
 
 def class_table(alone: Timings, seconds: int, most: int) -> str:
     lines, verdict = [class_line(1, alone, alone)], ""
-    for size in range(CLASS_SIZE, most + 1, 10):
+    for size in range(CLASS_SIZE, most + 1, 20):
         timings = class_of(size, seconds)
         lines.append(class_line(size, timings, alone))
         if timings.faults or timings.p95 > TARGET * alone.p95:

@@ -2,11 +2,11 @@
 
 Run `python benchmarks/pages.py`. It prints a Markdown table, and fails if a target is missed.
 
-A copy of the app, in which two pages are left empty, serves bike sharing with 100 rounds to Chromium. For each
-view of each page, a new λ is fitted while an empty page is on show, so that nothing about the run is cached.
-Then three things are timed inside the page (see pages.js): going to the other empty page, going from there to
-the view, and moving its round back by one. Compare has a pinned run beside the new one. Cross-validation is
-left out, since it trains. The figures are medians.
+A copy of the app, in which two pages are left empty, serves bike sharing with 100 rounds to Chromium. For
+each view of each page, a new λ is fitted while an empty page is on show, so that nothing about the run is
+cached. Then three things are timed inside the page (see pages.js): going to the other empty page, going from
+there to the view, and moving its round back by one. Compare has a pinned run beside the new one. Cross-
+validation is left out, since it trains. The figures are medians.
 """
 
 import shutil

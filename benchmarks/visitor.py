@@ -15,6 +15,7 @@ from typing import Any
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Common_pb2 import StringArray
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -22,6 +23,7 @@ from websockets import Subprotocol
 from websockets.asyncio.client import ClientConnection, connect
 
 KEPT_SCENES = 12
+RESTARTED = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 PATIENCE = 120  # seconds of silence
 
 
@@ -41,7 +43,7 @@ def state_of(element: Element) -> WidgetState | None:
         return WidgetState(id=widget.id, string_value=widget.raw_value)
     if kind in ("slider", "button_group"):
         values = widget.raw_value if kind == "slider" else widget.raw_values
-        return WidgetState(id=widget.id, string_array_value={"data": values})
+        return WidgetState(id=widget.id, string_array_value=StringArray(data=values))
     if kind != "number_input":
         return None
     if not widget.HasField("value"):
@@ -58,7 +60,7 @@ class Visitor:
         self.cached: deque[str] = deque(maxlen=2)  # the hashes of the latest large messages
         self.scenes: dict[str, list[str]] = {}  # the parts that each uses, the least lately used first
         self.page = self.fragment = self.stage = self.epoch = ""
-        self.index = self.last = self.bytes = 0
+        self.index = self.last = 0
         self.serial: float | None = None
 
     async def step(self) -> None:
@@ -115,15 +117,13 @@ class Visitor:
         while True:
             frame = await asyncio.wait_for(self.socket.recv(decode=False), PATIENCE)
             message = ForwardMsg.FromString(frame)
-            self.bytes += len(frame)
             self.cached.extend([message.hash] * message.metadata.cacheable)
             if message.HasField("navigation"):
                 self.page = message.navigation.page_script_hash
             elif message.delta.HasField("new_element"):
                 self.see(message.delta.new_element, message.delta.fragment_id)
-            elif message.HasField("script_finished"):
-                if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                    return
+            elif message.HasField("script_finished") and message.script_finished != RESTARTED:
+                return
 
     def see(self, element: Element, fragment: str) -> None:
         if element.HasField("exception") or element.alert.format == Alert.ERROR:

@@ -2,7 +2,6 @@
 
 from xgb_app.messages import inert, show_notices, tell
 from xgb_app.runs import (
-    change_settings,
     current_settings,
     current_source,
     current_trace,
@@ -12,12 +11,10 @@ from xgb_app.runs import (
     use_trace,
 )
 from xgb_app.source import Source
-from xgb_app.visit import Place, open_step, place, words
+from xgb_app.visit import open_step, place, words
 
 __all__ = [
-    "Place",
     "Source",
-    "change_settings",
     "current_settings",
     "current_source",
     "current_trace",

@@ -3,6 +3,7 @@ import random
 import zlib
 from base64 import urlsafe_b64encode
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -13,6 +14,7 @@ import xgb_core
 from xgb_app.fits import BUNDLED_FITS, Fit
 from xgb_app.links.reading import MOST_WORK
 from xgb_app.links.table import packed, unpacked
+from xgb_app.settings import opening_settings
 from xgb_app.source import Source
 from xgb_app.visit import Run
 from xgb_core.tables.datasets import DATASETS
@@ -86,6 +88,14 @@ def test_a_link_of_this_version_opens_to_its_place_and_is_written_again(follow, 
     assert visit.language == query[-2:]
     assert "link" not in notices(app) and "链接" not in notices(app)
     assert shared_query(app).partition("&")[2] == query.partition("&")[2]
+
+
+def test_the_bundled_sets_open_as_they_did_for_links_of_this_version():
+    """A link leaves out what its data set opens with, so changing that would change every such link."""
+    kept = json.loads(Path(__file__).with_name("openings-0.1.json").read_text("utf-8"))
+    for name, opening in kept.items():
+        source = Source.bundled(name)
+        assert {"held_out": source.held_out, **opening_settings(source, {})} == opening, name
 
 
 def test_a_typed_table_of_this_version_comes_back_whole():

@@ -46,9 +46,7 @@ def height_for(table: pd.DataFrame) -> int:
 
 def left_out(table: pd.DataFrame) -> str:
     shown = importance.MOST_FEATURES
-    return (
-        " " + words()("results.features_shown", shown=shown, count=len(table)) if len(table) > shown else ""
-    )
+    return words()("results.features_shown", shown=shown, count=len(table)) if len(table) > shown else ""
 
 
 def attention(trace: Trace) -> None:
@@ -61,9 +59,8 @@ def attention(trace: Trace) -> None:
             open_step(Step(index, k, Stage.SPLIT, node))
 
     with toolbar():
-        shares = switch(
-            "shares", say("results.gain"), {True: say("results.gain_share"), False: say("results.gain")}
-        )
+        scales = {True: say("results.gain_share"), False: say("results.gain")}
+        shares = switch("shares", say("results.gain"), scales, len(table) > 1)  # a lone feature has it all
         download("gain_by_round", lambda: table)
     chart(
         importance.attention_chart(table, say, shares),

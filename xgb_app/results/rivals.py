@@ -80,16 +80,16 @@ def pinned_pair() -> Rivals:
         st.button(
             label, "pin", icon=":material/push_pin:", type="secondary" if run else "primary", on_click=pin
         )
-        if run is None or run.trace is None:
+        if run is None or (kept_trace := run.trace) is None:
             st.markdown(say("compare.how_to_pin"))
             return {say("compare.current"): visit().run}
-        if run.trace is trace:
+        if kept_trace is trace:
             st.markdown(say("compare.now_change"))
-        elif not same_rows(run.trace, trace):
+        elif not same_rows(kept_trace, trace):
             st.markdown(say("compare.pinned_refitted"))
             run = on_these_rows(run)
         else:
-            st.markdown(inert(what_differs(run.trace, trace)))
+            st.markdown(inert(what_differs(kept_trace, trace)))
     return {say("compare.pinned"): run, say("compare.current"): visit().run}
 
 
@@ -135,7 +135,7 @@ def ready_made() -> Rivals:
         st.toggle(say("compare.on_own_rows"), **kept("on_own_rows", own))
     source = current_source() if own else Source.bundled(ready.example)
     settings = visit().run.settings if own else opening_settings(source, ready.for_example)
-    example = "" if own else " " + say("compare.example", name=say(f"dataset.{ready.example}.title"))
+    example = "" if own else say("compare.example", name=say(f"dataset.{ready.example}.title"))
     st.caption(inert(say(f"compare.ready.{name}.about") + example))
     values = ready.values
     if ready.parameter == "algorithm":

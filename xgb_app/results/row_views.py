@@ -45,7 +45,9 @@ def paths_view(journey: Journey, rounds: int, k: int) -> None:
         leaf = journey.leaves[index][k]
         with columns[place % 2]:
             name, path = tree_name(trace, index, k, say), path_text(journey, index, k, say)
-            st.markdown(inert(say("row.path", tree=name, path=path, value=numeral(leaf.value, signed=True))))
+            st.markdown(
+                say("row.path", tree=inert(name), path=inert(path), value=numeral(leaf.value, signed=True))
+            )
             lit_tree(leaf.tree, leaf.lineage, f"path_{place}", 200, opener(trace, journey.training_row))
 
 

@@ -13,6 +13,7 @@ from xgb_viz.words import Words
 
 MEASURES = ("weight", "gain", "cover", "total_gain", "total_cover")
 MOST_FEATURES = 15
+INK = "rgb(31, 36, 48)"  # pictures.css turns text of this colour into the theme's own
 
 
 def splits_table(trace: Trace, rounds: int) -> pd.DataFrame:
@@ -68,6 +69,7 @@ def importance_chart(table: pd.DataFrame, words: Words) -> Json:
                 "xaxis": f"x{suffix}",
                 "text": ["★ " * won + numeral(value, 3) for value, won in zip(values, first, strict=True)],
                 "textposition": "auto",
+                "insidetextfont": {"color": ["white" if won else INK for won in first]},
                 "textangle": 0,
                 "constraintext": "none",
                 "cliponaxis": False,
@@ -132,8 +134,13 @@ def attention_chart(table: pd.DataFrame, words: Words, shares: bool = True) -> J
         "z": plain(colours[: len(shown)]),
         "text": [["" if np.isnan(gain) else numeral(gain) for gain in line] for line in gains[: len(shown)]],
         "zmin": 0,
+        "zmax": float(np.nanmax(colours)),
         "colorscale": GAIN_SCALE,
-        "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 10, "outlinewidth": 0}
+        "colorbar": {
+            "title": {"text": title, "side": "right", "font": {"size": 12}},
+            "thickness": 10,
+            "outlinewidth": 0,
+        }
         | ({"tickformat": ".0%"} if shares else {}),
         "hoverongaps": False,
         "hovertemplate": f"{in_round}<br>{words('results.gain')} %{{text}}<extra></extra>",

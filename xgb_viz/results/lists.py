@@ -9,7 +9,7 @@ from xgb_core.tree import Node
 from xgb_viz.numerals import addends, cell_numeral, numeral
 from xgb_viz.palette import HELD_OUT, MODEL, faded
 from xgb_viz.phrases import class_name, test_text
-from xgb_viz.results.classes import Verdicts
+from xgb_viz.results.classes import Verdicts, class_probabilities
 from xgb_viz.results.journey import Detour, Journey, leaf_step
 from xgb_viz.results.markup import html_table, link, paragraph, tiles
 from xgb_viz.results.residuals import regression_scores
@@ -152,8 +152,8 @@ def row_summary(journey: Journey, rounds: int, words: Words, with_cells: bool) -
 
 def verdict(journey: Journey, rounds: int) -> str:
     """The predicted number, or the most probable class with its probability."""
-    p, classes = journey.predictions[rounds].astype(np.float64), journey.trace.classes
+    prediction, classes = journey.predictions[[rounds]].astype(np.float64), journey.trace.classes
     if not classes:
-        return numeral(p[0])
-    p = np.r_[1 - p, p] if len(p) == 1 else p
+        return numeral(prediction[0, 0])
+    (p,) = class_probabilities(prediction)
     return f"{classes[p.argmax()]} (p = {numeral(p.max())})"

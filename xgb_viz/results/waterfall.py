@@ -92,16 +92,19 @@ def waterfall_chart(journey: Journey, rounds: int, k: int, words: Words) -> Json
         "line": {"color": MUTED, "width": 1},
         "hoverinfo": "skip",
     }
-    x = round_axis(words, last) | {"range": [-0.03 * last - 0.5, last + 0.7], "showgrid": False}
+    left, right, width = -0.03 * last - 0.5, last + 0.7, 0.76 if trace.classes else 1
+    x = round_axis(words, last, range=[left, right], showgrid=False)
     if trace.params.linear:
-        ticks = {"tickvals": places, "ticktext": [label(name, 14) for name in names], "automargin": True}
+        ticks = {"tickvals": places, "ticktext": [label(name, 20) for name in names], "automargin": True}
         x |= {"title": {"text": ""}} | (ticks if last < 40 else {"showticklabels": False})
-    lines = [level(margin, MODEL, words("row.margin_is", value=total))]
+    # The margin's line starts at the last bar, so that it strikes out no label.
+    start = {"x0": width * (places[-1] - left) / (right - left)}
+    lines = [level(margin, MODEL, words("row.margin_is", value=total)) | start]
     lines += [level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "dash") for value in truth]
     data, layout = [bars, joints, ends | clicks], {"shapes": lines, "hovermode": "x", "showlegend": True}
     if trace.classes:
         data += link_curve(journey, rounds, k, extent)
-        x["domain"] = [0, 0.76]
+        x["domain"] = [0, width]
         layout["xaxis2"] = axis(outcome_name(trace, k, words), [-0.06, 1.06], domain=[0.8, 1], dtick=0.5)
     unnamed = [series | {"showlegend": False} for series in data]
     return figure(unnamed, x, axis(words("row.margin"), extent), **layout)
