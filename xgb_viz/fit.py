@@ -206,4 +206,9 @@ def surface(trace: Trace, rounds: int, columns: tuple[int, ...], spans: list[lis
         "y": plain(y),
         "z": plain(z.reshape(CELLS, CELLS), 3 + (classes > 1)),
     }
-    return grid | {"zmin": low, "zmax": high, "colorscale": scale, "showscale": False, "hoverinfo": "skip"}
+    # The legend names the colours of classes. Those of numbers need a scale.
+    key = {
+        "showscale": not trace.classes,
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 4, "ypad": 0},
+    }
+    return grid | key | {"zmin": low, "zmax": high, "colorscale": scale, "hoverinfo": "skip"}
