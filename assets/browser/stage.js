@@ -197,7 +197,7 @@ class Stage {
       else if (this.pressed.present) this.source.present(false);
     }
     const editing = key?.startsWith("Arrow") && target === this.typingIn && target.ariaExpanded !== "false";
-    if (!KEYS[key] || editing || altKey || ctrlKey || metaKey || !this.root.isConnected) return;
+    if (!KEYS[key] || editing || altKey || ctrlKey || metaKey || !this.root.isConnected || !this.position) return;
     event.preventDefault();
     event.stopPropagation();
     if (shiftKey) this.toRound(this.roundOf(this.position.index) + KEYS[key]);

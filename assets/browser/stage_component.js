@@ -4,6 +4,7 @@
 const FIELDS = ["node", "row", "feature", "candidate", "opened", "page"];
 const KEPT_SCENES = 12;
 const AFTER_PAINT = 20; // milliseconds
+const PATIENCE = 3000;
 
 function keyOf({ index, selection, mode }) {
   return JSON.stringify([index, ...FIELDS.map((field) => selection[field] ?? null), mode]);
@@ -33,17 +34,31 @@ class Server {
 
   // A scene that is wanted now is asked for alone, so that it does not wait for its neighbours.
   request(position, likely) {
+    if (this.awaiting) return;
     const at = keyOf(position);
     const wanted = this.scenes.has(at) ? [...new Set(likely.map(keyOf))].filter((key) => !this.scenes.has(key)) : [at];
     if (at === this.sent?.at && wanted.every((key) => this.sent.wanted.includes(key))) return;
     this.sent = { epoch: this.epoch, at, wanted, has: [...this.parts.keys()], serial: Math.random() };
     clearTimeout(this.timer);
     // Sending makes Streamlit work, so a scene that is already here is painted first.
-    const send = () => this.component.setStateValue("request", this.sent);
-    this.timer = setTimeout(send, this.scenes.has(at) ? AFTER_PAINT : 0);
+    this.timer = setTimeout(() => this.send(), this.scenes.has(at) ? AFTER_PAINT : 0);
+  }
+
+  // One request at a time. Streamlit drops an unsent answer when the next run starts, and with it the stage.
+  send() {
+    this.awaiting = true;
+    this.component.setStateValue("request", this.sent);
+    this.timer = setTimeout(() => {
+      this.awaiting = false;
+      this.stage.draw();
+    }, PATIENCE);
   }
 
   receive({ epoch, scenes, parts, serial }) {
+    if (this.awaiting && serial === this.sent.serial) {
+      this.awaiting = false;
+      clearTimeout(this.timer);
+    }
     if (epoch !== this.epoch) this.scenes.clear();
     if (epoch !== this.epoch || serial === this.sent?.serial) this.sent &&= { ...this.sent, wanted: [] };
     this.epoch = epoch;
@@ -90,6 +105,7 @@ export default function (component) {
   // Streamlit calls this when the stage leaves the page.
   return () => {
     stage.stop();
+    clearTimeout(server.timer);
     for (const chart of stage.root.querySelectorAll(".bl-chart")) Plotly.purge(chart);
     stage.root.remove();
     delete parentElement.server;

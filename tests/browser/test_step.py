@@ -1,6 +1,7 @@
 """Step through in Chromium. The dosage figures are StatQuest's; the others come from xgboost."""
 
 import json
+import random
 import re
 from xml.etree import ElementTree
 
@@ -51,6 +52,17 @@ def test_no_fast_press_is_lost_whatever_has_focus(open_app):
             page.keyboard.press(key)
         reached(page, 2 + 7 * done)
     expect(page).to_have_url(re.compile("max_depth=4&.*round=3"))
+
+
+def test_the_stage_stays_on_the_page_through_a_flurry_of_presses(open_app):
+    page = open_app(f"{CANCER}&n_estimators=200&eta=0.05")
+    reached(page, 2)
+    stage, pauses = page.locator(".bl-stage").element_handle(), random.Random(0)
+    for _ in range(250):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(pauses.uniform(0, 90))
+    reached(page, 252)
+    assert stage.evaluate("stage => stage.isConnected")
 
 
 def test_play_runs_on_and_pauses(open_app):
