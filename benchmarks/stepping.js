@@ -3,7 +3,7 @@
 (shown) => {
   const state = () => {
     const element = document.querySelector(shown);
-    return element.ariaBusy === "true" ? null : (element.dataset.index ?? element.textContent);
+    return !element || element.ariaBusy === "true" ? null : (element.dataset.index ?? element.textContent);
   };
   const panels = () => [...document.querySelectorAll(".bl-panel")].filter((panel) => !panel.hidden);
   const isBlank = (panel) => !panel.querySelector(".bl-body:not([hidden]) :is(.trace, .hm, .node, tr, math, p, span)");
@@ -13,12 +13,13 @@
 
   window.nextPress = () => {
     const [before, placed] = [state(), layout()];
-    const result = { blank: false, jumped: false };
+    const result = { blank: false, jumped: false, lost: false };
     window.press = new Promise((resolve) => {
       const watch = (pressed) => {
-        result.blank ||= panels().some(isBlank);
+        result.blank ||= !document.querySelector(shown) || panels().some(isBlank);
         result.jumped ||= layout() !== placed;
-        if ([before, null].includes(state())) return requestAnimationFrame(() => watch(pressed));
+        result.lost = performance.now() - pressed > 3000;
+        if ([before, null].includes(state()) && !result.lost) return requestAnimationFrame(() => watch(pressed));
         setTimeout(() => resolve({ ...result, milliseconds: performance.now() - pressed })); // after the paint
       };
       window.onPress = ({ timeStamp }) => requestAnimationFrame(() => watch(timeStamp));

@@ -45,10 +45,12 @@ def line(pace: str, stage: Page, floor: Page) -> list[str]:
     for _ in range(TURNS):
         ours += [press(stage, PAUSES[pace]) for _ in range(PRESSES)]
         stage.wait_for_timeout(500)
-        theirs += [press(floor, PAUSES[pace])["milliseconds"] for _ in range(PRESSES)]
+        presses = [press(floor, PAUSES[pace]) for _ in range(PRESSES)]
+        theirs += [each["milliseconds"] for each in presses if not each["lost"]]
     times = [each["milliseconds"] for each in ours]
     figures = [f"{value:.0f}" for value in (median(times), quantiles(times, n=20)[-1], median(theirs))]
-    faults = [against(sum(each[fault] for each in ours), 0) for fault in ("blank", "jumped")]
+    counts = (sum(each[fault] for each in ours) for fault in ("lost", "blank", "jumped"))
+    faults = [f"{count} (MISSED)" if count else "0" for count in counts]
     return [pace, *figures, against(median(times) / median(theirs), 4), *faults]
 
 
@@ -60,7 +62,16 @@ def main() -> int:
         )
         floor = opened(browser, plain.url, "[data-testid=stText]")
         lines = [line(pace, stage, floor) for pace in PAUSES]
-    header = ["Presses", "Median, ms", "95th percentile, ms", "One line, ms", "÷ one line", "Blank", "Jumped"]
+    header = [
+        "Presses",
+        "Median, ms",
+        "95th percentile, ms",
+        "One line, ms",
+        "÷ one line",
+        "Lost",
+        "Blank",
+        "Jumped",
+    ]
     print(table := markdown(header, lines))
     return int("MISSED" in table)
 
