@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from xgb_app.binding import bound, one_of
 from xgb_app.settings import algorithms_for, objectives_for
 from xgb_app.source import Source
 from xgb_app.visit import words
@@ -37,26 +38,23 @@ def label_of(name: str) -> str:
     return f"{words()(f'parameter.{name}.label')} {PARAMETERS[name].symbol} `{name}`"
 
 
-def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Keywords for a widget that shows a value which is kept elsewhere, and reports a change to it."""
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
-
-
 def control(name: str, source: Source, params: Params, change: Callable[..., object]) -> None:
     """`change` is called with the new value as a keyword."""
     say, parameter, value = words(), PARAMETERS[name], getattr(params, name)
     label = say("parameter.algorithm.label") if name == "algorithm" else label_of(name)
     if isinstance(value, tuple):  # several metrics, of which the last decides; or a base score per class
         value = value[-1] if parameter.choices else None
-    common = bound(f"set_{name}", value, lambda new: change(**{name: new}))
-    common["help"] = say(f"parameter.{name}.help")
+    key, about = f"set_{name}", say(f"parameter.{name}.help")
+
+    def changed(new: Any) -> None:
+        change(**{name: new})
 
     if parameter.choices:
-        choices = list(dict.fromkeys([*choices_for(name, source, params), value]))
-        titles = {choice: choice_title(name, choice) for choice in choices}
-        st.selectbox(label, choices, format_func=titles.__getitem__, filter_mode=None, **common)
-    elif name in STOPS:
+        titles = {each: choice_title(name, each) for each in (*choices_for(name, source, params), value)}
+        st.selectbox(label, help=about, filter_mode=None, **one_of(key, titles, value, changed))
+        return
+    common: dict[str, Any] = {"help": about, **bound(key, value, changed)}
+    if name in STOPS:
         st.select_slider(label, sorted({*STOPS[name], value}), format_func="{:g}".format, **common)
     else:
         low, high = (

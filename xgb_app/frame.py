@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.links import check_place
 from xgb_app.messages import show_notices
 from xgb_app.runs import current_trace, resume

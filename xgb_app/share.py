@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.launch import lan_address
 from xgb_app.links import link_fields, link_query
 from xgb_app.links.fields import SAVED, UPLOADED

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from xgb_app.controls import IN_VIEW, applies, bound, control
+from xgb_app.binding import one_of
+from xgb_app.controls import IN_VIEW, applies, control
 from xgb_app.messages import inert
 from xgb_app.runs import change_settings, use_dataset, use_run
 from xgb_app.settings import filled_in
@@ -60,12 +61,11 @@ def dataset_choice() -> None:
     titles |= {name: say(f"dataset.{name}.title") for name in DATASETS}
     st.selectbox(
         say("sidebar.data"),
-        list(titles),
-        format_func=titles.__getitem__,
         help=say(f"dataset.{name}.about") if name else None,
         filter_mode=None,
-        **bound(
+        **one_of(
             "set_data",
+            titles,
             name or OWN_TABLE,
             lambda new: use_run(own) if own and new == OWN_TABLE else use_dataset(new),
         ),
@@ -79,10 +79,11 @@ def convention_choice() -> None:
     titles = {convention.value: say(f"sidebar.convention.{convention}") for convention in Convention}
     st.radio(
         say("sidebar.gain"),
-        list(titles),
-        format_func=titles.__getitem__,
         help=say("sidebar.gain_help"),
-        **bound(
-            "set_gain", place().convention.value, lambda new: setattr(place(), "convention", Convention(new))
+        **one_of(
+            "set_gain",
+            titles,
+            place().convention.value,
+            lambda new: setattr(place(), "convention", Convention(new)),
         ),
     )

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from xgb_app.binding import one_of
 from xgb_app.session import words
 from xgb_course.worksheets import KINDS, LARGEST_SEED, MOST_STUDENTS, worksheet_html
 
@@ -14,13 +15,12 @@ def worksheet_section() -> None:
     st.subheader(say("worksheet.section.title"), anchor="worksheets")
     st.caption(say("worksheet.section.about"))
     task, number, class_size = st.columns(3)
-    kind = task.selectbox(
-        say("worksheet.section.kind"),
-        KINDS,
-        format_func=lambda name: say(f"worksheet.kind.{name}"),
-        key="worksheet_kind",
-        persist_state="session",
+    titles = {name: say(f"worksheet.kind.{name}") for name in KINDS}
+    kind = st.session_state.get("chosen_worksheet", next(iter(KINDS)))
+    keywords = one_of(
+        "worksheet_kind", titles, kind, lambda new: st.session_state.update(chosen_worksheet=new)
     )
+    task.selectbox(say("worksheet.section.kind"), **keywords)
     seed, students = (
         column.number_input(
             say(f"worksheet.section.{name}"),

@@ -11,6 +11,8 @@ import segno
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.conftest import wait_until_drawn
+
 ROOM = "http://192.0.2.7:8501"  # an address reserved for examples; it is shown, never opened
 
 
@@ -32,6 +34,41 @@ def test_the_language_follows_the_browser_then_the_link_then_the_switch(open_app
     expect(page).to_have_url(re.compile(r"/results\?data=sine&eta=0.37&lang=zh$"))
     page.reload()
     expect(sidebar(page)).to_contain_text("0.37")
+
+
+def test_a_click_before_a_new_language_arrives_changes_no_setting(new_page, server):
+    """The browser then reports each list's choice by its label in the old language."""
+    page, held, slow = new_page(), [], False
+
+    def relay(browser_side):
+        def to_browser(message):
+            held.append((browser_side, message))
+            if not slow:
+                release()
+
+        browser_side.connect_to_server().on_message(to_browser)
+
+    def release():
+        while held:
+            browser_side, message = held.pop(0)
+            browser_side.send(message)
+
+    page.route_web_socket(re.compile("stream"), relay)
+    page.goto(f"{server}/?data=sine&eta=0.37&lang=en")
+    wait_until_drawn(page)
+    slow = True
+    page.get_by_text("中文").click()
+    page.wait_for_timeout(2000)
+    assert any("数据集".encode() in message for _, message in held)
+    page.get_by_role("link", name="Results").click()
+    page.wait_for_timeout(500)
+    slow = False
+    release()
+    expect(page).to_have_url(re.compile(r"/results\?data=sine&eta=0.37&lang=zh$"))
+    wait_until_drawn(page)
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)
+    page.get_by_role("link", name="对比").click()
+    expect(page).to_have_url(re.compile(r"/compare\?data=sine&eta=0.37&lang=zh$"))
 
 
 def test_quick_presses_of_a_control_all_count(open_app):

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.session import words
 from xgb_core import InputError, Trace
 from xgb_core.library import Promise, Report, check

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound, one_of
 from xgb_app.data.draft import Draft
 from xgb_app.session import words
 from xgb_core.tables.grid import SPARE_ROWS
@@ -31,15 +31,13 @@ def reading_controls(draft: Draft, way: str, change: Change) -> None:
         value, found = getattr(chosen, name), getattr(used, name)
         is_found = value is None and found is not None
         detect = say("data.detected", value=titles.get(found, found)) if is_found else say("data.detect")
-        shown = {DETECT: detect, **titles}
         st.selectbox(
             say(f"data.read.{name}"),
-            list(shown),
-            format_func=shown.__getitem__,
             filter_mode=None,
             width=200,
-            **bound(
+            **one_of(
                 f"{way}_{name}",
+                {DETECT: detect, **titles},
                 DETECT if value is None else value,
                 lambda new: change(**{name: None if new == DETECT else new}),
             ),

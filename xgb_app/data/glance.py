@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.data.desk import desk
 from xgb_app.pictures import chart, picture
 from xgb_app.session import current_trace, inert, open_step, place, words

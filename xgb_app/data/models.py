@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.controls import bound, label_of
+from xgb_app.binding import bound, one_of
+from xgb_app.controls import label_of
 from xgb_app.data import corrections
 from xgb_app.data.desk import desk
 from xgb_app.data.draft import Document, Draft
@@ -49,10 +50,8 @@ def describe(name: str, model: Model) -> None:
 def training_rows(opening: Opening, model: Model) -> Source | None:
     say = words()
     titles = {rows: say(f"data.model.rows_{rows}") for rows in ("file", "current")}
-    keywords = bound("model_rows", opening.rows, lambda new: setattr(opening, "rows", new))
-    st.radio(
-        say("data.model.rows"), list(titles), format_func=titles.__getitem__, horizontal=True, **keywords
-    )
+    keywords = one_of("model_rows", titles, opening.rows, lambda new: setattr(opening, "rows", new))
+    st.radio(say("data.model.rows"), horizontal=True, **keywords)
     if opening.rows == "current":
         return current_source()
 

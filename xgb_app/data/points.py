@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.data.corrections import task_control
 from xgb_app.data.desk import desk, follow_on
 from xgb_app.data.glance import tree_panel

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.data import corrections
 from xgb_app.data.desk import desk, follow_on
 from xgb_app.data.draft import Document, Draft

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.data.desk import desk
 from xgb_app.session import current_source, current_trace, inert, words
 

@@ -1,11 +1,13 @@
 """Which tree is exported, and how it is drawn."""
 
 from collections import Counter
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 import streamlit as st
 
+from xgb_app.binding import one_of
 from xgb_app.session import place, show_notices, words
 from xgb_core import Notice, Trace
 from xgb_core.support.messages import LANGUAGES
@@ -95,16 +97,8 @@ def choose_root(tree: Tree) -> int:
             return say("export.page.whole_tree")
         return say("export.page.node", node=node, test=test_text(tree.trace, split, say))
 
-    key = "export_root"
-    st.session_state[key] = root
-    st.selectbox(
-        say("export.page.root"),
-        ids,
-        format_func=name,
-        help=say("export.page.root_help"),
-        key=key,
-        on_change=lambda: start_from(tree, st.session_state[key]),
-    )
+    keywords = one_of("export_root", {node: name(node) for node in ids}, root, partial(start_from, tree))
+    st.selectbox(say("export.page.root"), help=say("export.page.root_help"), **keywords)
     return root
 
 

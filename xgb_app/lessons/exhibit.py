@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.lessons.progress import Progress
 from xgb_app.pictures import chart
 from xgb_app.session import Source, inert, open_step, use_source, words

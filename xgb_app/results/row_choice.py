@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.pictures import picture
 from xgb_app.results.widgets import choices, class_choice, part_names, switch, toolbar, whole_number
 from xgb_app.session import inert, words

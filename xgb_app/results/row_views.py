@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound
 from xgb_app.pictures import chart, picture
 from xgb_app.results.opening import follower, lit_tree, opener
 from xgb_app.results.row_choice import cell_input, followed_part

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from xgb_app.controls import bound
+from xgb_app.binding import bound, one_of
 from xgb_app.session import inert, words
 from xgb_core import InputError, Trace
 from xgb_core.tables.export import csv_bytes
@@ -54,8 +54,9 @@ def select(
     name: str, label: str, options: Mapping[Option, str], default: Any = None, width: int = 220
 ) -> Option:
     value = chosen(name, options, default)
-    titles = dict(options)
-    st.selectbox(label, list(options), format_func=titles.__getitem__, width=width, **kept(name, value))
+    st.selectbox(
+        label, width=width, **one_of(name, options, value, lambda new: choices().update({name: new}))
+    )
     return value
 
 

@@ -1,0 +1,28 @@
+"""Keywords for widgets that show a value which is kept elsewhere, and report a change to it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+
+def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def one_of(
+    key: str, titles: Mapping[Any, str], value: Any, change: Callable[[Any], object]
+) -> dict[str, Any]:
+    """For a select box or radio buttons, which the browser reports by title.
+
+    Just after a change of language it may report an old title, and then the new one. Neither is a choice.
+    """
+
+    def reported(new: Any) -> None:
+        nonlocal value
+        if new in titles and new != value:
+            value = new
+            change(new)
+
+    return {"options": list(titles), "format_func": titles.__getitem__, **bound(key, value, reported)}
