@@ -20,9 +20,13 @@ def choices() -> dict[str, Any]:
     return st.session_state.setdefault("results_choices", {})
 
 
+def keeper(name: str) -> Callable[[Any], None]:
+    return lambda new: choices().update({name: new})
+
+
 def kept(name: str, value: Any) -> dict[str, Any]:
     """Keywords for a widget that shows `value` and files a new one under `name`."""
-    return bound(name, value, lambda new: choices().update({name: new}))
+    return bound(name, value, keeper(name))
 
 
 def chosen(name: str, options: Mapping[Option, str], default: Any) -> Option:
@@ -54,9 +58,7 @@ def select(
     name: str, label: str, options: Mapping[Option, str], default: Any = None, width: int = 220
 ) -> Option:
     value = chosen(name, options, default)
-    st.selectbox(
-        label, width=width, **one_of(name, options, value, lambda new: choices().update({name: new}))
-    )
+    st.selectbox(label, width=width, **one_of(name, options, value, keeper(name)))
     return value
 
 
