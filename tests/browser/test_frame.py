@@ -58,8 +58,12 @@ def test_a_click_before_a_new_language_arrives_changes_no_setting(new_page, serv
     wait_until_drawn(page)
     slow = True
     page.get_by_text("中文").click()
-    page.wait_for_timeout(2000)
-    assert any("数据集".encode() in message for _, message in held)
+    for _ in range(300):
+        page.wait_for_timeout(100)
+        if redrawn := any("数据集".encode() in message for _, message in held):
+            break
+    assert redrawn
+    page.wait_for_timeout(1000)
     page.get_by_role("link", name="Results").click()
     page.wait_for_timeout(500)
     slow = False
