@@ -4,7 +4,7 @@
 const FIELDS = ["node", "row", "feature", "candidate", "opened", "page"];
 const KEPT_SCENES = 12;
 const AFTER_PAINT = 20; // milliseconds
-const PATIENCE = 3000;
+const PATIENCE = 3000; // milliseconds, after which an unanswered request no longer holds up the next
 
 function keyOf({ index, selection, mode }) {
   return JSON.stringify([index, ...FIELDS.map((field) => selection[field] ?? null), mode]);
