@@ -23,7 +23,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.fitting import against, markdown
 from tests.server import serving
 from xgb_core.support.assets import app_folder
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 VIEWS = {
     "results": ("curves", "fit", "errors", "importance"),

@@ -8,7 +8,7 @@ import pytest
 
 from xgb_app.cli import main
 from xgb_app.cli.console import COMMANDS
-from xgb_core.support.messages import LANGUAGES, catalogue
+from xgb_core.support.catalogues import LANGUAGES, catalogue
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])

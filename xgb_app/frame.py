@@ -10,8 +10,8 @@ from xgb_app.share import join_button, share_button
 from xgb_app.visit import place, visit, words
 from xgb_core.records import Ending
 from xgb_core.support.assets import asset
-from xgb_core.support.messages import LANGUAGES
-from xgb_viz.words import Words
+from xgb_core.support.catalogues import LANGUAGES
+from xgb_viz.text.words import Words
 
 
 def style() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from xgb_core.support.assets import asset
-from xgb_viz.figures import Json
+from xgb_viz.charts.figure import Json
 
 OnOpen = Callable[[Json], object]
 
@@ -21,7 +21,7 @@ def component(name: str, *scripts: str) -> Any:
 
 
 def chart(figure: Json, key: str, height: int = 320, on_open: OnOpen | None = None) -> None:
-    """Draw a chart from `xgb_viz.figures`. `on_open` gets `{what the trace opens: customdata or [x, y]}`."""
+    """Draw a chart. `on_open` gets `{what the trace opens: customdata or [x, y]}`."""
     show({"figure": figure, "height": height}, key, on_open)
 
 

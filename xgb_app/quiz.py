@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from xgb_course.questions import Question
 from xgb_viz.steps import Answer
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 class Attempt(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 
 from xgb_app.source import Source
 from xgb_core.inputs import params as table
+from xgb_core.inputs.keywords import canonical, default_objective, resolve, settle_method
 from xgb_core.inputs.params import OBJECTIVES, PARAMETERS, Params, task_of
-from xgb_core.inputs.settings import canonical, default_objective, resolve, settle_method
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 
 Settings = dict[str, Any]  # keywords for `fit`, under their own names; the rest keep their defaults
 

@@ -9,7 +9,7 @@ from xgb_app.runs import change_settings, use_dataset, use_run
 from xgb_app.settings import filled_in
 from xgb_app.visit import place, visit, words
 from xgb_core.inputs.params import PARAMETERS
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 from xgb_viz.steps import Convention
 
 OWN_TABLE = "own"

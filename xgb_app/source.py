@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from xgb_core import Trace, load_dataset
+from xgb_core.inputs.holdout import Parts, hold_out
 from xgb_core.inputs.params import OWN, task_of
 from xgb_core.inputs.target import apparent_task
-from xgb_core.tables.datasets import DATASETS
-from xgb_core.tables.holdout import Parts, hold_out
+from xgb_core.io.tables.datasets import DATASETS
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,14 +21,14 @@ from xgb_app.quiz import Attempt, quiz_form
 from xgb_app.visit import place, words
 from xgb_core.trace import Trace
 from xgb_course.questions import questions_at
-from xgb_viz.diagram import FORMATS, Look, font_notice, tree_bytes
-from xgb_viz.dot import tree_dot
-from xgb_viz.figures import Json
-from xgb_viz.memo import remembered
-from xgb_viz.playback import SCRIPTS, Packed, as_json, controls_text, outline, packed_scene
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes.veil import ANSWERS
+from xgb_viz.stage.packing import SCRIPTS, Packed, as_json, controls_text, outline, packed_scene
 from xgb_viz.steps import Display, Opened, Selection, nearest
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
+from xgb_viz.trees.diagram import FORMATS, Look, font_notice, tree_bytes
+from xgb_viz.trees.dot import tree_dot
 
 MOST_WANTED = 4
 

@@ -11,7 +11,7 @@ from xgb_app.source import Source
 from xgb_core import Trace
 from xgb_core.support.errors import Worded
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 FIRST_DATASET = "dosage"
 

@@ -31,12 +31,12 @@ the sums G and H are float64. The ancestors have no library to match, and keep t
 
 from typing import Any
 
-from xgb_core.interface.fitting import cv, fit
-from xgb_core.library import from_xgboost
-from xgb_core.storage.runs import load
+from xgb_core.api.fit_and_cv import cv, fit
+from xgb_core.io.saved_runs.run_file import load
+from xgb_core.io.tables.datasets import load_dataset
+from xgb_core.io.tables.reader import read_table
+from xgb_core.io.xgboost import from_xgboost
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.tables.datasets import load_dataset
-from xgb_core.tables.reader import read_table
 from xgb_core.trace import Trace
 
 __all__ = [
@@ -58,6 +58,6 @@ def __getattr__(name: str) -> Any:
     """The estimators wait until they are asked for, since scikit-learn is slow to import."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from xgb_core.interface import estimators
+    from xgb_core.api import estimators
 
     return getattr(estimators, name)

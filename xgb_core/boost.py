@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from xgb_core.algorithms import Algorithm, algorithm_for
-from xgb_core.bins import quantile_edges, running_edges
+from xgb_core.extensions.bins import quantile_edges, running_edges
+from xgb_core.extensions.histogram import BinnedColumns
+from xgb_core.extensions.linear import after_moves, descend, linear_output
+from xgb_core.extensions.sampling import FeatureSampler, sample_rows
 from xgb_core.grow import Bud, Grower
-from xgb_core.histogram import BinnedColumns
 from xgb_core.inputs.problem import Problem
-from xgb_core.linear import after_moves, descend, linear_output
 from xgb_core.loss import Logistic, OwnLoss, Softmax
 from xgb_core.metrics import EarlyStopping, measure
 from xgb_core.records import Ending, NodeRecord, RoundRecord, TreeRecord
 from xgb_core.routing import tree_output
-from xgb_core.sampling import FeatureSampler, sample_rows
 from xgb_core.split import SortedColumns
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core.algorithms import Algorithm
+from xgb_core.extensions.sampling import FeatureSampler
 from xgb_core.gain import split_gain
 from xgb_core.records import Split, Stop
 from xgb_core.routing import part_rows
-from xgb_core.sampling import FeatureSampler
 from xgb_core.split import Candidates, NodeRows
 from xgb_core.support.arrays import Floats, Indices, Mask
 

@@ -12,18 +12,18 @@ import pandas as pd
 from pandas.api.types import is_integer
 
 from xgb_core.algorithms import Algorithm, algorithm_for
-from xgb_core.histogram import BinnedColumns
+from xgb_core.api.frames import trees_frame
+from xgb_core.extensions.histogram import BinnedColumns
+from xgb_core.extensions.linear import after_moves, linear_output
 from xgb_core.inputs.params import Params
 from xgb_core.inputs.problem import Problem
-from xgb_core.interface.frames import trees_frame
-from xgb_core.linear import after_moves, linear_output
 from xgb_core.metrics import best_round, measure
 from xgb_core.records import Ending, Move, RoundRecord
 from xgb_core.routing import tree_output
 from xgb_core.split import SortedColumns
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.support.files import FilePath, write_whole
+from xgb_core.support.user_files import FilePath, write_whole
 from xgb_core.tree import Tree
 
 
@@ -144,13 +144,13 @@ class Trace:
 
     def save(self, path: FilePath) -> None:
         """Write the table, the settings and the trees as one file, which `xgb_core.load` opens."""
-        from xgb_core.storage.runs import run_bytes  # it imports this file
+        from xgb_core.io.saved_runs.run_file import run_bytes  # it imports this file
 
         write_whole(path, run_bytes(self))
 
     def save_xgboost(self, path: FilePath) -> None:
         """Write a model that xgboost loads and predicts the same from: JSON, or UBJ for a .ubj name."""
-        from xgb_core.library import save_xgboost  # it imports this file
+        from xgb_core.io.xgboost import save_xgboost  # it imports this file
 
         save_xgboost(self, path)
 

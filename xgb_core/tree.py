@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from xgb_core.candidates import candidates_frame
-from xgb_core.histogram import BinnedColumns
+from xgb_core.extensions.histogram import BinnedColumns
 from xgb_core.records import NodeRecord, Split, Stop, TreeRecord
 from xgb_core.routing import leaves_reached, part_rows, tree_output
 from xgb_core.split import NodeRows, SortedColumns
@@ -33,7 +33,7 @@ class Tree:
 
     def _repr_svg_(self) -> str:
         """A notebook shows the diagram. The core draws nothing, so it finds the drawing only by name."""
-        return resolve_name("xgb_viz.diagram:tree_bytes")(self, "svg").decode()
+        return resolve_name("xgb_viz.trees.diagram:tree_bytes")(self, "svg").decode()
 
     @property
     def trace(self) -> Trace:

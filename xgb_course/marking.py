@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum, auto
 from math import inf, isfinite
 
 from xgb_course.typed import Typed, readings
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 NOISE = 1e-6  # what float32 leaves of a true 0, or adds to a true 1
 CARRIED = 0.003  # the share by which an answer may be off when its working was rounded on the way

@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import isfinite
 from typing import NamedTuple
 
-from xgb_core.tables.numerals import NUMBER, THOUSANDS
+from xgb_core.io.tables.written_numbers import NUMBER, THOUSANDS
 
 LONGEST = 60
 LOOKALIKES = str.maketrans("−–—‐‑⁄∕÷。’", "-----///.'")

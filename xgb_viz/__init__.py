@@ -1,8 +1,7 @@
 """From a trace to pictures, sentences and files."""
 
-from xgb_viz.diagram import save_tree
-from xgb_viz.replay import save_replay
-from xgb_viz.results.notebook import (
+from xgb_viz.exports.replay import save_replay
+from xgb_viz.plots import (
     plot_confusion,
     plot_curves,
     plot_cv,
@@ -15,6 +14,7 @@ from xgb_viz.results.notebook import (
     plot_row,
     plot_waterfall,
 )
+from xgb_viz.trees.diagram import save_tree
 
 __all__ = [
     "plot_confusion",

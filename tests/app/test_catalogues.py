@@ -6,7 +6,7 @@ import pytest
 
 from xgb_core.inputs.params import PARAMETERS
 from xgb_core.support.assets import asset
-from xgb_core.support.messages import LANGUAGES, catalogue, entries
+from xgb_core.support.catalogues import LANGUAGES, catalogue, entries
 
 
 def fields(message):

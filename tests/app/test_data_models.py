@@ -5,7 +5,7 @@ import pytest
 
 from tests.app.data_page import open_way, run_of, said, upload
 from xgb_core import fit, load_dataset
-from xgb_core.storage import run_bytes
+from xgb_core.io.saved_runs import run_bytes
 
 xgboost = pytest.importorskip("xgboost")
 

@@ -10,7 +10,7 @@ from tests.app.data_page import open_way, run_of, said, shown_table, upload
 from tests.shared import shared_table
 from xgb_app.fits import BUNDLED_FITS
 from xgb_app.session import inert
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 
 FLATS = "area,region,price\n50,NA,100\n80,EU,150\n-200,AS,170\n120,EU,260\n"
 WAYS = ["bundled", "file", "paste", "edit", "points", "model", "saved"]

@@ -10,7 +10,7 @@ from tests.course.lessons import ANSWERS, lesson
 from xgb_app.messages import inert
 from xgb_core.inputs.params import PARAMETERS
 from xgb_course.lessons import files
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 LANGUAGES = pytest.mark.parametrize("language", ["en", "zh"])
 

@@ -17,7 +17,7 @@ from xgb_app.links.table import packed, unpacked
 from xgb_app.settings import opening_settings
 from xgb_app.source import Source
 from xgb_app.visit import Run
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 from xgb_viz.steps import FIRST_SPLIT, Convention, Opened, Selection, Stage, Step
 
 TYPED = Source(

@@ -15,8 +15,8 @@ from tests.viz.runs import run
 from xgb_app.results.rivals import READY, SWEEPS
 from xgb_app.visit import Run
 from xgb_core.inputs.params import PARAMETERS
-from xgb_core.support.messages import LANGUAGES
-from xgb_viz.words import Words
+from xgb_core.support.catalogues import LANGUAGES
+from xgb_viz.text.words import Words
 
 SHORT = {"n_estimators": 2}
 LINKS = {

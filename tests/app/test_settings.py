@@ -12,10 +12,10 @@ from xgb_app.links.writing import parameter_fields
 from xgb_app.settings import algorithms_for, changed, filled_in, opening_settings, settings_of, workable
 from xgb_app.source import Source
 from xgb_app.visit import Run
+from xgb_core.inputs.keywords import resolve
 from xgb_core.inputs.params import PARAMETERS
 from xgb_core.inputs.problem import prepare
-from xgb_core.inputs.settings import resolve
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 
 
 def walk(source, seed, count):

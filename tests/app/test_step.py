@@ -6,8 +6,8 @@ import pytest
 
 from tests.viz.reading import text
 from xgb_app.stage import Position, scene_at
-from xgb_core.tables.datasets import DATASETS
-from xgb_viz.playback import outline
+from xgb_core.io.tables.datasets import DATASETS
+from xgb_viz.stage.packing import outline
 from xgb_viz.steps import Display, Selection
 
 SETTINGS = [

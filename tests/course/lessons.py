@@ -2,7 +2,7 @@
 
 from xgb_course.lessons.files import lesson_files
 from xgb_course.marking import Slip
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 # The right answer, a wrong one, and the slip that it shows.
 ANSWERS = {

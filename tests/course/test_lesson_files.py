@@ -14,7 +14,7 @@ from xgb_course.lessons.files import lesson_files
 from xgb_course.lessons.pictures import PICTURES
 from xgb_course.lessons.reading import exhibit, read_lesson
 from xgb_course.marking import RIGHT, Slip, slipped
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "course.md").read_text("utf-8")
 OWN_LESSON = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]

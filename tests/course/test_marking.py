@@ -3,7 +3,7 @@ import random
 import pytest
 
 from xgb_course.marking import RIGHT, UNREADABLE, WRONG, Marking, Slip, Verdict, mark_number, slipped
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 @pytest.mark.parametrize(

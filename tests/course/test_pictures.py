@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from tests.course.lessons import lesson
-from xgb_core.tables.holdout import hold_out
+from xgb_core.inputs.holdout import hold_out
 from xgb_course.lessons.exhibit import figures_of
 from xgb_course.lessons.picture import Kind
 from xgb_course.lessons.pictures import PICTURES
 from xgb_course.lessons.reading import exhibit
 from xgb_viz.steps import steps_of
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ENGLISH, CHINESE = Words("en"), Words("zh")
 

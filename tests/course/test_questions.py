@@ -10,8 +10,8 @@ import xgb_core
 from tests.course.runs import RUNS, run
 from xgb_course.marking import RIGHT, UNREADABLE, WRONG, Slip, slipped
 from xgb_course.questions import questions_at
-from xgb_viz.numerals import read
 from xgb_viz.steps import FIRST_SPLIT, Convention, Display, Selection, Stage, Step, steps_of
+from xgb_viz.text.numerals import read
 
 T = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6]}), [2, 4, 3, 9, 8, 10]
 STUMPS = {"n_estimators": 2, "max_depth": 1}

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from xgb_core.library.checking import follow
-from xgb_core.library.comparison import strict_pairs
-from xgb_core.library.promises import has_other_formula
-from xgb_core.library.sources import read_model
+from xgb_core.io.xgboost.agreement import follow
+from xgb_core.io.xgboost.model_source import read_model
+from xgb_core.io.xgboost.node_pairs import strict_pairs
+from xgb_core.io.xgboost.promises import has_other_formula
 
 xgboost = pytest.importorskip("xgboost")
 

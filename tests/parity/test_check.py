@@ -8,12 +8,12 @@ import pytest
 
 import xgb_core
 from tests.parity.compare import needs_3_2, random_problem, xgboost
-from xgb_core.library import Promise, check
-from xgb_core.library.checking import follow
-from xgb_core.library.comparison import Fault
-from xgb_core.library.promises import Ground, ground_for
-from xgb_core.library.sources import read_model
-from xgb_core.library.training import library_params, train_library
+from xgb_core.io.xgboost import Promise, check
+from xgb_core.io.xgboost.agreement import follow
+from xgb_core.io.xgboost.library import library_params, train_library
+from xgb_core.io.xgboost.model_source import read_model
+from xgb_core.io.xgboost.node_pairs import Fault
+from xgb_core.io.xgboost.promises import Ground, ground_for
 
 
 def run(name="diabetes", **params):

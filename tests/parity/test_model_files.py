@@ -151,5 +151,5 @@ def test_no_damage_escapes_as_another_error():
     "limit", ["sources.MAX_FILE_BYTES", "model.MAX_NODES", "model.MAX_DEPTH", "opening.MAX_MARGINS"]
 )
 def test_limits(limit, monkeypatch):
-    monkeypatch.setattr(f"xgb_core.library.{limit}", 1)
+    monkeypatch.setattr(f"xgb_core.io.xgboost.{limit}", 1)
     assert "limit" in refusal(JSON)

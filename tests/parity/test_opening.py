@@ -11,7 +11,7 @@ from scipy import sparse
 import xgb_core
 from tests.parity.compare import needs_3_2, random_problem, xgboost
 from xgb_core import InputError, Notice, from_xgboost
-from xgb_core.library import Promise, check
+from xgb_core.io.xgboost import Promise, check
 
 X, y = xgb_core.load_dataset("diabetes")
 

@@ -3,7 +3,7 @@ import pytest
 
 import xgb_core
 from tests.parity.compare import assert_same_trees, library_model, random_problem, xgboost
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 
 
 @pytest.mark.parametrize("method", ["exact", "hist"])

@@ -4,7 +4,7 @@ import pytest
 import xgb_core
 from tests.parity.compare import xgboost
 from tests.parity.tables import odd_table
-from xgb_core.library import model_bytes
+from xgb_core.io.xgboost import model_bytes
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gblinear")
 

@@ -7,7 +7,7 @@ import pytest
 import xgb_core
 from tests.parity.compare import needs_3_2
 from tests.parity.tables import odd_table
-from xgb_core.library import script
+from xgb_core.io.xgboost import script
 
 
 def assert_script_repeats(trace, tmp_path, language="en"):

@@ -15,9 +15,9 @@ import xgb_core
 from tests.viz.reading import text
 from tests.viz.runs import run, stump
 from xgb_viz import save_tree
-from xgb_viz.diagram import draws_chinese
 from xgb_viz.scenes import scene
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.trees.diagram import draws_chinese
 
 SVG = "{http://www.w3.org/2000/svg}"
 ODD_NAMES = [

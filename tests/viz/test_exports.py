@@ -12,10 +12,10 @@ from pypdf import PdfReader
 
 import xgb_core
 from tests.viz.runs import NAMES, run, stump, table
-from xgb_viz import replay, save_replay
-from xgb_viz.dot import Look
-from xgb_viz.exports import bundles
-from xgb_viz.exports.tables import trace_csv, trace_json
+from xgb_viz import save_replay
+from xgb_viz.exports import bundles, replay
+from xgb_viz.exports.trace_tables import trace_csv, trace_json
+from xgb_viz.trees.dot import Look
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from xgb_viz.numerals import addends, apart, cell_numeral, cut_numeral, inequality, numeral, read
+from xgb_viz.text.numerals import addends, apart, cell_numeral, cut_numeral, inequality, numeral, read
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import streamlit as st
 from xgb_app.binding import bound
 from xgb_app.session import words
 from xgb_core import InputError, Trace
-from xgb_core.library import Promise, Report, check
-from xgb_core.library.promises import ground_for
-from xgb_viz.numerals import numeral
+from xgb_core.io.xgboost import Promise, Report, check
+from xgb_core.io.xgboost.promises import ground_for
+from xgb_viz.text.numerals import numeral
 
 INSTALL = 'python -m pip install "xgboost==3.2.*"'
 UNASKED_WORK = 20_000_000  # cells × trees; a larger check waits for its button

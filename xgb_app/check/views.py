@@ -9,11 +9,11 @@ from xgb_app.exports.buttons import download
 from xgb_app.pictures import picture
 from xgb_app.session import inert, words
 from xgb_core import InputError, Trace
-from xgb_core.library import Promise, Report, script
-from xgb_core.library.comparison import Figures, Pair
-from xgb_core.library.scripting import check_scriptable
+from xgb_core.io.xgboost import Promise, Report, script
+from xgb_core.io.xgboost.node_pairs import Figures, Pair
+from xgb_core.io.xgboost.script import check_scriptable
 from xgb_viz.exports.bundles import tree_title
-from xgb_viz.results.markup import html_table, link, tiles
+from xgb_viz.text.markup import html_table, link, tiles
 
 MOST_NODES = 255
 MOST_CELLS_SHOWN = 25_000

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from xgb_core import Trace
-from xgb_core.library import Promise, Report
-from xgb_core.library.comparison import Figures
+from xgb_core.io.xgboost import Promise, Report
+from xgb_core.io.xgboost.node_pairs import Figures
 from xgb_viz.exports.bundles import tree_title
-from xgb_viz.numerals import cell_numeral, numeral
-from xgb_viz.words import Words
+from xgb_viz.text.numerals import cell_numeral, numeral
+from xgb_viz.text.words import Words
 
 DIGITS = 7  # all that float32 has
 

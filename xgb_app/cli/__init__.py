@@ -9,7 +9,7 @@ from importlib import import_module
 
 from xgb_app.cli.console import COMMANDS, Parser, language_of, say
 from xgb_core import InputError, Notice
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

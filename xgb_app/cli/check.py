@@ -5,9 +5,9 @@ from argparse import Namespace
 import xgb_core
 from xgb_app.check import wording
 from xgb_app.cli.console import Parser
-from xgb_core import library
-from xgb_viz.dot import printable
-from xgb_viz.words import Words
+from xgb_core.io.xgboost import check
+from xgb_viz.text.words import Words
+from xgb_viz.trees.dot import printable
 
 STATUS = {True: 0, False: 1, None: 3}  # the promise is kept, is broken, or none was made; 2 is bad input
 
@@ -19,7 +19,7 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
 
 def run(given: Namespace, words: Words) -> int:
     trace = xgb_core.load(given.run)
-    report = library.check(trace)
+    report = check(trace)
     lines = [
         *wording.promise(report, words),
         *(f"{name}: {count}" for name, count in wording.counts(report, words)),

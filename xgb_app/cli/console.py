@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from xgb_core import InputError
-from xgb_core.support.messages import LANGUAGES
-from xgb_viz.dot import printable
-from xgb_viz.words import Words
+from xgb_core.support.catalogues import LANGUAGES
+from xgb_viz.text.words import Words
+from xgb_viz.trees.dot import printable
 
 COMMANDS = ("train", "export", "check", "worksheet")
 

@@ -7,15 +7,15 @@ from typing import Any
 import xgb_core
 from xgb_app.cli.console import Parser, check_output, say
 from xgb_core import InputError, Trace
-from xgb_core.library import model_bytes, script
-from xgb_core.support.files import write_whole
+from xgb_core.io.xgboost import model_bytes, script
+from xgb_core.support.user_files import write_whole
 from xgb_core.tree import Tree
-from xgb_viz.diagram import DIRECTIONS, FIGURES, FORMATS, Look, tree_bytes
 from xgb_viz.exports import bundles
-from xgb_viz.exports.tables import TABLES, trace_csv, trace_json
-from xgb_viz.replay import replay_html
+from xgb_viz.exports.replay import replay_html
+from xgb_viz.exports.trace_tables import TABLES, trace_csv, trace_json
 from xgb_viz.steps import Convention
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
+from xgb_viz.trees.diagram import DIRECTIONS, FIGURES, FORMATS, Look, tree_bytes
 
 DRAWING = ("round", "class", "figures", "direction", "max_depth", "root", "no_pruned", "convention")
 # For each ending, the options that have an effect. Any other is refused, not ignored.

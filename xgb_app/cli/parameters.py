@@ -4,9 +4,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from xgb_core import InputError
+from xgb_core.inputs.keywords import NAMES, OLD_NAMES, UNSUPPORTED, WITHOUT_EFFECT
 from xgb_core.inputs.params import PARAMETERS
-from xgb_core.inputs.settings import NAMES, OLD_NAMES, UNSUPPORTED, WITHOUT_EFFECT
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 KNOWN = (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *UNSUPPORTED, "num_class")
 

@@ -16,7 +16,7 @@ from xgb_app.cli import network
 from xgb_app.cli.console import COMMANDS, Parser
 from xgb_core import InputError
 from xgb_core.support.assets import app_folder
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:

@@ -10,10 +10,10 @@ import pandas as pd
 from xgb_app.cli.console import Parser
 from xgb_core import InputError, Notice, load_dataset
 from xgb_core.inputs.params import task_of
-from xgb_core.tables.datasets import DATASETS
-from xgb_core.tables.options import Options
-from xgb_core.tables.problem import CLASSIFICATION, REGRESSION, Examples, find_column, split_table
-from xgb_core.tables.reader import read_file
+from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, Examples, find_column, split_table
+from xgb_core.io.tables.read_options import Options
+from xgb_core.io.tables.reader import read_file
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 

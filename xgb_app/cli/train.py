@@ -13,18 +13,18 @@ from xgb_app.settings import opening_settings, workable
 from xgb_app.source import Source
 from xgb_core import InputError, Trace
 from xgb_core.boost import Training
+from xgb_core.inputs.holdout import hold_out
+from xgb_core.inputs.keywords import canonical, default_objective
 from xgb_core.inputs.problem import Problem, prepare
-from xgb_core.inputs.settings import canonical, default_objective
+from xgb_core.io.saved_runs import SUFFIX
+from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.io.tables.examples import REGRESSION, Examples
 from xgb_core.metrics import measure
-from xgb_core.storage import SUFFIX
-from xgb_core.tables.datasets import DATASETS
-from xgb_core.tables.holdout import hold_out
-from xgb_core.tables.problem import REGRESSION, Examples
-from xgb_viz.dot import printable
-from xgb_viz.exports.tables import applied_settings, metrics_table, trace_json
-from xgb_viz.exports.text import model_lines
-from xgb_viz.numerals import numeral
-from xgb_viz.words import Words
+from xgb_viz.exports.model_text import model_lines
+from xgb_viz.exports.trace_tables import applied_settings, metrics_table, trace_json
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.words import Words
+from xgb_viz.trees.dot import printable
 
 
 def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:

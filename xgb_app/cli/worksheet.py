@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from xgb_app.cli.console import Parser, check_output, say
 from xgb_core import InputError
-from xgb_core.support.files import write_whole
+from xgb_core.support.user_files import write_whole
 from xgb_course.worksheets import KINDS, worksheet_html
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:

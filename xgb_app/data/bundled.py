@@ -8,7 +8,7 @@ from xgb_app.data.edits import whole_table
 from xgb_app.data.glance import tree_panel
 from xgb_app.data.preview import preview
 from xgb_app.session import Source, current_source, inert, use_dataset, words
-from xgb_core.tables.datasets import DATASETS
+from xgb_core.io.tables.datasets import DATASETS
 
 
 def bundled_sets() -> None:

@@ -8,10 +8,10 @@ import streamlit as st
 from xgb_app.binding import bound, one_of
 from xgb_app.data.draft import Draft
 from xgb_app.session import words
-from xgb_core.tables.grid import SPARE_ROWS
-from xgb_core.tables.options import ENCODINGS, NO_HEADER, SEPARATORS, USUAL_MARKS, Options
-from xgb_core.tables.problem import TASKS, Examples
-from xgb_core.tables.reader import Reading
+from xgb_core.io.tables.examples import TASKS, Examples
+from xgb_core.io.tables.grid import SPARE_ROWS
+from xgb_core.io.tables.read_options import ENCODINGS, NO_HEADER, SEPARATORS, USUAL_MARKS, Options
+from xgb_core.io.tables.reader import Reading
 
 Change = Callable[..., object]  # called with the new value as a keyword
 

@@ -8,11 +8,11 @@ import pandas as pd
 
 from xgb_app.source import Source
 from xgb_core import InputError
-from xgb_core.tables.advice import Advice, advise
-from xgb_core.tables.options import Options
-from xgb_core.tables.problem import Examples, split_table, suggest_target, suggest_task
-from xgb_core.tables.reader import ZIP, Reading, read_bytes, read_pasted
-from xgb_core.tables.workbook import sheet_names
+from xgb_core.io.tables.column_advice import Advice, advise
+from xgb_core.io.tables.examples import Examples, split_table, suggest_target, suggest_task
+from xgb_core.io.tables.read_options import Options
+from xgb_core.io.tables.reader import ZIP, Reading, read_bytes, read_pasted
+from xgb_core.io.tables.workbook import sheet_names
 
 USUAL_HELD_OUT = 0.2
 FEW_ROWS = 50  # a smaller table is for working by hand, and keeps every row

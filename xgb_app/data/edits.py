@@ -7,9 +7,9 @@ from pandas.api import types
 
 from xgb_app.source import Source
 from xgb_app.visit import Run
+from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, split_table
+from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.support.errors import Worded
-from xgb_core.tables.columns import whole_if_possible
-from xgb_core.tables.problem import CLASSIFICATION, REGRESSION, split_table
 
 MOST_ROWS, MOST_COLUMNS = 1000, 50
 

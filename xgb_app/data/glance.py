@@ -7,9 +7,9 @@ from xgb_app.data.desk import desk
 from xgb_app.pictures import chart, picture
 from xgb_app.session import current_trace, inert, open_step, place, words
 from xgb_core.tree import Tree
-from xgb_viz.diagram import Look, tree_svg
-from xgb_viz.fit import fit_chart
+from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.steps import Selection, Stage, Step, searched
+from xgb_viz.trees.diagram import Look, tree_svg
 
 LEVELS = 4  # deeper ones are left to Step through
 MOST_ABREAST = 6  # more leaves than this fit the panel only one above the other

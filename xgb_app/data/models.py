@@ -16,7 +16,7 @@ from xgb_app.data.tables import uploader, what_was_read
 from xgb_app.session import Source, current_source, current_trace, inert, use_trace, words
 from xgb_core import InputError, Trace
 from xgb_core.inputs.params import PARAMETERS
-from xgb_core.library.model import Model
+from xgb_core.io.xgboost.model_reader import Model
 
 WAY = "model"
 ASKED = ("eta", "reg_lambda")

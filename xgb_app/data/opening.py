@@ -7,11 +7,11 @@ from xgb_app.data.draft import Draft, Roles, without_frames
 from xgb_app.source import Source
 from xgb_core import InputError, Trace
 from xgb_core.inputs.params import task_of
-from xgb_core.library.model import Model
-from xgb_core.library.opening import open_model
-from xgb_core.library.replay import Progress
-from xgb_core.library.sources import read_model
-from xgb_core.tables.problem import CLASSIFICATION, REGRESSION
+from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
+from xgb_core.io.xgboost.model_reader import Model
+from xgb_core.io.xgboost.model_replay import Progress
+from xgb_core.io.xgboost.model_source import read_model
+from xgb_core.io.xgboost.open_model import open_model
 
 
 @dataclass

@@ -10,10 +10,10 @@ import pandas as pd
 from xgb_app.source import Source
 from xgb_core import Trace
 from xgb_core.inputs.params import SQUARED
-from xgb_core.tables.problem import REGRESSION
-from xgb_viz.figures import Json, axis, figure
-from xgb_viz.fit import curve, surface
-from xgb_viz.palette import CLASSES, MUTED, SYMBOLS, faded
+from xgb_core.io.tables.examples import REGRESSION
+from xgb_viz.charts.figure import Json, axis, figure
+from xgb_viz.charts.fit_chart import curve, surface
+from xgb_viz.charts.palette import CLASSES, MUTED, SYMBOLS, faded
 
 SIDE, STEP = 10, 0.1
 REACH = 0.15  # about the radius of a drawn point

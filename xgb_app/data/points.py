@@ -9,7 +9,7 @@ from xgb_app.data.glance import tree_panel
 from xgb_app.data.plane import CLASS_NAMES, MOST_POINTS, SIDE, STEP, Plane, plane_chart
 from xgb_app.pictures import component
 from xgb_app.session import current_source, current_trace, words
-from xgb_core.tables.problem import REGRESSION
+from xgb_core.io.tables.examples import REGRESSION
 
 OPENING_DEPTH = 2  # such a tree can be read beside the plane
 BRUSHES = dict(zip(CLASS_NAMES, (":blue[●]", ":orange[▲]", ":green[■]"), strict=True))

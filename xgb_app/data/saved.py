@@ -11,8 +11,8 @@ from xgb_app.data.preview import notes
 from xgb_app.data.tables import uploader
 from xgb_app.session import current_source, current_trace, tell, use_trace, words
 from xgb_core import InputError, load
-from xgb_core.storage import SUFFIX, run_bytes
-from xgb_core.tables.export import csv_bytes
+from xgb_core.io.saved_runs import SUFFIX, run_bytes
+from xgb_core.io.tables.csv_writer import csv_bytes
 
 
 def saved_runs() -> None:

@@ -14,9 +14,9 @@ from xgb_app.data.glance import tree_panel
 from xgb_app.data.preview import notes, preview
 from xgb_app.session import current_source, inert, words
 from xgb_core import InputError
+from xgb_core.io.tables.read_options import Options
+from xgb_core.io.tables.reader import Reading
 from xgb_core.support import limits
-from xgb_core.tables.options import Options
-from xgb_core.tables.reader import Reading
 
 PASTE_EXAMPLE = "x\ty\n1\t5.6\n2\t5.7\n3\t6.4"
 

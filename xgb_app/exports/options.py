@@ -10,12 +10,12 @@ import streamlit as st
 from xgb_app.binding import one_of
 from xgb_app.session import place, show_notices, words
 from xgb_core import Notice, Trace
-from xgb_core.support.messages import LANGUAGES
+from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.tree import Node, Tree
-from xgb_viz.dot import DIRECTIONS, FIGURES, Look, drawn_nodes
 from xgb_viz.exports.bundles import trees_of
-from xgb_viz.phrases import class_name, test_text
-from xgb_viz.words import Words
+from xgb_viz.text.phrases import class_name, test_text
+from xgb_viz.text.words import Words
+from xgb_viz.trees.dot import DIRECTIONS, FIGURES, Look, drawn_nodes
 
 MOST_NODES = 1023  # in one picture
 MOST_ROOTS = 255  # offered in the list; a deeper one is reached by starting from one of these

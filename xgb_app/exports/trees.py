@@ -11,10 +11,10 @@ from xgb_app.pictures import picture
 from xgb_app.session import inert, show_notices, words
 from xgb_core import InputError, Notice, Trace
 from xgb_core.tree import Node, Tree
-from xgb_viz.diagram import FORMATS, font_notice, tree_bytes, tree_svg
-from xgb_viz.dot import Look, tree_dot
+from xgb_viz.charts.figure import Json
 from xgb_viz.exports import bundles
-from xgb_viz.figures import Json
+from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
+from xgb_viz.trees.dot import Look, tree_dot
 
 MOST_EFFORT = 10_000  # about a minute, during which the server is slow for everyone
 

@@ -9,10 +9,10 @@ from xgb_app.exports.buttons import card_heading, download
 from xgb_app.exports.options import KEPT
 from xgb_app.session import inert, place, show_notices, words
 from xgb_core import InputError, Notice, Trace
-from xgb_core.library import model_bytes
-from xgb_core.storage import SUFFIX, check_savable, run_bytes
-from xgb_viz.exports.tables import TABLES, check_rows, trace_csv, trace_json
-from xgb_viz.replay import replay_html, replayable_rounds
+from xgb_core.io.saved_runs import SUFFIX, check_savable, run_bytes
+from xgb_core.io.xgboost import model_bytes
+from xgb_viz.exports.replay import replay_html, replayable_rounds
+from xgb_viz.exports.trace_tables import TABLES, check_rows, trace_csv, trace_json
 
 
 def replay(trace: Trace, language: str) -> None:

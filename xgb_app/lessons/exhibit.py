@@ -12,7 +12,7 @@ from xgb_app.session import Source, inert, open_step, use_source, words
 from xgb_course.lessons.exhibit import Exhibit, option_name
 from xgb_course.lessons.lesson import Lesson
 from xgb_course.lessons.picture import Control, Kind, Mark, View
-from xgb_viz.figures import Json
+from xgb_viz.charts.figure import Json
 
 
 def exhibit_of(lesson: Lesson, progress: Progress) -> Exhibit:

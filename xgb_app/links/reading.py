@@ -28,9 +28,9 @@ from xgb_app.sidebar import CONTROLS
 from xgb_app.source import Source
 from xgb_app.visit import Run, first_run, visit
 from xgb_core import InputError, Notice, Trace
-from xgb_core.inputs.settings import NAMES, canonical
+from xgb_core.inputs.keywords import NAMES, canonical
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest, steps_of
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 # A link asks for no more than the sliders can, and not for the most of everything on a large table.
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}

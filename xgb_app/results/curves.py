@@ -15,11 +15,11 @@ from xgb_app.runs import PROGRESS_SECONDS
 from xgb_app.session import words
 from xgb_core import InputError, Trace
 from xgb_core.inputs.problem import Problem
-from xgb_viz.numerals import numeral
-from xgb_viz.results.folds import best_of_folds, check_repeatable, cross_validate, folds_chart
-from xgb_viz.results.learning import learning_chart, learning_summary, metric_table
-from xgb_viz.results.objective import objective_chart, objective_summary, objective_table
-from xgb_viz.results.runs import common_metrics
+from xgb_viz.results.cross_validation import best_of_folds, check_repeatable, cross_validate, folds_chart
+from xgb_viz.results.learning_curves import learning_chart, learning_summary, metric_table
+from xgb_viz.results.objective_curves import objective_chart, objective_summary, objective_table
+from xgb_viz.results.overlaid_runs import common_metrics
+from xgb_viz.text.numerals import numeral
 
 FOLDS = (2, 3, 4, 5, 10)
 

@@ -7,10 +7,10 @@ from xgb_app.results.opening import follower, opener
 from xgb_app.results.widgets import choices, download, kept, or_why_not, part_names, select, switch, toolbar
 from xgb_app.session import inert, words
 from xgb_core import Trace
-from xgb_viz.results.classes import Verdicts, confusion_table, roc_chart, roc_table
-from xgb_viz.results.journey import hardest_rows
-from xgb_viz.results.lists import class_tiles, confusion_markup, regression_tiles, row_list
+from xgb_viz.results.classification import Verdicts, confusion_table, roc_chart, roc_table
+from xgb_viz.results.followed_row import hardest_rows
 from xgb_viz.results.residuals import residual_chart, residual_table
+from xgb_viz.results.result_tables import class_tiles, confusion_markup, regression_tiles, row_list
 
 EVERY_CLASS = -1
 

@@ -7,9 +7,9 @@ from xgb_app.results.opening import follower, opener
 from xgb_app.results.widgets import class_choice, download, or_why_not, select, toolbar
 from xgb_app.session import words
 from xgb_core import Trace
-from xgb_viz.fit import fit_chart
-from xgb_viz.results.journey import predictions_table
-from xgb_viz.results.strip import strip, telling_columns
+from xgb_viz.charts.fit_chart import fit_chart
+from xgb_viz.results.followed_row import predictions_table
+from xgb_viz.results.single_trees import strip, telling_columns
 
 NONE = -1
 

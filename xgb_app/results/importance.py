@@ -8,11 +8,11 @@ from xgb_app.results.opening import opener
 from xgb_app.results.widgets import choices, class_choice, download, select, switch, toolbar
 from xgb_app.session import inert, open_step, words
 from xgb_core import Trace
-from xgb_viz.figures import Json
-from xgb_viz.phrases import dialect
+from xgb_viz.charts.figure import Json
 from xgb_viz.results import importance
-from xgb_viz.results.lists import split_list, split_table
+from xgb_viz.results.result_tables import split_list, split_table
 from xgb_viz.steps import Stage, Step
+from xgb_viz.text.phrases import dialect
 
 
 def importance_view(trace: Trace, rounds: int) -> None:

@@ -8,11 +8,11 @@ from xgb_app.session import open_step, place, words
 from xgb_app.visit import visit
 from xgb_core import Trace
 from xgb_core.tree import Node, Tree
-from xgb_viz.diagram import Look, tree_svg
-from xgb_viz.figures import Json
-from xgb_viz.results.journey import leaf_step
-from xgb_viz.results.lists import split_step
+from xgb_viz.charts.figure import Json
+from xgb_viz.results.followed_row import leaf_step
+from xgb_viz.results.result_tables import split_step
 from xgb_viz.steps import Opened, Selection, Stage, Step
+from xgb_viz.trees.diagram import Look, tree_svg
 
 
 def step_after(trace: Trace, rounds: int) -> Step:

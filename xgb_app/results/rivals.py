@@ -12,12 +12,12 @@ from xgb_app.session import Source, current_source, current_trace, fitted, inert
 from xgb_app.settings import Settings, algorithms_for, changed, opening_settings
 from xgb_app.visit import Run, visit
 from xgb_core import InputError, Trace
+from xgb_core.inputs.keywords import checked
 from xgb_core.inputs.params import PARAMETERS
-from xgb_core.inputs.settings import checked
 from xgb_core.records import Ending
-from xgb_viz.numerals import BLANK
 from xgb_viz.results.difference import same_rows
-from xgb_viz.results.runs import own_settings
+from xgb_viz.results.overlaid_runs import own_settings
+from xgb_viz.text.numerals import BLANK
 
 Rivals = dict[str, Run]  # by the name that is shown; each has its trace
 

@@ -11,8 +11,8 @@ from xgb_app.results.widgets import choices, class_choice, part_names, switch, t
 from xgb_app.session import inert, words
 from xgb_core import Trace
 from xgb_core.inputs.encoding import Column
-from xgb_viz.results.journey import Journey
-from xgb_viz.results.lists import row_summary
+from xgb_viz.results.followed_row import Journey
+from xgb_viz.results.result_tables import row_summary
 
 TYPED = -1
 FIELDS_AT_ONCE = 36

@@ -12,13 +12,13 @@ from xgb_app.results.widgets import choices, download, or_why_not, part_names, s
 from xgb_app.session import inert, words
 from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
-from xgb_viz.figures import Json
-from xgb_viz.numerals import numeral
-from xgb_viz.results.history import history_chart
-from xgb_viz.results.journey import Detour, Journey, detours, hardest_rows, history_table
-from xgb_viz.results.lists import detour_list, detour_table, row_list, tree_name, verdict
-from xgb_viz.results.strip import telling_columns
+from xgb_viz.charts.figure import Json
+from xgb_viz.results.followed_row import Detour, Journey, detours, hardest_rows, history_table
+from xgb_viz.results.result_tables import detour_list, detour_table, row_list, tree_name, verdict
+from xgb_viz.results.row_history import history_chart
+from xgb_viz.results.single_trees import telling_columns
 from xgb_viz.results.waterfall import path_text, sum_markup, terms_table, waterfall_chart
+from xgb_viz.text.numerals import numeral
 
 TREES_AT_ONCE = 4
 

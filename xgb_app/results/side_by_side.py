@@ -14,13 +14,13 @@ from xgb_app.runs import use_run
 from xgb_app.session import current_trace, inert, words
 from xgb_app.visit import Run
 from xgb_core import InputError, Trace
-from xgb_viz.figures import Json
-from xgb_viz.fit import fit_chart
-from xgb_viz.results import runs
+from xgb_viz.charts.figure import Json
+from xgb_viz.charts.fit_chart import fit_chart
+from xgb_viz.results import overlaid_runs
 from xgb_viz.results.difference import difference_in, first_difference
-from xgb_viz.results.explanation import explain, no_difference
-from xgb_viz.results.learning import learning_chart
-from xgb_viz.results.lists import tree_name
+from xgb_viz.results.difference_text import explain, no_difference
+from xgb_viz.results.learning_curves import learning_chart
+from xgb_viz.results.result_tables import tree_name
 
 ACROSS = 3
 
@@ -51,19 +51,19 @@ def curves_view(rivals: Rivals, rounds: int) -> None:
         open_in(list(rivals.values())[place], {"rounds": count})
 
     with toolbar():
-        metric = metric_choice(runs.common_metrics(traces))
+        metric = metric_choice(overlaid_runs.common_metrics(traces))
         swept = choices().get("compare.mode") == "sweep"
         layouts = {False: say("compare.together"), True: say("compare.apart")}
         apart = switch("sweep_apart" if swept else "apart", say("results.view"), layouts, swept)
-        download("comparison", lambda: runs.curves_table(traces, metric))
+        download("comparison", lambda: overlaid_runs.curves_table(traces, metric))
     if apart:
         charts = [
             learning_chart(trace, metric, say, min(rounds, len(trace.records))) for trace in traces.values()
         ]
         small_multiples(rivals, charts, "curves", open_in)
     else:
-        chart(runs.curves_chart(traces, metric, say, rounds), "curves_together", 300, open_round)
-    picture(runs.runs_list(traces, metric, rounds, say), "runs", on_open=open_round)
+        chart(overlaid_runs.curves_chart(traces, metric, say, rounds), "curves_together", 300, open_round)
+    picture(overlaid_runs.runs_list(traces, metric, rounds, say), "runs", on_open=open_round)
     st.caption(say("compare.opening"))
 
 
@@ -82,7 +82,7 @@ def small_multiples(
 ) -> None:
     across = 2 if len(charts) == 4 else min(len(charts), ACROSS)
     for place, ((name, run), figure) in enumerate(
-        zip(rivals.items(), runs.on_same_axes(charts), strict=True)
+        zip(rivals.items(), overlaid_runs.on_same_axes(charts), strict=True)
     ):
         if place % across == 0:
             columns = st.columns(across)

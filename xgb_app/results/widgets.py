@@ -10,8 +10,8 @@ import streamlit as st
 from xgb_app.binding import bound, one_of
 from xgb_app.session import inert, words
 from xgb_core import InputError, Trace
-from xgb_core.tables.export import csv_bytes
-from xgb_viz.phrases import class_name
+from xgb_core.io.tables.csv_writer import csv_bytes
+from xgb_viz.text.phrases import class_name
 
 Option = TypeVar("Option")
 

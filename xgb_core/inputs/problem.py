@@ -11,8 +11,8 @@ import pandas as pd
 from xgb_core import loss
 from xgb_core.inputs import params as table
 from xgb_core.inputs.encoding import Encoding, as_frame
+from xgb_core.inputs.keywords import as_float32, canonical, resolve
 from xgb_core.inputs.params import Params
-from xgb_core.inputs.settings import as_float32, canonical, resolve
 from xgb_core.inputs.target import Target, apparent_task, as_labels
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError, Notice

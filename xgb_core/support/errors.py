@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, ClassVar
 
-from xgb_core.support.messages import catalogue
+from xgb_core.support.catalogues import catalogue
 
 
 class Worded(Exception):

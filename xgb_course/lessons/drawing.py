@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
-from xgb_viz.figures import Json, axis, figure, plain
-from xgb_viz.numerals import numeral
-from xgb_viz.palette import MUTED, faded, signed_colour
+from xgb_viz.charts.figure import Json, axis, figure, plain
+from xgb_viz.charts.palette import MUTED, faded, signed_colour
+from xgb_viz.text.numerals import numeral
 
 UNKNOWN = "?"
 

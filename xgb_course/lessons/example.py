@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import pandas as pd
 
+from xgb_core.api.fit_and_cv import train
+from xgb_core.inputs.holdout import hold_out
 from xgb_core.inputs.params import PARAMETERS
 from xgb_core.inputs.problem import prepare
-from xgb_core.interface.fitting import train
 from xgb_core.support.errors import InputError
-from xgb_core.tables.holdout import hold_out
 from xgb_core.trace import Trace
 from xgb_core.tree import Node
 

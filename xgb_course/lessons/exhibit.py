@@ -7,7 +7,7 @@ from xgb_course.lessons.drawing import UNKNOWN, tidy
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Figure, Kind, Pick, Position, View
 from xgb_course.lessons.pictures import PICTURES
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 @dataclass(frozen=True)

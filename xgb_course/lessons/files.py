@@ -6,11 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from xgb_core.support.assets import asset
+from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.support.errors import InputError
-from xgb_core.support.messages import LANGUAGES
 from xgb_course.lessons.lesson import Lesson
 from xgb_course.lessons.reading import parsed, read_lesson
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 FOLDER = asset("lessons")
 MOST_BYTES = 100_000

@@ -9,8 +9,8 @@ from xgb_core.support.errors import InputError
 from xgb_course.lessons.drawing import tidy
 from xgb_course.lessons.exhibit import written
 from xgb_course.lessons.picture import Figure
-from xgb_viz.mathml import bracketed, math
-from xgb_viz.words import Words
+from xgb_viz.text.mathml import bracketed, math
+from xgb_viz.text.words import Words
 
 Figures = Mapping[str, Figure]
 

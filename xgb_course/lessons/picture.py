@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from xgb_course.lessons.example import Example
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json
+from xgb_viz.charts.figure import Json
 from xgb_viz.steps import FIRST_SPLIT, Selection, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 Position = Mapping[str, Any]  # each control's value, by name
 

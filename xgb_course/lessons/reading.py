@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from xgb_core.inputs.settings import canonical
+from xgb_core.inputs.keywords import canonical
 from xgb_core.support.errors import InputError
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.exhibit import Exhibit, figures_of
@@ -14,7 +14,7 @@ from xgb_course.lessons.filling import formula, sentence
 from xgb_course.lessons.lesson import Lesson, Line, Mistake, Prediction
 from xgb_course.lessons.picture import Control, Kind, Picture
 from xgb_course.lessons.pictures import PICTURES
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 FEWEST_ROWS, MOST_ROWS, LARGEST = 3, 12, 10_000  # what the pictures have room for
 Table = dict[str, Any]

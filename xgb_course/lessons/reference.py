@@ -6,6 +6,7 @@ from math import isfinite
 
 from markupsafe import Markup
 
+from xgb_core.inputs.keywords import OLD_NAMES, OLD_VALUES, WITHOUT_EFFECT
 from xgb_core.inputs.params import (
     ALGORITHMS,
     DEFAULTS_OF,
@@ -15,10 +16,9 @@ from xgb_core.inputs.params import (
     Parameter,
     Params,
 )
-from xgb_core.inputs.settings import OLD_NAMES, OLD_VALUES, WITHOUT_EFFECT
-from xgb_core.support.messages import LANGUAGES, catalogue
-from xgb_viz.results.markup import each
-from xgb_viz.words import Words
+from xgb_core.support.catalogues import LANGUAGES, catalogue
+from xgb_viz.text.markup import each
+from xgb_viz.text.words import Words
 
 METHODS = {"adaboost": "AdaBoost", "gbdt": "GBDT", "xgboost": "XGBoost", "lightgbm": "LightGBM"}
 ASPECTS = ("fits", "splits", "grows", "regularises", "blanks", "strengths", "weaknesses")

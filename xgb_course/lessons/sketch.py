@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from xgb_core.tree import Node, Tree
 from xgb_course.lessons.drawing import chart, dots, heading, line, note
-from xgb_viz.figures import Json
-from xgb_viz.palette import GAIN, MUTED, faded, signed_colour
+from xgb_viz.charts.figure import Json
+from xgb_viz.charts.palette import GAIN, MUTED, faded, signed_colour
 
 Place = tuple[float, int]  # across, and depth
 

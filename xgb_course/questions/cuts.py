@@ -14,8 +14,8 @@ from xgb_course.marking import RIGHT, UNREADABLE, WRONG, Marking, Slip, slipped
 from xgb_course.questions.gains import merit, settings, side
 from xgb_course.questions.question import BY_HAND, Examiner, Question, paragraph
 from xgb_course.typed import readings
-from xgb_viz.numerals import cell_numeral, numeral
 from xgb_viz.steps import Answer, Selection
+from xgb_viz.text.numerals import cell_numeral, numeral
 
 HIDES = frozenset({Answer.SPLIT, Answer.GAIN, Answer.PRUNED, Answer.WEIGHT})
 FEW_FEATURES = 3

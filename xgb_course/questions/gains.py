@@ -9,10 +9,10 @@ from xgb_core.records import Stop
 from xgb_core.tree import Node, part_rows
 from xgb_course.marking import RIGHT, WRONG, Slip, slipped
 from xgb_course.questions.question import Examiner, Givens, Question
-from xgb_viz.mathml import bracketed
-from xgb_viz.numerals import apart, numeral
-from xgb_viz.phrases import shown_gain
 from xgb_viz.steps import Answer, Convention, Selection
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.phrases import shown_gain
 
 HIDES = (Answer.GAIN, Answer.PRUNED, Answer.WEIGHT)
 

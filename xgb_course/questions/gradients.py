@@ -9,8 +9,8 @@ from xgb_core import loss
 from xgb_core.algorithms import AdaBoost
 from xgb_course.marking import RIGHT, WRONG, Slip
 from xgb_course.questions.question import Examiner, Givens, Question
-from xgb_viz.numerals import apart, numeral
 from xgb_viz.steps import Answer, Selection
+from xgb_viz.text.numerals import apart, numeral
 
 HIDES = (Answer.GRADIENTS,)
 FEW_CLASSES = 5  # of more, a prompt gives the probability in place of all the margins

@@ -7,15 +7,15 @@ import numpy as np
 
 from xgb_core import loss
 from xgb_core.algorithms import AdaBoost
-from xgb_core.linear import penalties as linear_penalties
+from xgb_core.extensions.linear import penalties as linear_penalties
 from xgb_core.tree import Node
 from xgb_course.marking import RIGHT, WRONG, Slip
 from xgb_course.questions.gains import class_weights, penalties, penalty_slips, settings, side, weight_of
 from xgb_course.questions.gradients import sigmoid
 from xgb_course.questions.quantiles import quantile_question
 from xgb_course.questions.question import Examiner, Givens, Question
-from xgb_viz.numerals import apart, numeral
 from xgb_viz.steps import Answer, Selection
+from xgb_viz.text.numerals import apart, numeral
 
 HIDES = (Answer.WEIGHT,)
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from xgb_core import loss
-from xgb_core.linear import linear_output
+from xgb_core.extensions.linear import linear_output
 from xgb_course.marking import RIGHT, WRONG, Slip
 from xgb_course.questions.gradients import FEW_CLASSES, first_weight, sigmoid, softmax_working
 from xgb_course.questions.quantiles import quantile_question
 from xgb_course.questions.question import Examiner, Givens, Question
-from xgb_viz.mathml import bracketed
-from xgb_viz.numerals import numeral
 from xgb_viz.steps import Answer, Selection
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import numeral
 
 HIDES = (Answer.PREDICTION,)
 FEW_TERMS = 3

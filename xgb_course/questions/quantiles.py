@@ -8,8 +8,8 @@ from xgb_core.inputs.params import QUANTILE
 from xgb_core.support.arrays import Floats
 from xgb_course.marking import RIGHT, WRONG
 from xgb_course.questions.question import Examiner, Question
-from xgb_viz.numerals import numeral
 from xgb_viz.steps import Answer, Selection
+from xgb_viz.text.numerals import numeral
 
 
 def quantile_question(

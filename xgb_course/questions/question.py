@@ -12,11 +12,11 @@ from xgb_core.inputs.params import Params
 from xgb_core.trace import Trace
 from xgb_core.tree import Node, Tree
 from xgb_course.marking import NOISE, RIGHT, UNREADABLE, Marking, Slip, mark_number
-from xgb_viz.mathml import bracketed
-from xgb_viz.numerals import DIGITS, apart, cut_numeral, numeral, read
-from xgb_viz.phrases import class_name, column_values, test_text
 from xgb_viz.steps import Answer, Display, Selection, Step
-from xgb_viz.words import Words
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import DIGITS, apart, cut_numeral, numeral, read
+from xgb_viz.text.phrases import class_name, column_values, test_text
+from xgb_viz.text.words import Words
 
 BY_HAND = 15  # the most rows that a prompt lists; of more, it gives the sums
 

@@ -8,7 +8,7 @@ from xgb_course.worksheets.exercise import KINDS, exercise
 from xgb_course.worksheets.key import worked_page
 from xgb_course.worksheets.sheet import Sheet
 from xgb_course.worksheets.working import solved
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 __all__ = ["KINDS", "LARGEST_SEED", "MOST_STUDENTS", "worksheet_html"]
 

@@ -4,9 +4,9 @@ from markupsafe import Markup
 
 from xgb_course.worksheets.exercise import ROUNDS
 from xgb_course.worksheets.sheet import Sheet, tag
-from xgb_viz.diagram import Look, tree_svg
 from xgb_viz.scenes import explanation
 from xgb_viz.steps import Display, Selection, Stage, Step
+from xgb_viz.trees.diagram import Look, tree_svg
 
 FIRST_ROW = Selection(row=0)
 

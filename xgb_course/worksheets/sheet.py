@@ -7,9 +7,9 @@ from markupsafe import Markup
 from xgb_core.trace import Trace
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
 from xgb_course.worksheets.working import FEATURES, Columns, Round, decimals, new_row, round_of
-from xgb_viz.mathml import math, word
-from xgb_viz.numerals import numeral
-from xgb_viz.words import Words
+from xgb_viz.text.mathml import math, word
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.words import Words
 
 GAIN = r"#gain = \frac{G_L^2}{H_L + λ} + \frac{G_R^2}{H_R + λ} - \frac{(G_L + G_R)^2}{H_L + H_R + λ}"
 WEIGHT = r"w = -\frac{G}{H + λ}"

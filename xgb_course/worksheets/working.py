@@ -11,9 +11,9 @@ from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_core.tree import Tree
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
-from xgb_viz.numerals import fixed, numeral
-from xgb_viz.phrases import sums_of
 from xgb_viz.steps import Convention
+from xgb_viz.text.numerals import fixed, numeral
+from xgb_viz.text.phrases import sums_of
 
 FEATURES = ("a", "b")
 DECIMALS = 3

@@ -14,11 +14,11 @@ from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Node, Tree
-from xgb_viz.diagram import font_notice, render, tree_bytes
-from xgb_viz.dot import FONT, INK, Look, drawn_nodes, printable, tree_dot
-from xgb_viz.phrases import class_name, test_text
 from xgb_viz.steps import Stage, Step, places_in
-from xgb_viz.words import Words
+from xgb_viz.text.phrases import class_name, test_text
+from xgb_viz.text.words import Words
+from xgb_viz.trees.diagram import font_notice, render, tree_bytes
+from xgb_viz.trees.dot import FONT, INK, Look, drawn_nodes, printable, tree_dot
 
 A4, SLIDE = (842, 595), (960, 540)  # in points, both lying on their side
 MARGIN, CAPTION_HEIGHT = 28, 30

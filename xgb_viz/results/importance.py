@@ -5,11 +5,11 @@ import pandas as pd
 
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.figures import Json, axis, figure, label, plain
-from xgb_viz.numerals import numeral
-from xgb_viz.palette import GAIN, GAIN_SCALE, faded, signed_colour
+from xgb_viz.charts.figure import Json, axis, figure, label, plain
+from xgb_viz.charts.palette import GAIN, GAIN_SCALE, faded, signed_colour
 from xgb_viz.results.parts import round_axis
-from xgb_viz.words import Words
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.words import Words
 
 MEASURES = ("weight", "gain", "cover", "total_gain", "total_cover")
 MOST_FEATURES = 15

@@ -6,9 +6,9 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
-from xgb_viz.figures import Json, axis
-from xgb_viz.palette import MODEL, MUTED
-from xgb_viz.words import Words
+from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts.palette import MODEL, MUTED
+from xgb_viz.text.words import Words
 
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 

@@ -5,11 +5,11 @@ import pandas as pd
 
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.figures import Json, axis, figure, plain, shown_rows, span
-from xgb_viz.memo import remembered
-from xgb_viz.palette import NEGATIVE, POSITIVE, signed_colour
+from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.charts.palette import NEGATIVE, POSITIVE, signed_colour
 from xgb_viz.results.parts import predictions
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
 
 BINS = 31
 

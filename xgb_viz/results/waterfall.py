@@ -7,16 +7,16 @@ import pandas as pd
 from markupsafe import Markup
 
 from xgb_core.inputs.params import EXPONENTIAL
-from xgb_viz.figures import Json, axis, figure, label, plain, span
-from xgb_viz.fit import outcome_name
-from xgb_viz.mathml import bracketed, math, word
-from xgb_viz.numerals import addends, numeral
-from xgb_viz.palette import HELD_OUT, MODEL, MUTED, signed_colour
-from xgb_viz.phrases import as_test, class_name
-from xgb_viz.results.journey import Journey
-from xgb_viz.results.markup import each, link
+from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.fit_chart import outcome_name
+from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, signed_colour
+from xgb_viz.results.followed_row import Journey
 from xgb_viz.results.parts import round_axis
-from xgb_viz.words import Words
+from xgb_viz.text.markup import each, link
+from xgb_viz.text.mathml import bracketed, math, word
+from xgb_viz.text.numerals import addends, numeral
+from xgb_viz.text.phrases import as_test, class_name
+from xgb_viz.text.words import Words
 
 MOST_LABELS = 13  # bars that have room for their values
 

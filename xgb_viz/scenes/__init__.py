@@ -11,9 +11,9 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.trace import Trace
-from xgb_viz.curves import loss_chart
-from xgb_viz.figures import Json, shown_rows
-from xgb_viz.fit import MOST_DOTS, fit_chart
+from xgb_viz.charts.figure import Json, shown_rows
+from xgb_viz.charts.fit_chart import MOST_DOTS, fit_chart
+from xgb_viz.charts.loss_curves import loss_chart
 from xgb_viz.scenes import (
     base,
     coordinate,

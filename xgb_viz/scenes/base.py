@@ -4,15 +4,15 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core import loss
-from xgb_viz.figures import Json, axis, figure, label, plain, shown_rows, span
-from xgb_viz.fit import class_colour
-from xgb_viz.numerals import addends, numeral
-from xgb_viz.palette import MODEL, TRAIN
-from xgb_viz.phrases import class_name
+from xgb_viz.charts.figure import Json, axis, figure, label, plain, shown_rows, span
+from xgb_viz.charts.fit_chart import class_colour
+from xgb_viz.charts.palette import MODEL, TRAIN
 from xgb_viz.scenes import metric
 from xgb_viz.scenes.parts import Line, chart_panel, dots, equation, message_panel, stroke, strong
 from xgb_viz.scenes.rows import given_columns, prediction_column, rows_panel
 from xgb_viz.scenes.spot import Spot
+from xgb_viz.text.numerals import addends, numeral
+from xgb_viz.text.phrases import class_name
 
 
 def origin(spot: Spot) -> str:

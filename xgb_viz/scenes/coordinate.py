@@ -3,20 +3,20 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.linear import LEAST_CURVATURE, after_moves, penalties
+from xgb_core.extensions.linear import LEAST_CURVATURE, after_moves, penalties
 from xgb_core.records import Move
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
-from xgb_viz.figures import Json, axis, figure, label, plain, span
-from xgb_viz.mathml import bracketed
-from xgb_viz.memo import remembered
-from xgb_viz.numerals import numeral
-from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN, signed_colour
-from xgb_viz.phrases import rounding_noise
+from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN, signed_colour
 from xgb_viz.scenes import rows
 from xgb_viz.scenes.parts import Line, chart_panel, dots, equation, message_panel, stroke, strong
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Stage
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.phrases import rounding_noise
+from xgb_viz.trace_cache import remembered
 
 
 def moves_so_far(spot: Spot) -> list[Move]:

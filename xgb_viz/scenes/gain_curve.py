@@ -6,12 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices
-from xgb_viz.figures import Json, axis, figure, label, plain, span
-from xgb_viz.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
-from xgb_viz.phrases import column_values
+from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.scenes.parts import chart_panel, dots, opening, stroke
 from xgb_viz.scenes.search import Search
 from xgb_viz.scenes.spot import Spot
+from xgb_viz.text.phrases import column_values
 
 MOST_ON_CURVE = 160
 MOST_BINS = 256

@@ -5,12 +5,9 @@ from markupsafe import Markup
 
 from xgb_core import loss
 from xgb_core.support.arrays import Mask
-from xgb_viz.figures import Json, axis, figure, plain, shown_rows, span
-from xgb_viz.fit import MOST_DOTS, sample_note
-from xgb_viz.mathml import bracketed
-from xgb_viz.numerals import addends, apart, numeral, read
-from xgb_viz.palette import GAIN, MODEL, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
-from xgb_viz.phrases import class_name
+from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.charts.fit_chart import MOST_DOTS, sample_note
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
 from xgb_viz.scenes import rows
 from xgb_viz.scenes.parts import (
     Line,
@@ -24,6 +21,9 @@ from xgb_viz.scenes.parts import (
     strong,
 )
 from xgb_viz.scenes.spot import Spot
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import addends, apart, numeral, read
+from xgb_viz.text.phrases import class_name
 
 
 def sentence(spot: Spot) -> Markup:

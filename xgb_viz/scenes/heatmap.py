@@ -5,15 +5,15 @@ from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
-from xgb_viz.dot import INK, width_of
-from xgb_viz.figures import Json, axis, figure, label, plain
-from xgb_viz.memo import remembered
-from xgb_viz.numerals import numeral
-from xgb_viz.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
-from xgb_viz.phrases import column_values
+from xgb_viz.charts.figure import Json, axis, figure, label, plain
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.scenes.parts import chart_panel
 from xgb_viz.scenes.search import Search
 from xgb_viz.scenes.spot import Spot
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.phrases import column_values
+from xgb_viz.trace_cache import remembered
+from xgb_viz.trees.dot import INK, width_of
 
 ROOMY, FINE = 10, 24  # cells across; roomy ones have their gain written in
 LONGEST_NAME = 22

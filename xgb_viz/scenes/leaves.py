@@ -6,11 +6,8 @@ from markupsafe import Markup
 from xgb_core import loss
 from xgb_core.gain import soft_threshold
 from xgb_core.tree import Node
-from xgb_viz.figures import Json, axis, figure, plain, shown_rows, span
-from xgb_viz.mathml import bracketed, opens
-from xgb_viz.numerals import addends, numeral
-from xgb_viz.palette import GAIN, MODEL, TRAIN
-from xgb_viz.phrases import sums_of
+from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
 from xgb_viz.scenes.parts import (
     Line,
     TableRow,
@@ -27,6 +24,9 @@ from xgb_viz.scenes.parts import (
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.scenes.stops import why_stopped
 from xgb_viz.steps import Convention, Opened
+from xgb_viz.text.mathml import bracketed, opens
+from xgb_viz.text.numerals import addends, numeral
+from xgb_viz.text.phrases import sums_of
 
 MOST_LEAVES = 128
 LINE_SEARCHES: dict[type, str] = {loss.Huber: "huber", loss.AbsoluteError: "median"}

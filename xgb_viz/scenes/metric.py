@@ -5,12 +5,12 @@ from markupsafe import Markup
 
 from xgb_core.metrics import row_terms
 from xgb_core.support.arrays import Floats
-from xgb_viz.figures import Json
-from xgb_viz.numerals import apart, numeral
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes.parts import Line, equation, link
 from xgb_viz.scenes.rows import given_columns, prediction_column, rows_panel
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Opened
+from xgb_viz.text.numerals import apart, numeral
 
 TERMS = {
     "rmse": r"(\hat{y}_i - y_i)^2",

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from xgb_viz.figures import Json
-from xgb_viz.mathml import math
+from xgb_viz.charts.figure import Json
+from xgb_viz.text.mathml import math
 
 UNKNOWN = "?"
 SIGNS = {"circle-open": "○", "diamond": "◆", "triangle-up": "▲", "triangle-down": "▼", "square": "■"}

@@ -4,15 +4,15 @@ from markupsafe import Markup
 
 from xgb_core.records import Split
 from xgb_core.tree import Node
-from xgb_viz.figures import Json, axis, figure, label, span
-from xgb_viz.mathml import opens, word
-from xgb_viz.numerals import addends, numeral
-from xgb_viz.palette import GAIN, MODEL, MUTED, faded
-from xgb_viz.phrases import shown_gain, test_text
+from xgb_viz.charts.figure import Json, axis, figure, label, span
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded
 from xgb_viz.scenes.parts import Line, chart_panel, equation, opening, strong
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.scenes.stops import on_paper
 from xgb_viz.steps import Opened
+from xgb_viz.text.mathml import opens, word
+from xgb_viz.text.numerals import addends, numeral
+from xgb_viz.text.phrases import shown_gain, test_text
 
 MOST_BARS = 15
 

@@ -7,13 +7,13 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices, Mask
-from xgb_viz.figures import Json
-from xgb_viz.mathml import bracketed, opens
-from xgb_viz.numerals import addends, numeral
-from xgb_viz.phrases import cell_text, class_name, sums_of
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes.parts import UNKNOWN, Line, TableRow, equation, link, markup_panel, table
 from xgb_viz.scenes.spot import PAGE, Spot
 from xgb_viz.steps import Convention
+from xgb_viz.text.mathml import bracketed, opens
+from xgb_viz.text.numerals import addends, numeral
+from xgb_viz.text.phrases import cell_text, class_name, sums_of
 
 Column = Callable[[int], object]
 FEW = 6  # terms that are written out in a sum

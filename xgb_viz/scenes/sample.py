@@ -4,11 +4,11 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Mask
-from xgb_viz.figures import Json
-from xgb_viz.mathml import word
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes import gradients
 from xgb_viz.scenes.parts import Line, equation, markup_panel, strong
 from xgb_viz.scenes.spot import Spot
+from xgb_viz.text.mathml import word
 
 SHARES = ("colsample_bytree", "colsample_bylevel", "colsample_bynode")
 

@@ -8,11 +8,7 @@ from markupsafe import Markup
 from xgb_core.gain import soft_threshold
 from xgb_core.records import Refusal, Stop
 from xgb_core.tree import Node
-from xgb_viz.figures import Json
-from xgb_viz.growth import State
-from xgb_viz.mathml import bracketed, opens, word
-from xgb_viz.numerals import addends, apart, numeral
-from xgb_viz.phrases import sums_of, test_text
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes import rows
 from xgb_viz.scenes.gain_curve import curve_panel
 from xgb_viz.scenes.heatmap import heatmap_panel
@@ -21,6 +17,10 @@ from xgb_viz.scenes.search import Search
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.scenes.stops import on_paper, why_stopped
 from xgb_viz.steps import Convention, Opened
+from xgb_viz.text.mathml import bracketed, opens, word
+from xgb_viz.text.numerals import addends, apart, numeral
+from xgb_viz.text.phrases import sums_of, test_text
+from xgb_viz.trees.node_states import State
 
 SIDES = ("L", "R", "P")
 

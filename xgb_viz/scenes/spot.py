@@ -9,11 +9,11 @@ from xgb_core.inputs.params import Params
 from xgb_core.support.arrays import Floats, Sums
 from xgb_core.trace import Trace
 from xgb_core.tree import Node, Tree
-from xgb_viz.growth import State, states_at
-from xgb_viz.phrases import dialect, shown_gain
 from xgb_viz.scenes.search import Search
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.phrases import dialect, shown_gain
+from xgb_viz.text.words import Words
+from xgb_viz.trees.node_states import State, states_at
 
 PAGE = 40  # rows in one page of a table
 ABOUT_ONE_ROW = (Stage.BASE, Stage.GRADIENTS, Stage.UPDATE)

@@ -4,11 +4,11 @@ from markupsafe import Markup
 
 from xgb_core.records import Stop
 from xgb_core.tree import Node
-from xgb_viz.numerals import apart
-from xgb_viz.phrases import shown_gain
 from xgb_viz.scenes.parts import link
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Convention, Opened
+from xgb_viz.text.numerals import apart
+from xgb_viz.text.phrases import shown_gain
 
 
 def on_paper(spot: Spot) -> bool:

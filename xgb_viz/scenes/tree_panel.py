@@ -1,14 +1,14 @@
 """The tree as far as it has grown. One drawing serves all its steps; a scene only says what to show of it."""
 
-from xgb_viz.diagram import Look, masked, tree_svg
-from xgb_viz.dot import drawn_nodes, shows
-from xgb_viz.figures import Json
-from xgb_viz.growth import State
-from xgb_viz.numerals import numeral
-from xgb_viz.phrases import class_name, shown_gain
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes.split import waiting
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Answer, Stage
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.phrases import class_name, shown_gain
+from xgb_viz.trees.diagram import Look, masked, tree_svg
+from xgb_viz.trees.dot import drawn_nodes, shows
+from xgb_viz.trees.node_states import State
 
 MOST_NODES = 255  # of a larger tree, only the levels around the node in focus are drawn
 LEVELS = 6

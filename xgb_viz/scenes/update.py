@@ -4,16 +4,16 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.records import Ending
-from xgb_viz.figures import Json, axis, figure, plain, shown_rows
-from xgb_viz.fit import outcome_name, outcome_span
-from xgb_viz.mathml import bracketed, opens
-from xgb_viz.numerals import addends
-from xgb_viz.palette import MODEL, MUTED, TRAIN, faded
-from xgb_viz.phrases import class_name
+from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows
+from xgb_viz.charts.fit_chart import outcome_name, outcome_span
+from xgb_viz.charts.palette import MODEL, MUTED, TRAIN, faded
 from xgb_viz.scenes import metric, rows
 from xgb_viz.scenes.parts import Line, chart_panel, dots, equation, link, opening, strong
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Opened
+from xgb_viz.text.mathml import bracketed, opens
+from xgb_viz.text.numerals import addends
+from xgb_viz.text.phrases import class_name
 
 MOST_ROWS = 60
 

@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_viz.figures import Json
+from xgb_viz.charts.figure import Json
 from xgb_viz.scenes import coordinate, rows, update
 from xgb_viz.scenes.parts import message_panel
 from xgb_viz.scenes.spot import Spot

@@ -9,8 +9,8 @@ import xgboost
 
 import xgb_core
 from xgb_core.inputs.params import PARAMETERS
+from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.support.assets import app_folder
-from xgb_core.tables.datasets import DATASETS
 
 HOUSES = (
     "面积;city;w;price;sold\n50,5;A;1;100;yes\n60;B;2;150;no\n70;A;1;;no\n80;B;3;260;yes\n90;A;1;300;no\n"

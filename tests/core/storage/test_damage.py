@@ -9,7 +9,7 @@ import pytest
 
 import xgb_core
 from tests.core.storage.runs import assert_same_numbers, example
-from xgb_core.storage import rounds, run_bytes
+from xgb_core.io.saved_runs import run_bytes, stored_rounds
 
 
 @cache
@@ -157,7 +157,7 @@ def test_size_is_refused_before_the_memory_is_spent():
 
 def test_a_run_that_could_not_be_opened_is_not_saved(monkeypatch, tmp_path):
     content = saved()
-    monkeypatch.setattr(rounds, "MAX_STEPS", 100)
+    monkeypatch.setattr(stored_rounds, "MAX_STEPS", 100)
     assert fault(content) == "run_too_large.work"
     (tmp_path / "run").write_bytes(b"old")
     with pytest.raises(xgb_core.InputError, match="too large"):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from xgb_core import InputError
-from xgb_core.support.files import write_whole
+from xgb_core.support.user_files import write_whole
 
 
 def test_a_file_is_replaced_and_nothing_else_is_left(tmp_path):

@@ -16,7 +16,7 @@ from xgb_core import records
 from xgb_core.inputs.params import Params
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.inputs.target import Target
-from xgb_core.storage import run_bytes
+from xgb_core.io.saved_runs import run_bytes
 
 VERSION_1 = Path(__file__).parent / "version-1"
 

@@ -4,11 +4,11 @@ import pytest
 from sklearn import datasets
 
 from xgb_core import InputError, fit, load_dataset
+from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.io.tables.examples import split_table
+from xgb_core.io.tables.reader import read_file
 from xgb_core.support.assets import asset
-from xgb_core.support.messages import LANGUAGES, catalogue
-from xgb_core.tables.datasets import DATASETS
-from xgb_core.tables.problem import split_table
-from xgb_core.tables.reader import read_file
+from xgb_core.support.catalogues import LANGUAGES, catalogue
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from xgb_core.tables.export import csv_bytes
+from xgb_core.io.tables.csv_writer import csv_bytes
 
 
 def test_excel_sees_utf8_and_no_formula():

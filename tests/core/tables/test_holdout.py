@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import xgb_core
-from xgb_core.tables.holdout import hold_out
+from xgb_core.inputs.holdout import hold_out
 
 
 def test_classes_are_spread_evenly_and_no_row_is_lost_or_moved():

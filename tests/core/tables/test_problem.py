@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from xgb_core import InputError, fit
-from xgb_core.tables.advice import advise
-from xgb_core.tables.problem import split_table, suggest_target
-from xgb_core.tables.reader import read_pasted
+from xgb_core.io.tables.column_advice import advise
+from xgb_core.io.tables.examples import split_table, suggest_target
+from xgb_core.io.tables.reader import read_pasted
 
 ROWS = np.arange(60)
 FAIR = ROWS * 7 % 11

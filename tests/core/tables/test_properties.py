@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 from xgb_core import InputError
-from xgb_core.tables.export import csv_bytes
-from xgb_core.tables.problem import split_table
-from xgb_core.tables.reader import read_bytes
+from xgb_core.io.tables.csv_writer import csv_bytes
+from xgb_core.io.tables.examples import split_table
+from xgb_core.io.tables.reader import read_bytes
 
 NAMES = ["floor area", 'size 15"', "age [yr]", "x<5", "R&D <b>", "a\\N", "面积（㎡）", "=1+1", "a,b", "price"]
 WORDS = ["red", "New York", "a, b", 'say "hi"', "是", "Zürich", "x;y", "@home", "None"]

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from xgb_core import InputError, Notice, read_table
+from xgb_core.io.tables.read_options import Options
+from xgb_core.io.tables.reader import read_bytes, read_pasted
 from xgb_core.support import limits
-from xgb_core.tables.options import Options
-from xgb_core.tables.reader import read_bytes, read_pasted
 
 XY = {"x": [1.5, 2.5, 4], "y": [2, 3, 5]}
 

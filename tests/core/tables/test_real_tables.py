@@ -4,7 +4,7 @@ import pytest
 
 from tests.shared import shared_table
 from xgb_core import read_table
-from xgb_core.tables.advice import advise
+from xgb_core.io.tables.column_advice import advise
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 
 from xgb_core import InputError, read_table
+from xgb_core.io.tables import workbook
+from xgb_core.io.tables.reader import read_bytes
 from xgb_core.support.limits import MAX_ROWS
-from xgb_core.tables import workbook
-from xgb_core.tables.reader import read_bytes
 
 
 def xlsx(**sheets):

@@ -10,12 +10,12 @@ from tests.viz.reading import actions, text
 from tests.viz.results.twins import twins
 from tests.viz.runs import NAMES, run, stump
 from xgb_core.records import Stop
-from xgb_core.support.messages import LANGUAGES, catalogue
-from xgb_viz.fit import fit_chart
+from xgb_core.support.catalogues import LANGUAGES, catalogue
+from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results.difference import Cause, cause_of, cross_offers, first_difference, same_rows
-from xgb_viz.results.explanation import explain, no_difference
-from xgb_viz.results.runs import on_same_axes, runs_list
-from xgb_viz.words import Words
+from xgb_viz.results.difference_text import explain, no_difference
+from xgb_viz.results.overlaid_runs import on_same_axes, runs_list
+from xgb_viz.text.words import Words
 
 EN, PAIR = Words(), ("A", "B")
 X, Y = {"x": [1, 2, 3, 4, 5, 6]}, [0, 0, 0, 4, 4, 12]

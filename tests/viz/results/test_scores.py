@@ -10,8 +10,8 @@ import xgb_core
 from tests.viz.reading import actions, text
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import stump
-from xgb_viz.results.classes import Verdicts, area_under, roc_chart, roc_curves
-from xgb_viz.results.folds import best_of_folds, cross_validate, folds_chart
+from xgb_viz.results.classification import Verdicts, area_under, roc_chart, roc_curves
+from xgb_viz.results.cross_validation import best_of_folds, cross_validate, folds_chart
 from xgb_viz.results.importance import (
     MEASURES,
     attention_table,
@@ -19,12 +19,12 @@ from xgb_viz.results.importance import (
     importance_chart,
     importance_table,
 )
-from xgb_viz.results.learning import learning_chart, learning_summary
-from xgb_viz.results.lists import class_tiles
-from xgb_viz.results.objective import objective_summary, objective_table
+from xgb_viz.results.learning_curves import learning_chart, learning_summary
+from xgb_viz.results.objective_curves import objective_summary, objective_table
 from xgb_viz.results.residuals import regression_scores, residual_chart
-from xgb_viz.results.strip import regions, strip, whole_box
-from xgb_viz.words import Words
+from xgb_viz.results.result_tables import class_tiles
+from xgb_viz.results.single_trees import regions, strip, whole_box
+from xgb_viz.text.words import Words
 
 EN = Words()
 # Whether the training rows are weighted, the rounds used, and the set that is scored.

@@ -10,10 +10,10 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Number, Panel, Picture, Position, View, counting
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import GAIN, HELD_OUT, MODEL, MUTED, signed_colour
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, signed_colour
 from xgb_viz.steps import Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS = 8
 

@@ -9,9 +9,9 @@ from xgb_core.support.arrays import Mask
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN
-from xgb_viz.words import Words
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
+from xgb_viz.text.words import Words
 
 SIDES = ("left", "right")
 

@@ -11,9 +11,9 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, spaced
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json, axis
-from xgb_viz.palette import CLASSES, MODEL, MUTED, faded
-from xgb_viz.words import Words
+from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, faded
+from xgb_viz.text.words import Words
 
 ROUNDS = 12
 SIDES = (("left", -0.2, CLASSES[0], ""), ("right", 0.2, CLASSES[1], "/"))

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from xgb_core.interface.fitting import fold_problems, train
+from xgb_core.api.fit_and_cv import fold_problems, train
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
 from xgb_course.lessons.pictures.stopping import noisy_moons
-from xgb_viz.figures import axis, span
-from xgb_viz.palette import HELD_OUT, MUTED, TRAIN, faded
-from xgb_viz.words import Words
+from xgb_viz.charts.figure import axis, span
+from xgb_viz.charts.palette import HELD_OUT, MUTED, TRAIN, faded
+from xgb_viz.text.words import Words
 
 
 def controls(example: Example) -> list[Control]:

@@ -6,7 +6,7 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
 from xgb_course.lessons.sketch import sketch
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 POLICIES, MOST_LEAVES = ("depthwise", "lossguide"), 6
 

@@ -1,10 +1,10 @@
 """The features of one run, ranked by each measure of importance."""
 
-from xgb_core.tables.datasets import load_dataset
+from xgb_core.io.tables.datasets import load_dataset
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
 from xgb_viz.results.importance import importance_chart, importance_table
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS = 20
 

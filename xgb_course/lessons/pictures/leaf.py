@@ -7,10 +7,10 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_ROWS, Example
 from xgb_course.lessons.picture import Control, Number, Panel, Picture, Position, View, counting
 from xgb_course.marking import Slip
-from xgb_viz.figures import axis, span
-from xgb_viz.palette import GAIN, HELD_OUT, MODEL, NEGATIVE, TRAIN
+from xgb_viz.charts.figure import axis, span
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, NEGATIVE, TRAIN
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 def controls(example: Example) -> list[Control]:

@@ -7,10 +7,10 @@ from xgb_core.support.arrays import Floats
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import GAIN, HELD_OUT, MUTED, TRAIN
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MUTED, TRAIN
 from xgb_viz.steps import Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS, FAR = 20, 10
 X = np.arange(-5, 5.5, 0.5)

@@ -6,10 +6,10 @@ from xgb_core.inputs.params import ABSOLUTE, HUBER, QUANTILE, SQUARED
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import CLASSES, MODEL, TRAIN
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import CLASSES, MODEL, TRAIN
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS, OUTLIER, HIGHEST, LEVEL = 20, 4, 20, 0.75
 LOSSES: dict[str, Json] = {

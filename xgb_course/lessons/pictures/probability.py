@@ -10,10 +10,10 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import CLASSES, MODEL, MUTED, TRAIN, signed_colour
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, TRAIN, signed_colour
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS, SOFTMAX_ROUNDS = 10, 5
 

@@ -9,10 +9,10 @@ from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
 from xgb_course.lessons.sketch import sketch
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json, axis
-from xgb_viz.palette import GAIN, MODEL, faded
+from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts.palette import GAIN, MODEL, faded
 from xgb_viz.steps import Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 
 def splits_of(tree: Tree) -> list[Node]:

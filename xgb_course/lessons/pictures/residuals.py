@@ -6,10 +6,10 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
 from xgb_course.marking import Slip
-from xgb_viz.figures import axis, span
-from xgb_viz.palette import GAIN, MODEL, MUTED, TRAIN
+from xgb_viz.charts.figure import axis, span
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS = 10
 

@@ -9,11 +9,11 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_ROWS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.numerals import read
-from xgb_viz.palette import GAIN, MODEL, MUTED, faded, signed_colour
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded, signed_colour
 from xgb_viz.steps import Opened, Selection
-from xgb_viz.words import Words
+from xgb_viz.text.numerals import read
+from xgb_viz.text.words import Words
 
 MARGIN = {"l": 96, "r": 10, "t": 22}
 

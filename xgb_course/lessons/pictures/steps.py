@@ -5,15 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from xgb_core.io.tables.datasets import load_dataset
 from xgb_core.support.arrays import Floats
-from xgb_core.tables.datasets import load_dataset
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
-from xgb_viz.figures import Json, axis, span
-from xgb_viz.palette import HELD_OUT, MODEL, MUTED, TRAIN
+from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, TRAIN
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 RATES = (0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
 

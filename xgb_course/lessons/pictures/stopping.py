@@ -3,15 +3,15 @@
 import numpy as np
 
 from xgb_core.inputs.params import LOGISTIC
-from xgb_core.tables.datasets import load_dataset
+from xgb_core.io.tables.datasets import load_dataset
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Mark, Number, Panel, Picture, Position, View, counting
-from xgb_viz.figures import axis
-from xgb_viz.fit import fit_chart
-from xgb_viz.palette import HELD_OUT, MODEL, TRAIN
+from xgb_viz.charts.figure import axis
+from xgb_viz.charts.fit_chart import fit_chart
+from xgb_viz.charts.palette import HELD_OUT, MODEL, TRAIN
 from xgb_viz.steps import Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 ROUNDS = 50
 FLIP_EVERY = 8

@@ -9,10 +9,10 @@ from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
 from xgb_course.marking import Slip
-from xgb_viz.figures import Json, axis
-from xgb_viz.palette import GAIN, HELD_OUT, MODEL, TRAIN
+from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, TRAIN
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.words import Words
+from xgb_viz.text.words import Words
 
 REACH = [-4.0, 4.0]
 

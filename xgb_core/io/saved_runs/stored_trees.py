@@ -1,0 +1,136 @@
+"""Trees in a saved run: one table of all the nodes, and the samples and bins that they refer to."""
+
+from itertools import accumulate, islice, pairwise
+from math import isfinite, isnan
+from typing import Any
+
+import numpy as np
+
+from xgb_core.inputs.problem import Problem
+from xgb_core.io.saved_runs.archive import Archive, Arrays, require, within
+from xgb_core.records import NodeRecord, Split, Stop, TreeRecord
+from xgb_core.support.arrays import Floats, Mask
+from xgb_core.support.limits import MAX_CELLS
+
+NONE = -1
+MAX_NODES = 3_000_000  # each counted once for the training rows and once for every held-out set
+
+# fmt: off
+TREE = np.dtype([("nodes", "<i4"), ("step", "<f8"), ("row_sample", "<i4"), ("bins", "<i4")])
+NODE = np.dtype([
+    ("left", "<i4"), ("right", "<i4"), ("stop", "S24"), ("feature_sample", "<i4"),
+    ("G", "<f8"), ("H", "<f8"), ("weight", "<f8"), ("value", "<f8"),
+    ("feature", "<i4"), ("threshold", "<f8"), ("missing_left", "?"), ("gain", "<f8"),
+])
+# fmt: on
+STOPS = {b"": None, **{stop.value.encode(): stop for stop in Stop}}
+
+
+class Pool:
+    """Many trees share one set of bins, and many nodes one sample of features. Each is stored once."""
+
+    def __init__(self) -> None:
+        self.items: list[Any] = []
+        self.places: dict[int, int] = {}
+
+    def place(self, item: Any) -> int:
+        if item is None:
+            return NONE
+        if id(item) not in self.places:
+            self.places[id(item)] = len(self.items)
+            self.items.append(item)
+        return self.places[id(item)]
+
+
+def check_tree_size(problem: Problem, nodes: int, edge_counts: Floats) -> None:
+    within("nodes", nodes * len(problem.parts) + edge_counts.size, MAX_NODES)
+    within("cells", len(problem.features) * int(edge_counts.max(initial=0)), 2 * MAX_CELLS)
+
+
+def write_trees(trees: list[TreeRecord], problem: Problem) -> Arrays:
+    row_samples, feature_samples, bins = Pool(), Pool(), Pool()
+    heads = [(len(t.nodes), t.step, row_samples.place(t.sample), bins.place(t.edges)) for t in trees]
+    width = len(problem.features)
+    edge_counts = np.array([list(map(len, edges)) for edges in bins.items], "<i4").reshape(-1, width)
+    check_tree_size(problem, sum(len(tree.nodes) for tree in trees), edge_counts)
+    nodes = [node_line(node, feature_samples) for tree in trees for node in tree.nodes]
+    return {
+        "trees": np.array(heads, TREE),
+        "nodes": np.array(nodes, NODE),
+        "row_samples": np.array(row_samples.items, bool).reshape(-1, len(problem.train.X)),
+        "feature_samples": np.array(feature_samples.items, bool).reshape(-1, width),
+        "edge_counts": edge_counts,
+        "edges": np.concatenate([[], *(column for edges in bins.items for column in edges)], dtype="<f4"),
+    }
+
+
+def node_line(node: NodeRecord, feature_samples: Pool) -> tuple[Any, ...]:
+    best = node.best
+    return (
+        *(node.children or (NONE, NONE)),
+        node.stop.value if node.stop else "",
+        feature_samples.place(node.features),
+        *(node.G, node.H, node.weight, node.value),
+        *((best.column, best.threshold, best.missing_left, best.gain) if best else (NONE, 0, False, 0)),
+    )
+
+
+def read_trees(archive: Archive, problem: Problem, count: int, replayed: bool) -> list[TreeRecord]:
+    width = len(problem.features)
+    heads = archive.array("trees", (TREE,), count)
+    require((heads["nodes"] > 0).all() and (not replayed or np.isfinite(heads["step"]).all()), "trees.npy")
+    nodes = archive.array("nodes", (NODE,), int(heads["nodes"].sum(dtype=np.int64)))
+    edge_counts = archive.array("edge_counts", ("<i4",), None, width)
+    check_tree_size(problem, len(nodes), edge_counts)
+    row_samples = read_samples(archive, "row_samples", len(problem.train.X), len(heads))
+    feature_samples = read_samples(archive, "feature_samples", width, len(nodes))
+    bins = read_bins(archive, edge_counts)
+
+    require(np.isin(heads["row_sample"], list(row_samples)).all(), "trees.npy")
+    require(np.isin(heads["bins"], list(bins)).all(), "trees.npy")
+    require(np.isin(nodes["feature_sample"], list(feature_samples)).all(), "nodes.npy")
+    require(((nodes["feature"] >= NONE) & (nodes["feature"] < width)).all(), "nodes.npy")
+    require(not replayed or all(np.isfinite(nodes[name]).all() for name in ("G", "H", "weight")), "nodes.npy")
+    trees, start = [], 0
+    for size, step, row_sample, edges in heads.tolist():
+        records = read_nodes(nodes[start : start + size].tolist(), problem.features, feature_samples)
+        trees.append(TreeRecord(records, step, row_samples[row_sample], bins[edges]))
+        start += size
+    return trees
+
+
+def read_samples(archive: Archive, name: str, length: int, most: int) -> dict[int, Mask | None]:
+    samples = archive.array(name, ("?",), None, length)
+    require(len(samples) <= most and samples.any(axis=1).all(), f"{name}.npy")
+    return {NONE: None, **dict(enumerate(samples))}
+
+
+def read_bins(archive: Archive, counts: Floats) -> dict[int, tuple[Floats, ...] | None]:
+    require((counts >= 2).all(), "edge_counts.npy")
+    edges = archive.array("edges", ("<f4",), int(counts.sum(dtype=np.int64)))
+    require(not np.isnan(edges).any(), "edges.npy")
+    columns = (edges[start:end] for start, end in pairwise(accumulate(counts.ravel().tolist(), initial=0)))
+    return {NONE: None, **{place: tuple(islice(columns, counts.shape[1])) for place in range(len(counts))}}
+
+
+def read_nodes(
+    lines: list[Any], features: tuple[str, ...], samples: dict[int, Mask | None]
+) -> tuple[NodeRecord, ...]:
+    """Walk down from the root, which proves that the lines make a tree: each is reached exactly once."""
+    records: dict[int, NodeRecord] = {}
+    pending: list[tuple[int, int | None, int]] = [(0, None, 0)]
+    while pending:
+        node, parent, depth = pending.pop()
+        require(0 <= node < len(lines) and node not in records, "nodes.npy")
+        left, right, reason, sample, G, H, weight, value, column, threshold, missing_left, gain = lines[node]
+        best = None if column == NONE else Split(features[column], column, threshold, missing_left, gain)
+        children = None if left == NONE else (left, right)
+        stop = STOPS[reason]
+        require(bool(children) == (stop in (None, Stop.PRUNED)), "nodes.npy")
+        require(not children or (best and not isnan(threshold)), "nodes.npy")
+        require(not stop or isfinite(value), "nodes.npy")
+        require(stop or parent is None or not records[parent].stop, "nodes.npy")  # pruning goes upwards
+        records[node] = NodeRecord(parent, depth, G, H, weight, value, best, children, stop, samples[sample])
+        pending += [(child, node, depth + 1) for child in children or ()]
+    require(len(records) == len(lines), "nodes.npy")
+    return tuple(records[node] for node in range(len(lines)))

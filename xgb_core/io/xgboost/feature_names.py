@@ -1,0 +1,98 @@
+"""Our feature names in the library's files, and its features in a user's table."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.inputs.encoding import Encoding, as_frame
+from xgb_core.io.tables.typed_columns import listing
+from xgb_core.io.xgboost.model_reader import Model
+from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.limits import check_size
+
+LOOKALIKES = str.maketrans("[]<", "()＜")
+
+Arrange = Callable[[Any], pd.DataFrame]
+
+
+def safe_names(names: Sequence[str]) -> list[str]:
+    """The library refuses [, ] and <, and cannot read control characters back. Other names are kept."""
+    taken, safe = set(names), []
+    for name in names:
+        changed = re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", name.translate(LOOKALIKES))
+        while changed != name and changed in taken:
+            changed += "_"
+        taken.add(changed)
+        safe.append(changed)
+    return safe
+
+
+def numbered(width: int) -> list[str]:
+    return [f"f{column}" for column in range(width)]
+
+
+def arrangement(model: Model, X: Any, notices: list[Notice]) -> Arrange:
+    """What turns X, or held-out rows like it, into a table that encodes to the model's features in order."""
+    frame = as_frame(X)
+    if frame.empty:
+        raise InputError("empty_table")
+    check_size(len(frame), max(model.width, frame.shape[1]))
+    if model.names and isinstance(X, pd.DataFrame | pd.Series | dict):
+        return by_name(model.names, frame, notices)
+    if not model.names and set(frame) < set(numbered(model.width)) and is_libsvm(X, frame):
+        return lambda rows: as_frame(rows).reindex(columns=numbered(model.width))
+    encoding = Encoding.of(frame)
+    if len(encoding.features) != model.width:
+        raise InputError("feature_count", found=len(encoding.features), expected=model.width)
+    names = model.names if len(model.names) == frame.shape[1] else list(frame)
+    return lambda rows: encoding.matched(rows).set_axis(names, axis=1)
+
+
+def is_libsvm(X: Any, frame: pd.DataFrame) -> bool:
+    """Such a table has gaps, and no column for a feature that none of its rows has."""
+    return isinstance(X, pd.DataFrame) and ("f0" not in frame or bool(frame.isna().any(axis=None)))
+
+
+def tidied(name: str) -> str:
+    """As `read_table` gives it. A model keeps the padding and the loose accents that pandas read."""
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def by_name(names: Sequence[str], frame: pd.DataFrame, notices: list[Notice]) -> Arrange:
+    """A text column may stand for indicators named as ours are, city=A, or as pandas names them, city_A."""
+    spellings = {*names, *map(tidied, names)}
+    sources = [
+        column
+        for column, safe in zip(frame, safe_names(list(frame)), strict=True)
+        if any(name.startswith((column, safe.rstrip("_"))) for name in spellings)
+    ]
+    encoding = Encoding.of(frame[sources]) if sources else Encoding(())
+    ours = [feature.name for feature in encoding.features]
+    of_pandas = [f"{feature.source.name}_{feature.value}" for feature in encoding.features]
+    known = {name: i for spelling in (of_pandas, safe_names(ours), ours) for i, name in enumerate(spelling)}
+    names = [name if name in known else tidied(name) for name in names]
+    if absent := [name for name in names if name not in known]:
+        if as_text := [name for name in absent if name in frame]:
+            raise InputError("model_needs_numbers", names=listing(as_text))
+        raise InputError("feature_absent", names=listing(absent))
+
+    places = [known[name] for name in names]
+    features = tuple(encoding.features[place] for place in places)
+    used = Encoding(tuple(dict.fromkeys(feature.source for feature in features)))
+    if unused := [column for column in frame if column not in {source.name for source in used.columns}]:
+        notices.append(Notice("model_unused_columns", names=listing(unused)))
+    # pandas gives a blank 0 in every indicator, where we give it a missing value.
+    zeroed = [name == of_pandas[place] for name, place in zip(names, places, strict=True)]
+    if used.features == features and not np.isnan(used.encode(frame)[:, zeroed]).any():
+        return used.matched
+
+    def spelt_out(rows: Any) -> pd.DataFrame:
+        matrix = encoding.encode(rows)[:, places]
+        return pd.DataFrame(np.where(np.isnan(matrix) & zeroed, 0, matrix), columns=names)
+
+    notices.append(Notice("model_indicators"))
+    return spelt_out

@@ -1,0 +1,87 @@
+"""From a path, bytes or one of the library's objects to a `Model`, with the fault named if it is none."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from xgb_core.io.xgboost import ubjson
+from xgb_core.io.xgboost.model_reader import Model, parse_model, usable_hints
+from xgb_core.support.errors import InputError
+from xgb_core.support.limits import MAX_FILE_BYTES
+
+# How the files begin that people take for a model.
+OTHER_FILES = {
+    "model_is_pickle": rb"\x80[\x02-\x05]",
+    "model_is_archive": rb"PK\x03\x04|\x1f\x8b",
+    "model_is_old_binary": rb"binf|bs64|.{136,220}(gbtree|gblinear|dart)[^\"\w]{4}",
+    "model_is_dump": rb"booster\[0\]|\[\s*\{\s*\"nodeid\"",
+    "model_is_lightgbm": rb"tree\r?\nversion=",
+}
+
+
+def read_model(source: Any) -> Model:
+    if isinstance(source, Model):
+        return source
+    if hasattr(source, "get_booster"):
+        return model_of_booster(booster_of(source))
+    if hasattr(source, "save_raw"):
+        return model_of_booster(source)
+    return parse_model(document_in(content_of(source)))
+
+
+def booster_of(estimator: Any) -> Any:
+    if not estimator.__sklearn_is_fitted__():
+        raise InputError("model_not_trained")
+    if estimator.missing is not None and estimator.missing == estimator.missing:
+        raise InputError("model_missing_mark", mark=estimator.missing)
+    return estimator.get_booster()
+
+
+def model_of_booster(booster: Any) -> Model:
+    """A booster's settings are only hints: one that was loaded from a file reports the defaults."""
+    try:
+        content, config = bytes(booster.save_raw("ubj")), json.loads(booster.save_config())
+    except ValueError as error:  # the library's own error is one
+        raise InputError("model_not_trained") from error
+    model, settings = parse_model(ubjson.loads(content)), config["learner"]["gradient_booster"]
+    hints = usable_hints(settings["tree_train_param"] | settings["gbtree_train_param"])
+    return replace(model, hints=hints | model.hints)
+
+
+def content_of(source: Any) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        try:
+            with Path(source).expanduser().open("rb") as file:
+                source = file.read(MAX_FILE_BYTES + 1)
+        except (OSError, ValueError, RuntimeError) as error:
+            reason = getattr(error, "strerror", None) or str(error)
+            raise InputError("model_unreadable", path=str(source)[:200], reason=reason) from error
+    elif hasattr(source, "read"):
+        source = source.read(MAX_FILE_BYTES + 1)
+        source = source.encode() if isinstance(source, str) else source
+    if not isinstance(source, bytes | bytearray | memoryview):
+        raise InputError("model_source", kind=type(source).__name__)
+    if len(source) > MAX_FILE_BYTES:
+        raise InputError("model_file_too_large", limit=MAX_FILE_BYTES // 2**20)
+    return bytes(source)
+
+
+def document_in(content: bytes) -> Any:
+    if not content.strip():
+        raise InputError("model_empty")
+    is_binary = re.match(rb"\{[iUIlL#]", content)
+    if not is_binary:
+        refuse_other_files(content)
+    with suppress(ValueError, RecursionError):
+        return ubjson.loads(content) if is_binary else json.loads(content)
+    raise InputError("model_cut_short" if b"{" in content[:8] else "model_not_a_model")
+
+
+def refuse_other_files(content: bytes) -> None:
+    for code, start in OTHER_FILES.items():
+        if not content.startswith(b"{") and re.match(start, content, re.DOTALL):
+            raise InputError(code)

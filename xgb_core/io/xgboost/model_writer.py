@@ -1,0 +1,120 @@
+"""Write a trace as a model file that the library loads and predicts the same from."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xgb_core.inputs import params as table
+from xgb_core.io.xgboost import ubjson
+from xgb_core.io.xgboost.feature_names import numbered, safe_names
+from xgb_core.io.xgboost.model_reader import HINTED, SETTINGS_ATTRIBUTE
+from xgb_core.io.xgboost.promises import MATCHED
+from xgb_core.support.user_files import FilePath, write_whole
+from xgb_core.trace import Trace
+from xgb_core.tree import Tree
+
+NO_PARENT = 2**31 - 1
+# For a loss that the library lacks, an objective that turns margins into the same predictions.
+STAND_INS = {table.HUBER: table.SQUARED, table.OWN: table.SQUARED, table.EXPONENTIAL: table.LOGISTIC}
+
+
+def save_xgboost(trace: Trace, path: FilePath) -> None:
+    """UBJ if the name ends in .ubj, and otherwise JSON."""
+    write_whole(path, model_bytes(trace, binary=Path(str(path)).suffix.lower() == ".ubj"))
+
+
+def model_bytes(trace: Trace, binary: bool = False) -> bytes:
+    document = {"learner": learner_of(trace), "version": [*MATCHED, 0]}
+    if binary:
+        return ubjson.dumps(document)
+    # The library's reader does not decode \u escapes.
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"), default=np.ndarray.tolist).encode()
+
+
+def learner_of(trace: Trace) -> dict[str, Any]:
+    problem, settings = trace.problem, trace.problem.settings
+    features, is_adaboost = list(problem.features), settings.algorithm == "adaboost"
+    base_score = np.array([0.5] if is_adaboost else trace.base_score, dtype=np.float32)
+    knows_settings = trace.replayed and not settings.linear
+    hints = {name: getattr(settings, name) for name in HINTED}
+    # AdaBoost's probability is sigmoid(2·margin), so its leaves are doubled.
+    booster = linear_of(trace) if settings.linear else forest_of(trace, 2 if is_adaboost else 1)
+    return {
+        "attributes": {SETTINGS_ATTRIBUTE: json.dumps(hints)} if knows_settings else {},
+        "feature_names": [] if features == numbered(len(features)) else safe_names(features),
+        "feature_types": [],
+        "gradient_booster": booster,
+        "learner_model_param": {
+            "base_score": f"[{','.join(f'{score:.8E}' for score in base_score.tolist())}]",
+            "boost_from_average": "0",
+            "num_class": str(problem.outputs if problem.outputs > 1 else 0),
+            "num_feature": str(len(features)),
+            "num_target": "1",
+        },
+        "objective": objective_of(settings, problem.outputs),
+    }
+
+
+def objective_of(settings: table.Params, outputs: int) -> dict[str, Any]:
+    name = STAND_INS.get(settings.objective, settings.objective)
+    if outputs > 1:
+        return {"name": name, "softmax_multiclass_param": {"num_class": str(outputs)}}
+    if name == table.QUANTILE:
+        return {"name": name, "quantile_loss_param": {"quantile_alpha": f"[{settings.quantile_alpha}]"}}
+    if name == table.ABSOLUTE:
+        return {"name": name}
+    return {"name": name, "reg_loss_param": {"scale_pos_weight": str(settings.scale_pos_weight)}}
+
+
+def linear_of(trace: Trace) -> dict[str, Any]:
+    rounds = len(trace.records)
+    weights = trace.coefficients(rounds).astype(np.float32).ravel()
+    return {"name": "gblinear", "model": {"boosted_rounds": rounds, "weights": weights}}
+
+
+def forest_of(trace: Trace, scale: float) -> dict[str, Any]:
+    trees = [tree for boosting_round in trace.rounds for tree in boosting_round.trees]
+    return {
+        "name": "gbtree",
+        "model": {
+            "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
+            "iteration_indptr": list(range(0, len(trees) + 1, trace.problem.outputs)),
+            "tree_info": [tree.class_index for tree in trees],
+            "trees": [arrays_of(tree, number, scale) for number, tree in enumerate(trees)],
+        },
+    }
+
+
+def arrays_of(tree: Tree, number: int, scale: float) -> dict[str, Any]:
+    """Pruned nodes are left out and the rest close up, which keeps each right child next after its left."""
+    nodes = tree.nodes
+    places: dict[Any, int] = {node: place for place, node in enumerate(nodes)}
+    splits = [node.split for node in nodes]
+
+    def floats(values: list[float]) -> Any:
+        return np.nan_to_num(np.array(values, dtype=np.float32))
+
+    return {
+        "id": number,
+        "tree_param": {
+            "num_deleted": "0",
+            "num_feature": str(len(tree.trace.problem.features)),
+            "num_nodes": str(len(nodes)),
+            "size_leaf_vector": "1",
+        },
+        "left_children": np.array([places.get(node.left, -1) for node in nodes], dtype=np.int32),
+        "right_children": np.array([places.get(node.right, -1) for node in nodes], dtype=np.int32),
+        "parents": np.array([places.get(node.parent, NO_PARENT) for node in nodes], dtype=np.int32),
+        "split_indices": np.array([split.column if split else 0 for split in splits], dtype=np.int32),
+        "split_conditions": floats([n.split.threshold if n.split else scale * n.value for n in nodes]),
+        "default_left": np.array([bool(split and split.missing_left) for split in splits], dtype=np.uint8),
+        "split_type": np.zeros(len(nodes), dtype=np.uint8),
+        "loss_changes": floats([split.gain if split else 0 for split in splits]),
+        "sum_hessian": floats([node.H for node in nodes]),
+        "base_weights": floats([node.weight for node in nodes]),
+        # In UBJ the library demands the type of each array, even of an empty one.
+        **dict.fromkeys(("categories", "categories_nodes"), np.zeros(0, dtype=np.int32)),
+        **dict.fromkeys(("categories_segments", "categories_sizes"), np.zeros(0, dtype=np.int64)),
+    }

@@ -1,0 +1,1 @@
+"""The chart toolkit, and the charts that several pages share."""

@@ -1,0 +1,214 @@
+"""The fit so far: a curve over one feature, a surface over two, or predicted against true values."""
+
+import numpy as np
+
+from xgb_core.support.arrays import Floats, Indices
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import Json, axis, figure, label, plain, shown_rows, span
+from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, NEGATIVE, POSITIVE, SYMBOLS, faded, signed_scale
+from xgb_viz.text.phrases import class_name, column_values
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
+
+CELLS = 56  # along each side of a surface
+MOST_DOTS = 300
+
+
+def fit_chart(
+    trace: Trace,
+    rounds: int,
+    words: Words,
+    columns: tuple[int, ...] | None = None,
+    class_index: int = 0,
+    marked: Indices | None = None,
+) -> Json:
+    """The model after so many rounds, with the `marked` training rows ringed. A click gives `{"row": n}`.
+
+    `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
+    the table's own if it has no more than two.
+    """
+    if columns is None:
+        columns = tuple(range(count)) if (count := len(trace.problem.features)) <= 2 else ()
+    chart = unmarked(trace, rounds, words, columns, class_index)
+    if marked is None:
+        return chart
+    x, y = places(trace, rounds, columns, class_index, marked)
+    ring = {"symbol": "circle-open", "size": dot_size(trace) + 7, "color": MODEL, "line": {"width": 2}}
+    rings: Json = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
+    rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
+    return {**chart, "data": [*chart["data"], rings]}
+
+
+@remembered(128)
+def unmarked(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], k: int) -> Json:
+    names = [trace.problem.features[column] for column in columns]
+    spans = [span(column_values(trace, column)[0]) for column in columns]
+    axes = [axis(name, extent, zeroline=False) for name, extent in zip(names, spans, strict=True)]
+    outcome = axis(outcome_name(trace, k, words), outcome_span(trace))
+    if len(columns) == 2:
+        model = [surface(trace, rounds, columns, spans)]
+        axes = [each | {"showgrid": False} for each in axes]
+    elif columns:
+        model, axes = [curve(trace, rounds, columns[0], spans[0], k)], [*axes, outcome]
+    elif trace.classes:
+        ticks = {
+            "tickvals": list(range(len(trace.classes))),
+            "ticktext": [label(c, 10) for c in trace.classes],
+        }
+        truth = axis(words("chart.true_class"), [-0.5, len(trace.classes) - 0.5], zeroline=False, **ticks)
+        model, axes = [], [truth, outcome]
+    else:
+        extent = outcome_span(trace)
+        line = {"type": "scatter", "mode": "lines", "line": {"color": MUTED, "dash": "dot", "width": 1}}
+        model = [line | {"x": extent, "y": extent, "hoverinfo": "skip"}]
+        axes = [
+            axis(words("chart.true", name=trace.problem.target.name), extent),
+            axis(words("chart.predicted"), extent),
+        ]
+    data = [part | {"showlegend": False} for part in model] + dots(trace, rounds, columns, k)
+    keyed = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
+    return figure(data, axes[0], axes[1], showlegend=keyed, annotations=sample_note(trace, words))
+
+
+def sample_note(trace: Trace, words: Words, most: int = MOST_DOTS) -> list[Json]:
+    count = len(trace.problem.train.X)
+    note = {
+        "text": words("chart.sample", shown=most, count=count),
+        "name": "sample",
+        "showarrow": False,
+        "font": {"size": 11},
+    }
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    return [note | corner] if count > most else []
+
+
+def outcome_name(trace: Trace, k: int, words: Words) -> str:
+    return (
+        words("chart.probability", name=class_name(trace, k)) if trace.classes else trace.problem.target.name
+    )
+
+
+@remembered(32)
+def outcome_span(trace: Trace) -> list[float]:
+    if trace.classes:
+        return [-0.1, 1.1]
+    every_round = (trace.margins(rounds) for rounds in range(len(trace.records) + 1))
+    return span(trace.problem.train.y, [(each.min(), each.max()) for each in every_round], pad=0.1)
+
+
+def class_codes(trace: Trace, part: int = 0) -> Indices:
+    y = trace.problem.parts[part].y
+    return (y[:, 0] if y.shape[1] == 1 else y.argmax(axis=1)).astype(np.intp)
+
+
+def class_colour(trace: Trace, code: int) -> str:
+    return (NEGATIVE, POSITIVE)[code] if len(trace.classes or ()) == 2 else CLASSES[code % len(CLASSES)]
+
+
+def dot_size(trace: Trace) -> int:
+    return 11 if len(trace.problem.train.X) <= 20 else 6
+
+
+def places(
+    trace: Trace, rounds: int, columns: tuple[int, ...], k: int, rows: Indices
+) -> tuple[Floats, Floats]:
+    """Where these training rows are drawn."""
+    X, y = trace.problem.train.X, trace.problem.train.y
+    if columns:
+        return X[rows, columns[0]], X[rows, columns[1]] if len(columns) == 2 else y[rows, k]
+    predicted = trace.problem.loss.prediction(trace.margins(rounds)[rows])[:, k]
+    spread = (rows * 0.618034 % 1 - 0.5) * 0.7  # the same for a row in every round
+    return class_codes(trace)[rows] + spread if trace.classes else y[rows, 0], predicted
+
+
+def dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> list[Json]:
+    shown = shown_rows(len(trace.problem.train.X), MOST_DOTS)
+    codes = class_codes(trace)[shown] if trace.classes else np.zeros(len(shown), dtype=int)
+    groups = []
+    for code in np.unique(codes):
+        rows = shown[codes == code]
+        x, y = places(trace, rounds, columns, k, rows)
+        marker: Json = {"size": dot_size(trace), "color": MUTED, "symbol": SYMBOLS[code % len(SYMBOLS)]}
+        if trace.classes:
+            marker["color"] = class_colour(trace, code)
+        elif len(columns) == 2:
+            low, high = outcome_span(trace)
+            marker |= {"color": plain(trace.problem.train.y[rows, 0]), "colorscale": signed_scale()}
+            marker |= {"cmin": low, "cmax": high, "line": {"color": MUTED, "width": 1}}
+        groups.append(
+            {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": marker}
+            | {"name": label(trace.classes[code], 12) if trace.classes else "", "hoverinfo": "x+y"}
+            | {"customdata": rows.tolist(), "meta": {"opens": "row"}}
+        )
+    return groups
+
+
+@remembered(32)
+def typical_row(trace: Trace) -> Floats:
+    X = trace.problem.train.X[shown_rows(len(trace.problem.train.X), 5000)]
+    ordered, present = np.sort(X, axis=0), (~np.isnan(X)).sum(axis=0)
+    return ordered[np.maximum(present - 1, 0) // 2, np.arange(X.shape[1])]
+
+
+def predicted_at(trace: Trace, rounds: int, columns: tuple[int, ...], points: Floats) -> Floats:
+    X = np.tile(typical_row(trace), (len(points), 1))
+    X[:, list(columns)] = points
+    return trace.problem.loss.prediction(trace.margins_of(X, rounds))
+
+
+def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -> Json:
+    """Trees make a staircase, which is drawn exactly: it can step only at their thresholds."""
+    trees = (tree for record in trace.records[:rounds] for tree in record.trees)
+    cuts = {
+        n.best.threshold
+        for tree in trees
+        for n in tree.nodes
+        if n.best and not n.stop and n.best.column == column
+    }
+    inside = sorted(cut for cut in cuts if extent[0] < cut < extent[1])
+    x = (
+        np.linspace(extent[0], extent[1], 60)
+        if trace.params.linear
+        else np.array([extent[0], *inside, extent[1]])
+    )
+    y = predicted_at(trace, rounds, (column,), x[:, None])[:, k]
+    line = {"color": MODEL, "width": 2.5, "shape": "linear" if trace.params.linear else "hv"}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": plain(x),
+        "y": plain(y),
+        "line": line,
+        "hoverinfo": "skip",
+    }
+
+
+def surface(trace: Trace, rounds: int, columns: tuple[int, ...], spans: list[list[float]]) -> Json:
+    x, y = (low + (np.arange(CELLS) + 0.5) * (high - low) / CELLS for low, high in spans)
+    predicted = predicted_at(trace, rounds, columns, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    classes = predicted.shape[1]
+    if classes == 1:
+        low, high = [0, 1] if trace.classes else outcome_span(trace)
+        z, scale = predicted[:, 0], signed_scale(0.55)
+    else:  # each class has its own band of the scale, which deepens with its probability
+        low, high = 0, classes
+        z = predicted.argmax(axis=1) + np.clip(
+            (predicted.max(axis=1) * classes - 1) / (classes - 1), 0.02, 0.98
+        )
+        scale = [
+            [(code + end) / classes, faded(class_colour(trace, code), 0.55 * end)]
+            for code in range(classes)
+            for end in (0, 1)
+        ]
+    grid = {
+        "type": "heatmap",
+        "x": plain(x),
+        "y": plain(y),
+        "z": plain(z.reshape(CELLS, CELLS), 3 + (classes > 1)),
+    }
+    # The legend names the colours of classes. Those of numbers need a scale.
+    key = {
+        "showscale": not trace.classes,
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 4, "ypad": 0},
+    }
+    return grid | key | {"zmin": low, "zmax": high, "colorscale": scale, "hoverinfo": "skip"}

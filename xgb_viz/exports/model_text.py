@@ -1,0 +1,42 @@
+"""A run as plain text, in the words of its diagrams."""
+
+from collections.abc import Iterator
+
+from xgb_core.trace import Trace
+from xgb_core.tree import Tree
+from xgb_viz.exports.bundles import tree_title
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.phrases import as_test, class_name
+from xgb_viz.text.words import Words
+from xgb_viz.trees.dot import Look, node_lines, printable
+
+
+def model_lines(trace: Trace, words: Words) -> Iterator[str]:
+    if trace.params.linear:
+        yield from coefficient_lines(trace, words)
+    for each in trace.rounds:
+        for tree in each.trees:
+            yield from ("", printable(tree_title(tree, words)), *tree_lines(tree, words))
+
+
+def tree_lines(tree: Tree, words: Words) -> Iterator[str]:
+    """Each node on a line, below its parent and after the answer that leads to it."""
+    lines = node_lines(tree, Look(direction="right", pruned=False, language=words.language))
+    pending = [(tree.root, "", "")]
+    while pending:
+        node, lead, indent = pending.pop()
+        head = " ".join(text for kind, text in lines[node.id] if kind in ("test", "value"))
+        figures = " · ".join(text for kind, text in lines[node.id] if kind not in ("test", "value"))
+        yield f"{lead}{head}   ({figures})"
+        if node.split:
+            test, (left, right) = as_test(tree.trace, node.split, words), node.children
+            pending.append((right, f"{indent}└─ {test.right}: ", f"{indent}   "))
+            pending.append((left, f"{indent}├─ {test.left}: ", f"{indent}│  "))
+
+
+def coefficient_lines(trace: Trace, words: Words) -> Iterator[str]:
+    names = [*trace.problem.features, words("export.bias")]
+    for k, weights in enumerate(trace.coefficients(len(trace.records)).T):
+        of_class = f" · {class_name(trace, k)}" if trace.problem.outputs > 1 else ""
+        yield from ("", printable(words("export.coefficients") + of_class))
+        yield from (f"{numeral(w):>12}  {printable(name)}" for name, w in zip(names, weights, strict=True))

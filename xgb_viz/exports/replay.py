@@ -1,0 +1,86 @@
+"""A whole run as one HTML file, which steps through its scenes with no server and no network."""
+
+import base64
+import gzip
+from importlib.resources import files
+from os import PathLike
+from string import Template
+
+from xgb_core.support.assets import asset
+from xgb_core.support.errors import InputError
+from xgb_core.support.user_files import write_whole
+from xgb_core.trace import Trace
+from xgb_viz.stage.packing import SCRIPTS, as_json, controls_text, outline, packed_scene
+from xgb_viz.steps import Convention, Display, Selection, Stage
+from xgb_viz.text.words import Words
+
+MOST_STEPS = 3000
+
+
+def save_replay(
+    trace: Trace,
+    path: str | PathLike[str],
+    *,
+    language: str = "en",
+    convention: str = "library",
+    rounds: int | None = None,
+) -> None:
+    """Save an HTML file that steps through a run, or its first `rounds` rounds, in any browser."""
+    write_whole(path, replay_html(trace, language, convention, rounds).encode())
+
+
+def replayable_rounds(trace: Trace) -> int:
+    """How many rounds fit into one replay."""
+    return sum(start <= MOST_STEPS for start in outline(trace).starts[1:])
+
+
+def replay_html(
+    trace: Trace, language: str = "en", convention: str = "library", rounds: int | None = None
+) -> str:
+    if not isinstance(trace, Trace):
+        raise InputError("not_a_trace")
+    display = Display(language, Convention.named(convention))
+    rounds = len(trace.records) if rounds is None else rounds
+    if rounds not in range(len(trace.records) + 1):
+        raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.records))
+    if rounds > replayable_rounds(trace):
+        raise InputError("replay_too_long", limit=MOST_STEPS, rounds=replayable_rounds(trace))
+    sources = [asset("browser", name) for name in (*SCRIPTS, "replay.css", "replay.js")]
+    style, script = (
+        "\n".join(f.read_text("utf-8") for f in sources if f.suffix == end) for end in (".css", ".js")
+    )
+    return Template(asset("browser", "replay.html").read_text("utf-8")).substitute(
+        language=language,
+        title=Words(language).html("replay.title", target=trace.problem.target.name),
+        style=style,
+        script=script,
+        plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8"),
+        run=base64.b64encode(gzip.compress(run_json(trace, display, rounds).encode(), mtime=0)).decode(),
+    )
+
+
+def run_json(trace: Trace, display: Display, rounds: int) -> str:
+    """Every step, and where a click on each node leads: to the step of its split, or to its leaf's scene."""
+    steps, starts = outline(trace)
+    parts: dict[str, str] = {}
+
+    def stored(index: int, selection: Selection) -> object:
+        packed = packed_scene(trace, index, selection, display)
+        parts.update(packed.parts)
+        return packed.scene
+
+    scenes = []
+    trees: dict[str, dict[int, object]] = {}
+    for index, step in enumerate(steps[: starts[rounds]]):
+        nodes = trees.setdefault(f"{step.round}/{step.class_index}", {})
+        scenes.append({"tree": f"{step.round}/{step.class_index}", "scene": stored(index, Selection())})
+        if step.stage is Stage.SPLIT:
+            nodes[step.node] = {"index": index}
+        elif step.stage is Stage.LEAVES:
+            for leaf in trace.rounds[step.round].trees[step.class_index].leaves:
+                nodes[leaf.id] = {"index": index, "scene": stored(index, Selection(node=leaf.id))}
+    text = controls_text(Words(display.language))
+    run = {"starts": starts[: rounds + 1], "text": text, "steps": scenes, "trees": trees}
+    return (
+        as_json(run)[:-1] + ',"parts":{' + ",".join(f'"{name}":{part}' for name, part in parts.items()) + "}}"
+    )

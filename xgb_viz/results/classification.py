@@ -1,0 +1,182 @@
+"""How well classes are told apart: the confusion table, accuracy, precision, recall and ROC."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.support.arrays import Floats, Indices
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import Json, axis, figure, label, plain
+from xgb_viz.charts.fit_chart import class_codes, class_colour
+from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, faded
+from xgb_viz.results.parts import dash, predictions
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.words import Words
+
+MOST_ROC_POINTS = 400
+
+
+def class_probabilities(prediction: Floats) -> Floats:
+    """Rows × classes, even where the model predicts only the second of two."""
+    return np.hstack([1 - prediction, prediction]) if prediction.shape[1] == 1 else prediction
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the model calls each row.
+
+    With a `positive` class, a row is called so if that probability is above the threshold, and the only other
+    verdict is "any other class". With none, a row gets its most probable class.
+    """
+
+    trace: Trace
+    rounds: int
+    part: int
+    positive: int | None
+    threshold: float = 0.5
+
+    def __post_init__(self) -> None:
+        if self.trace.classes is None:
+            raise InputError("view_needs_classes")
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return class_probabilities(predictions(self.trace, self.rounds, self.part))
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.trace.problem.parts[self.part].weights
+
+    @cached_property
+    def codes(self) -> Indices:
+        return class_codes(self.trace, self.part)
+
+    @property
+    def truth(self) -> Indices:
+        return self.codes if self.positive is None else (self.codes == self.positive).astype(np.intp)
+
+    @property
+    def called(self) -> Indices:
+        if self.positive is None:
+            return self.probabilities.argmax(axis=1)
+        return (self.probabilities[:, self.positive] > self.threshold).astype(np.intp)
+
+    def names(self, words: Words) -> list[str]:
+        names = [str(name) for name in self.trace.classes or ()]
+        if self.positive is None:
+            return names
+        other = names[1 - self.positive] if len(names) == 2 else words("results.other_classes")
+        return [other, names[self.positive]]
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """True class × verdict. Weighted rows count by their weight."""
+        size = self.probabilities.shape[1] if self.positive is None else 2
+        return np.bincount(self.truth * size + self.called, self.weights, size**2).reshape(size, size)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.confusion.sum())
+
+    @property
+    def precision(self) -> Floats:
+        return self.share_right(axis=0)
+
+    @property
+    def recall(self) -> Floats:
+        return self.share_right(axis=1)
+
+    def share_right(self, axis: int) -> Floats:
+        """Not a number for a class with no rows to judge."""
+        with np.errstate(invalid="ignore"):
+            return self.confusion.diagonal() / self.confusion.sum(axis=axis)
+
+    def rows_in(self, truth: int, called: int) -> Indices:
+        return np.flatnonzero((self.truth == truth) & (self.called == called))
+
+
+def confusion_table(verdicts: Verdicts, words: Words) -> pd.DataFrame:
+    names = verdicts.names(words)
+    table = pd.DataFrame(verdicts.confusion, columns=[f"predicted-{name}" for name in names])
+    table.insert(0, "true", names)
+    return table.assign(precision=verdicts.precision, recall=verdicts.recall, accuracy=verdicts.accuracy)
+
+
+def confusion_chart(verdicts: Verdicts, words: Words) -> Json:
+    names = [label(name, 24) for name in verdicts.names(words)]
+    cells = {"type": "heatmap", "z": verdicts.confusion.tolist(), "zmin": 0, "texttemplate": "%{z:.6~g}"}
+    colours = {"colorscale": [[0, faded(HELD_OUT, 0)], [1, faded(HELD_OUT, 0.6)]], "showscale": False}
+    ticks: Json = {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "showgrid": False,
+        "zeroline": False,
+    }
+    x, y = (
+        axis(words("chart.predicted"), **ticks),
+        axis(words("chart.true_class"), autorange="reversed", **ticks),
+    )
+    return figure([cells | colours | {"textfont": {"color": "black", "size": 16}}], x, y)
+
+
+def roc_curves(verdicts: Verdicts) -> dict[int, pd.DataFrame]:
+    """For the positive class or else for each class, against all the others."""
+    from sklearn.metrics import roc_curve  # slow to import, and only this view needs it
+
+    curves = {}
+    for k in range(verdicts.probabilities.shape[1]) if verdicts.positive is None else [verdicts.positive]:
+        members = verdicts.codes == k
+        if 0 < np.average(members, weights=verdicts.weights) < 1:
+            points = roc_curve(members, verdicts.probabilities[:, k], sample_weight=verdicts.weights)
+            curves[k] = pd.DataFrame(dict(zip(("fpr", "tpr", "threshold"), points, strict=True)))
+    if not curves:
+        raise InputError("roc_needs_both")
+    return curves
+
+
+def area_under(curve: pd.DataFrame) -> float:
+    return float(np.trapezoid(curve["tpr"], curve["fpr"]))
+
+
+def roc_table(verdicts: Verdicts) -> pd.DataFrame:
+    names = verdicts.trace.classes or []
+    return pd.concat(
+        curve.assign(positive=names[k], auc=area_under(curve)) for k, curve in roc_curves(verdicts).items()
+    )
+
+
+def roc_chart(verdicts: Verdicts, words: Words) -> Json:
+    names, curves = verdicts.trace.classes or [], roc_curves(verdicts)
+    coin = {"color": MUTED, "dash": "dot", "width": 1}
+    data: list[Json] = [
+        {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": coin, "hoverinfo": "skip", "showlegend": False}
+    ]
+    for place, (k, curve) in enumerate(curves.items()):
+        # Thinned by distance along the curve, so that the line moves by less than a pixel or two.
+        _, kept = np.unique(((curve["fpr"] + curve["tpr"]) * MOST_ROC_POINTS).astype(int), return_index=True)
+        shown = curve.iloc[np.union1d(kept, np.maximum(kept - 1, 0))]
+        data.append(
+            {
+                "x": plain(shown["fpr"]),
+                "y": plain(shown["tpr"]),
+                "mode": "lines",
+                "name": f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}",
+                "line": {"color": class_colour(verdicts.trace, k), "dash": dash(place)},
+            }
+        )
+    if verdicts.positive is not None:
+        data.append(
+            {
+                "x": [1 - float(verdicts.recall[0])],
+                "y": [float(verdicts.recall[1])],
+                "mode": "markers",
+                "name": words("results.at_threshold", threshold=numeral(verdicts.threshold)),
+                "marker": {"color": MODEL, "size": 12, "symbol": "diamond"},
+            }
+        )
+    x, y = (axis(words(f"results.{name}"), [-0.03, 1.03]) for name in ("fpr", "tpr"))
+    legend = {"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
+    return figure(data, x, y, showlegend=True, legend=legend)

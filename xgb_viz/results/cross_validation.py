@@ -1,0 +1,62 @@
+"""Cross-validation of a run's settings on its training rows, drawn as a band."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import pandas as pd
+
+from xgb_core.api.fit_and_cv import fold_problems, fold_summary, train
+from xgb_core.inputs.problem import Problem
+from xgb_core.loss import OwnLoss
+from xgb_core.metrics import best_round
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import Json, axis, figure, plain
+from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
+from xgb_viz.results.parts import round_axis, round_mark, upright
+from xgb_viz.text.words import Words
+
+
+def check_repeatable(trace: Trace) -> None:
+    """Refuse a run that we could not train again."""
+    if not trace.replayed:
+        raise InputError("view_needs_settings")
+    if isinstance(trace.problem.loss, OwnLoss) and trace.problem.loss.function is None:
+        raise InputError("view_needs_loss")
+
+
+def cross_validate(trace: Trace, nfold: int, trained: Callable[[Problem], Trace] = train) -> pd.DataFrame:
+    """As `xgb_core.cv`, for every metric of the task, with rounds counted from 1."""
+    check_repeatable(trace)
+    settings = replace(trace.problem.settings, eval_metric=trace.params.metrics)
+    table = fold_summary(map(trained, fold_problems(replace(trace.problem, settings=settings), nfold)))
+    if table.empty:
+        raise InputError("view_needs_a_round")
+    return table.rename(lambda index: index + 1).reset_index()
+
+
+def best_of_folds(table: pd.DataFrame, metric: str) -> tuple[int, float, float]:
+    """The best round of the mean, from 1, with that mean and its standard deviation."""
+    line = table.iloc[best_round(metric, table[f"test-{metric}-mean"].to_numpy())]
+    return int(line["round"]), line[f"test-{metric}-mean"], line[f"test-{metric}-std"]
+
+
+def folds_chart(table: pd.DataFrame, metric: str, words: Words, rounds: int | None = None) -> Json:
+    counts, data = table["round"].tolist(), list[Json]()
+    for part, colour, dashes in (("train", TRAIN, "solid"), ("test", HELD_OUT, "dot")):
+        mean, deviation = (table[f"{part}-{metric}-{name}"] for name in ("mean", "std"))
+        edge = {"x": counts, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "showlegend": False}
+        data += [
+            {**edge, "y": plain(mean - deviation)},
+            {**edge, "y": plain(mean + deviation), "fill": "tonexty", "fillcolor": faded(colour, 0.22)},
+            {
+                "x": counts,
+                "y": plain(mean),
+                "mode": "lines" if len(counts) > 1 else "markers",
+                "name": words(f"results.folds_{part}"),
+                "line": {"color": colour, "dash": dashes},
+            },
+        ]
+    best = upright(best_of_folds(table, metric)[0], HELD_OUT, "dash")
+    x, y = round_axis(words, len(counts)), axis(metric)
+    return figure(data, x, y, showlegend=True, hovermode="x", shapes=[best, *round_mark(rounds, len(counts))])

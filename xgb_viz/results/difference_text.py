@@ -1,0 +1,87 @@
+"""The first difference between two runs, in words and numbers."""
+
+from math import isnan
+
+import numpy as np
+from markupsafe import Markup
+
+from xgb_core.trace import Trace
+from xgb_core.tree import Node
+from xgb_viz.results.difference import Cause, Offer, cause_of, cross_offers, paired_trees
+from xgb_viz.results.result_tables import split_step, tree_name
+from xgb_viz.text.markup import html_table, link, paragraph
+from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.phrases import test_text
+from xgb_viz.text.words import Words
+
+
+def explain(nodes: tuple[Node, Node], names: tuple[str, str], words: Words) -> Markup:
+    """A click on a gain gives `{"step": its step, "run": 0 or 1}`."""
+    one, other = nodes
+    offers, tree = cross_offers(one, other), one.tree
+    cause = cause_of(one, other, offers)
+    where = words("compare.at_depth", depth=one.depth) if one.depth else words("compare.at_root")
+    said = [
+        words(
+            "compare.first",
+            tree=tree_name(tree.trace, tree.round.index, tree.class_index, words),
+            where=where,
+        )
+    ]
+    leaf_last = sorted(zip(nodes, names, strict=True), key=lambda pair: not pair[0].split)
+    said += [what_it_did(node, name, words) for node, name in leaf_last]
+    if cause is Cause.STOPPED:
+        said.append(why_it_stopped(other if one.split else one, words))
+    else:
+        starts = apart(*(float(node.tree.trace.base_margin[tree.class_index]) for node in nodes))
+        said.append(words(f"compare.cause.{cause}", first=starts[0], second=starts[1]))
+    return paragraph(*said) + (gains_table(nodes, offers, names, words) if offers else Markup())
+
+
+def what_it_did(node: Node, name: str, words: Words) -> str:
+    if not node.split:
+        return words("compare.leaves_it", run=name)
+    return words("compare.splits_it", run=name, test=test_text(node.tree.trace, node.split, words))
+
+
+def why_it_stopped(leaf: Node, words: Words) -> str:
+    params = leaf.tree.trace.problem.settings
+    gain, gamma = apart(leaf.best.gain if leaf.best else 0, params.gamma)
+    values = {"gain": gain, "gamma": gamma, "H": numeral(leaf.H), "params": params}
+    return words("compare.because", reason=words(f"compare.stop.{leaf.stop}", **values))
+
+
+def gains_table(
+    nodes: tuple[Node, Node], offers: tuple[Offer, Offer], names: tuple[str, str], words: Words
+) -> Markup:
+    """Both cuts as each run scored them."""
+    lines, head = [], [words("compare.gain_of")]
+    for place, (node, rival, name) in enumerate(zip(nodes, offers, names, strict=True)):
+        assert node.split
+        head.append(test_text(node.tree.trace, node.split, words))
+        if isnan(rival.gain):
+            own, others = numeral(node.split.gain), words("compare.no_candidate")
+        else:
+            own, others = apart(node.split.gain, rival.gain)
+        if rival.refused:
+            others = words(f"compare.refused.{rival.refused}", gain=others)
+        cells = [link(text, step=split_step(node), run=place) for text in (f"★ {own}", others)]
+        lines.append([name, *(cells[::-1] if place else cells)])
+    return html_table(head, lines)
+
+
+def no_difference(first: Trace, second: Trace, words: Words) -> Markup:
+    """What is left to say when every split is the same."""
+    rounds = min(len(first.records), len(second.records))
+    said = [words("compare.same_splits", rounds=rounds)]
+    X = first.problem.train.X
+    unlike = (
+        one
+        for one, other in paired_trees(first, second)
+        if not np.array_equal(one.output(X), other.output(X))
+    )
+    if tree := next(unlike, None):
+        said.append(
+            words("compare.other_values", tree=tree_name(first, tree.round.index, tree.class_index, words))
+        )
+    return paragraph(*said)

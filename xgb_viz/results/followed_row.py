@@ -1,0 +1,176 @@
+"""One row on its way through a model: the terms of its margin, and its figures round by round."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.inputs.params import EXPONENTIAL, OWN
+from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_core.tree import Node
+from xgb_viz.charts.fit_chart import class_codes
+from xgb_viz.results.classification import class_probabilities
+from xgb_viz.results.parts import predictions
+from xgb_viz.steps import Stage, Step
+
+
+class Term(NamedTuple):
+    """One addend of a margin, and the step that made it."""
+
+    value: float
+    step: Step
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    trace: Trace
+    cells: dict[str, Any]  # by column of the table; None is a blank
+    label: Any = None  # unknown for a typed row, unless it is given
+    training_row: int | None = None
+
+    @classmethod
+    def of_row(cls, trace: Trace, part: int, row: int) -> "Journey":
+        rows = trace.problem.parts[part]
+        if not isinstance(row, int | np.integer) or not 0 <= row < len(rows.X):
+            raise InputError("row_out_of_range", row=row, most=len(rows.X) - 1)
+        (cells,) = rows.table.iloc[[row]].to_dict("records")
+        cells = {name: None if pd.isna(cell) else cell for name, cell in cells.items()}
+        return cls(trace, cells, rows.labels.iloc[row], None if part else int(row))
+
+    @classmethod
+    def typed(cls, trace: Trace, cells: Mapping[str, Any], label: Any = None) -> "Journey":
+        """Columns that are left out are blank."""
+        names = [column.name for column in trace.problem.encoding.columns]
+        if unknown := [str(name) for name in cells if name not in names]:
+            raise InputError("row_column_unknown", name=unknown[0], names=", ".join(names))
+        return cls(trace, {name: cells.get(name) for name in names}, label)
+
+    def changed(self, column: str, cell: Any) -> "Journey":
+        return replace(self, cells=self.cells | {column: cell}, training_row=None)
+
+    @cached_property
+    def x(self) -> Floats:
+        return self.trace.encode(pd.DataFrame([self.cells], dtype=object))[0]
+
+    @cached_property
+    def y(self) -> Floats | None:
+        return None if self.label is None else self.trace.problem.target.encode(pd.Series([self.label]))
+
+    @cached_property
+    def leaves(self) -> list[list[Node]]:
+        """Round × output: the leaf that the row ends in."""
+        return [[tree.path(self.x)[-1] for tree in boosting.trees] for boosting in self.trace.rounds]
+
+    @cached_property
+    def margins(self) -> Floats:
+        """After 0, 1, 2, … rounds × outputs, added in the order and precision that `predict` uses."""
+        trace, base = self.trace, self.trace.base_margin
+        if trace.params.linear:
+            return np.vstack(
+                [trace.margins_of(self.x[None], count) for count in range(len(trace.records) + 1)]
+            )
+        values = [[leaf.value for leaf in leaves] for leaves in self.leaves]
+        return np.array([base, *values], dtype=base.dtype).cumsum(axis=0)
+
+    @property
+    def predictions(self) -> Floats:
+        return self.trace.problem.loss.prediction(self.margins)
+
+    def terms(self, rounds: int, k: int) -> list[Term]:
+        """The base margin, then a leaf of each tree; or the bias, then weight × value for each feature."""
+        base = Term(float(self.trace.base_margin[k]), Step())
+        if not self.trace.params.linear:
+            leaves = [leaves[k] for leaves in self.leaves[:rounds]]
+            return [base, *(Term(leaf.value, leaf_step(leaf)) for leaf in leaves)]
+        weights = self.trace.coefficients(rounds)[:, k]
+        products = [weights[-1], *(weights[:-1] * np.nan_to_num(self.x))] if rounds else []
+        steps = (Step(rounds - 1, k, Stage.COORDINATE, place) for place in range(len(products)))
+        return [base, *map(Term, map(float, products), steps)]
+
+    def gradients(self, k: int) -> tuple[Floats, Floats]:
+        """g and h at the start of each round. Only a training row's are ever summed into a tree."""
+        trace = self.trace
+        if not trace.replayed:
+            raise InputError("not_replayed")
+        if self.training_row is not None:
+            pairs = [[table[self.training_row, k] for table in each.gradients] for each in trace.rounds]
+        elif self.y is None:
+            raise InputError("gradients_need_label")
+        elif trace.params.objective in (OWN, EXPONENTIAL):
+            raise InputError("gradients_need_training_row")
+        else:
+            pairs = [self.would_be(self.y, index, k) for index in range(len(trace.records))]
+        g, h = np.array(pairs, dtype=np.float64).reshape(-1, 2).T
+        return g, h
+
+    def would_be(self, y: Floats, index: int, k: int) -> list[float]:
+        """g and h of a row that training never saw, taken as a row of weight 1."""
+        loss = self.trace.algorithm.loss_at(self.trace.margins(index))
+        g, h = loss.gradients(y, self.margins[[index]])
+        return [g[0, k], h[0, k] if self.trace.params.algorithm == "xgboost" else 1.0]
+
+
+def leaf_step(leaf: Node) -> Step:
+    return Step(leaf.tree.round.index, leaf.tree.class_index, Stage.LEAVES, leaf.id)
+
+
+def history_table(journey: Journey, k: int) -> pd.DataFrame:
+    """The margin and prediction after each round, and the g and h that the round began with, if any."""
+    table = pd.DataFrame({"margin": journey.margins[:, k], "prediction": journey.predictions[:, k]})
+    with suppress(InputError):
+        table["g"], table["h"] = (np.r_[np.nan, values] for values in journey.gradients(k))
+    return table.rename_axis("round").reset_index()
+
+
+def predictions_table(trace: Trace, rounds: int) -> pd.DataFrame:
+    """Every row of every set, with its label and what is predicted for it."""
+    scored = (trace.classes or [])[-trace.problem.outputs :]
+    names, tables = [f"p({name})" for name in scored] or ["prediction"], []
+    for part, (name, rows) in enumerate(zip(trace.problem.part_names, trace.problem.parts, strict=True)):
+        known = pd.DataFrame({"set": name, "row": np.arange(1, len(rows.X) + 1), "label": rows.labels})
+        tables.append(
+            pd.concat([known, pd.DataFrame(predictions(trace, rounds, part), columns=names)], axis=1)
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def hardest_rows(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
+    """All rows, the worst first: by the size of the residual, or the probability given to wrong classes."""
+    rows, prediction = trace.problem.parts[part], predictions(trace, rounds, part)
+    if trace.classes is None:
+        said, miss = prediction[:, 0], np.abs(rows.y - prediction)[:, 0]
+    else:
+        probabilities = class_probabilities(prediction)
+        said = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]
+        miss = 1 - probabilities[np.arange(len(rows.y)), class_codes(trace, part)]
+    table = pd.DataFrame(
+        {"row": np.arange(1, len(miss) + 1), "label": rows.labels, "prediction": said, "miss": miss}
+    )
+    return table.sort_values("miss", ascending=False, kind="stable")
+
+
+class Detour(NamedTuple):
+    """A tree that sends a changed row to another leaf."""
+
+    fork: Node  # the split at which the two paths part
+    before: Node
+    after: Node
+
+
+def detours(journey: Journey, changed: Journey, rounds: int) -> list[Detour]:
+    if journey.trace.params.linear:
+        raise InputError("view_needs_trees")
+    if not rounds:
+        raise InputError("view_needs_a_round")
+    return [
+        Detour([node for node in before.lineage if node in after.lineage][-1], before, after)
+        for old, new in zip(journey.leaves[:rounds], changed.leaves, strict=False)
+        for before, after in zip(old, new, strict=True)
+        if before != after
+    ]

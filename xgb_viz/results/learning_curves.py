@@ -1,0 +1,74 @@
+"""A metric over the rounds, with the best round and early stopping marked."""
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from xgb_core.metrics import best_round
+from xgb_core.records import Ending
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import Json
+from xgb_viz.charts.loss_curves import loss_chart
+from xgb_viz.charts.palette import HELD_OUT, MUTED
+from xgb_viz.results.parts import round_axis, round_mark, upright
+from xgb_viz.text.markup import link, paragraph
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.words import Words
+
+
+def metric_table(trace: Trace, metric: str) -> pd.DataFrame:
+    curves = {
+        f"{name}-{metric}": trace.curve(metric, part) for part, name in enumerate(trace.problem.part_names)
+    }
+    return pd.DataFrame(curves).rename_axis("round").reset_index()
+
+
+def best_rounds(trace: Trace, metric: str) -> int | None:
+    """How many rounds do best on the last held-out set, which is the one that early stopping watches."""
+    part = len(trace.problem.parts) - 1
+    values = trace.curve(metric, part)[1:]
+    return best_round(metric, values) + 1 if part and np.isfinite(values).any() else None
+
+
+def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None = None) -> Json:
+    """The whole run. A line stands at `rounds`, if that is given and is not the end."""
+    total = len(trace.records)
+    chart = loss_chart(trace, total, words, metric)
+    data, shapes = list(chart["data"]), round_mark(rounds, total)
+
+    def mark(count: int, name: str, symbol: str, colour: str) -> None:
+        shapes.append(upright(count, colour, "dash"))
+        data.append(
+            {
+                "x": [count],
+                "y": [float(trace.curve(metric, len(trace.problem.parts) - 1)[count])],
+                "name": words(f"results.{name}_mark", rounds=count),
+                "mode": "markers",
+                "marker": {"symbol": symbol, "size": 15, "color": colour},
+                "customdata": [count],
+                "meta": {"opens": "rounds"},
+            }
+        )
+
+    if best := best_rounds(trace, metric):
+        mark(best, "best", "star", HELD_OUT)
+    if trace.ending is Ending.EARLY_STOPPING:
+        mark(total, "stopped", "x", MUTED)
+    return {"data": data, "layout": chart["layout"] | {"shapes": shapes, "xaxis": round_axis(words, total)}}
+
+
+def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Markup:
+    def at(count: int, part: int) -> Markup:
+        return link(numeral(trace.curve(metric, part)[count]), rounds=count)
+
+    last, total = len(trace.problem.parts) - 1, len(trace.records)
+    key = "results.metric_on_both" if last else "results.metric_on_training"
+    said = [words.html(key, rounds=rounds, metric=metric, train=at(rounds, 0), held_out=at(rounds, last))]
+    if best := best_rounds(trace, metric):
+        said.append(words.html("results.best_round", rounds=best, value=at(best, last)))
+    if trace.ending is not Ending.ALL_ROUNDS:
+        watched, patience = trace.params.eval_metric[-1], trace.params.early_stopping_rounds
+        said.append(
+            words.html(f"results.ending.{trace.ending}", rounds=total, metric=watched, patience=patience)
+        )
+    return paragraph(*said)

@@ -1,0 +1,83 @@
+"""What training minimises, in its two parts: the loss of the rows and the penalty on the model."""
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from xgb_core.extensions.linear import penalties
+from xgb_core.inputs.params import OWN
+from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_core.tree import Tree
+from xgb_viz.charts.figure import Json, axis, figure, plain
+from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
+from xgb_viz.results.parts import by_round, round_axis
+from xgb_viz.text.markup import link, paragraph
+from xgb_viz.text.numerals import addends
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
+
+
+@remembered(16)
+def objective_table(trace: Trace) -> pd.DataFrame:
+    if trace.params.objective == OWN:
+        raise InputError("view_needs_loss")
+    if not trace.replayed:
+        raise InputError("view_needs_settings")
+    counts = range(len(trace.records) + 1)
+    loss, penalty = np.array([total_loss(trace, count) for count in counts]), running_penalty(trace)
+    return pd.DataFrame({"round": counts, "loss": loss, "penalty": penalty, "objective": loss + penalty})
+
+
+def total_loss(trace: Trace, rounds: int) -> float:
+    algorithm, margins = trace.algorithm, trace.margins(rounds).astype(np.float64)
+    losses = algorithm.loss_at(margins).value(trace.problem.train.y, margins)[:, 0]
+    return float(losses.sum() if algorithm.weights is None else losses @ algorithm.weights)
+
+
+def running_penalty(trace: Trace) -> Floats:
+    """After 0, 1, 2, … rounds. Trees pile up, whereas the linear booster rewrites one set of weights."""
+    if trace.params.linear:
+        weights = (trace.coefficients(count)[:-1] for count in range(len(trace.records) + 1))
+        return np.array([weight_penalty(w, *penalties(trace.problem)) for w in weights])
+    return np.cumsum([0.0, *(sum(map(tree_penalty, boosting.trees)) for boosting in trace.rounds)])
+
+
+def tree_penalty(tree: Tree) -> float:
+    """Ω of the tree as it is added, so with leaves of η·w.
+
+    The library compares γ with twice the fall in the objective, so there a leaf costs ½γ.
+    """
+    params, values = tree.trace.params, np.array([leaf.value for leaf in tree.leaves])
+    return params.gamma * len(values) / 2 + weight_penalty(values, params.reg_lambda, params.reg_alpha)
+
+
+def weight_penalty(w: Floats, reg_lambda: float, reg_alpha: float) -> float:
+    return float(reg_lambda * (w**2).sum() / 2 + reg_alpha * np.abs(w).sum())
+
+
+def objective_summary(trace: Trace, rounds: int, words: Words) -> Markup:
+    line = objective_table(trace).iloc[rounds]
+    (loss, penalty), total = addends([line["loss"], line["penalty"]])
+    terms = {"loss": link(loss, rounds=rounds), "penalty": penalty, "objective": total}
+    kind = "none" if trace.params.algorithm != "xgboost" else "linear" if trace.params.linear else "trees"
+    return paragraph(words.html("results.objective_is", **terms), words(f"results.penalty_of.{kind}"))
+
+
+def objective_chart(table: pd.DataFrame, words: Words) -> Json:
+    """The penalty is stacked on the loss, so the top edge is the objective."""
+
+    def layer(name: str, colour: str, pattern: str) -> Json:
+        return by_round(
+            plain(table[name], 7),
+            words(f"results.{name}"),
+            stackgroup="objective",
+            line={"color": colour, "width": 0},
+            fillpattern={"shape": pattern, "bgcolor": faded(colour, 0.3), "fgcolor": colour, "size": 6},
+        )
+
+    total = by_round(plain(table["objective"], 7), words("results.objective"), line={"color": MODEL})
+    data = [layer("loss", TRAIN, ""), layer("penalty", GAIN, "/"), total]
+    x, y = round_axis(words, len(table) - 1), axis(words("results.summed"), rangemode="tozero")
+    return figure(data, x, y, showlegend=True, hovermode="x")

@@ -1,0 +1,122 @@
+"""Several runs on the same rows and the same axes."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+
+import pandas as pd
+from markupsafe import Markup
+
+from xgb_core.inputs.params import PARAMETERS, Params
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.palette import CLASSES
+from xgb_viz.results.learning_curves import best_rounds, metric_table
+from xgb_viz.results.parts import by_round, dash, part_name, round_axis, round_mark
+from xgb_viz.text.markup import html_table, link
+from xgb_viz.text.numerals import BLANK, numeral
+from xgb_viz.text.words import Words
+
+Runs = Mapping[str, Trace]  # by the name that is shown
+
+
+def setting_text(name: str, params: Params) -> str:
+    value = getattr(params, name)
+    values = value if isinstance(value, tuple) else (value,)
+    texts = (BLANK if part is None else part if isinstance(part, str) else f"{part:.10g}" for part in values)
+    return f"{name} = {', '.join(texts)}"
+
+
+def own_settings(params: Params, others: list[Params]) -> list[str]:
+    """The settings of one run that another run does not share."""
+    return [
+        setting_text(name, params)
+        for name, parameter in PARAMETERS.items()
+        if parameter.applies(params)
+        and any(getattr(other, name) != getattr(params, name) for other in others)
+    ]
+
+
+def common_metrics(runs: Runs) -> list[str]:
+    """The one that the first run watches comes first, if all have it."""
+    first = next(iter(runs.values())).params
+    wanted = dict.fromkeys((first.eval_metric[-1], *first.metrics))
+    metrics = [metric for metric in wanted if all(metric in run.params.metrics for run in runs.values())]
+    if not metrics:
+        raise InputError("runs_share_no_metric")
+    return metrics
+
+
+def curves_table(runs: Runs, metric: str) -> pd.DataFrame:
+    tables = {name: metric_table(trace, metric) for name, trace in runs.items()}
+    return pd.concat(tables, names=["run"]).reset_index("run").reset_index(drop=True)
+
+
+def curves_chart(runs: Runs, metric: str, words: Words, rounds: int | None = None) -> Json:
+    """All runs in one panel for the training rows and one for the held-out rows.
+
+    A click gives `{"run_rounds": [the run's place, rounds]}`.
+    """
+    parts = sorted({0, len(next(iter(runs.values())).problem.parts) - 1})
+    last, data, axes, shapes = max(len(trace.records) for trace in runs.values()), [], {}, []
+    for panel, part in enumerate(parts):
+        suffix = panel + 1 if panel else ""
+        for place, (name, trace) in enumerate(runs.items()):
+            curve = trace.curve(metric, part)
+            line = {"color": CLASSES[place % len(CLASSES)], "dash": dash(place), "width": 2.5}
+            clicks = {
+                "customdata": [[place, count] for count in range(len(curve))],
+                "meta": {"opens": "run_rounds"},
+            }
+            style = {"xaxis": f"x{suffix}", "line": line, "showlegend": not panel, "legendgroup": str(place)}
+            data.append(by_round(plain(curve, 6), label(name)) | clicks | style)
+        domain = [panel / len(parts), (panel + 0.95) / len(parts)]
+        axes[f"xaxis{suffix}"] = round_axis(words, last, domain=domain)
+        axes[f"xaxis{suffix}"]["title"]["text"] += f" ({part_name(part, words)})"
+        shapes += [line | {"xref": f"x{suffix}"} for line in round_mark(rounds, last)]
+    extent = span(*(trace.curve(metric, part) for trace in runs.values() for part in parts))
+    return figure(data, {}, axis(metric, extent), showlegend=True, shapes=shapes, **axes)
+
+
+def on_same_axes(charts: list[Json]) -> list[Json]:
+    """Copies of like charts, with ranges and colour scales that hold them all."""
+    charts = deepcopy(charts)
+    for name in ("xaxis", "yaxis"):
+        axes = [chart["layout"][name] for chart in charts]
+        extent = span(*(each["range"] for each in axes), pad=0)
+        for each in axes:
+            each["range"] = extent
+        if not all("dtick" in each for each in axes):
+            for each in axes:
+                each.pop("dtick", None)
+    parts = [
+        part for chart in charts for series in chart["data"] for part in (series, series.get("marker", {}))
+    ]
+    for low, high in (("zmin", "zmax"), ("cmin", "cmax")):
+        scaled = [part for part in parts if low in part]
+        ends = [part[end] for part in scaled for end in (low, high)]
+        for part in scaled:
+            part[low], part[high] = min(ends), max(ends)
+    return charts
+
+
+def runs_list(runs: Runs, metric: str, rounds: int, words: Words) -> Markup:
+    """How the runs differ, and how each does after `rounds` or, if it has fewer, at its end."""
+    everyone = [trace.problem.settings for trace in runs.values()]
+    parts, lines = sorted({0, len(next(iter(runs.values())).problem.parts) - 1}), []
+    for place, (name, trace) in enumerate(runs.items()):
+
+        def at(count: int, part: int, place: int = place, trace: Trace = trace) -> Markup:
+            return link(numeral(trace.curve(metric, part)[count]), run_rounds=[place, count])
+
+        count, best = min(rounds, len(trace.records)), best_rounds(trace, metric)
+        settings = "; ".join(own_settings(trace.problem.settings, everyone)) or BLANK
+        line = [name, settings, count, *(at(count, part) for part in parts)]
+        if len(parts) > 1:
+            line.append(
+                words.html("compare.best_at", value=at(best, parts[-1]), rounds=best) if best else BLANK
+            )
+        lines.append(line)
+    head = [words("compare.run"), words("compare.own_settings"), words("chart.rounds")]
+    head += [f"{metric} ({part_name(part, words)})" for part in parts]
+    return html_table(head + [words("compare.best")] * (len(parts) - 1), lines)

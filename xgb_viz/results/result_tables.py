@@ -1,0 +1,159 @@
+"""The tables on the pages of results. Each number that has a source links to it."""
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from xgb_core.trace import Trace
+from xgb_core.tree import Node
+from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
+from xgb_viz.results.classification import Verdicts, class_probabilities
+from xgb_viz.results.followed_row import Detour, Journey, leaf_step
+from xgb_viz.results.residuals import regression_scores
+from xgb_viz.steps import Stage, Step
+from xgb_viz.text.markup import html_table, link, paragraph, tiles
+from xgb_viz.text.numerals import addends, cell_numeral, numeral
+from xgb_viz.text.phrases import class_name, test_text
+from xgb_viz.text.words import Words
+
+MOST_LINES = 50
+
+
+def split_step(node: Node) -> Step:
+    return Step(node.tree.round.index, node.tree.class_index, Stage.SPLIT, node.id)
+
+
+def tree_name(trace: Trace, index: int, k: int, words: Words) -> str:
+    name = words("results.round_number", rounds=index + 1)
+    return f"{name} · {class_name(trace, k)}" if trace.problem.outputs > 1 else name
+
+
+def cut_short(count: int, words: Words) -> Markup:
+    return (
+        paragraph(words("results.first_of", shown=MOST_LINES, count=count))
+        if count > MOST_LINES
+        else Markup()
+    )
+
+
+def regression_tiles(trace: Trace, rounds: int, part: int, words: Words) -> Markup:
+    scores = regression_scores(trace, rounds, part)
+    return tiles(
+        (words(f"results.score.{name}"), link(numeral(value), rounds=rounds))
+        for name, value in scores.items()
+    )
+
+
+def class_tiles(verdicts: Verdicts, words: Words) -> Markup:
+    """Each figure with the counts of the confusion table that it comes from."""
+    counts = verdicts.confusion
+    shares = {"accuracy": (verdicts.accuracy, counts.trace(), counts.sum())}
+    if verdicts.positive is not None:
+        shares["precision"] = verdicts.precision[1], counts[1, 1], counts[:, 1].sum()
+        shares["recall"] = verdicts.recall[1], counts[1, 1], counts[1].sum()
+    template = Markup("{} <small>= {} / {}</small>")
+    return tiles(
+        (words(f"results.score.{name}"), template.format(*map(numeral, share)))
+        for name, share in shares.items()
+    )
+
+
+def confusion_markup(verdicts: Verdicts, words: Words) -> Markup:
+    """A click on a count gives `{"cell": [true class, verdict]}`."""
+    names, counts = verdicts.names(words), verdicts.confusion
+
+    def cell(truth: int, called: int) -> Markup:
+        count = counts[truth, called]
+        colour = faded(HELD_OUT if truth == called else MODEL, 0.5 * (count / counts.max()) ** 0.5)
+        text = link(numeral(count), cell=[truth, called]) if count else "0"
+        return Markup('<div class="bl-count" style="background:{}">{}</div>').format(colour, text)
+
+    places = range(len(names))
+    lines: list[list[object]] = [
+        [names[truth], *(cell(truth, called) for called in places), numeral(verdicts.recall[truth])]
+        for truth in places
+    ]
+    lines.append([words("results.score.precision"), *map(numeral, verdicts.precision), ""])
+    return html_table([words("results.true_and_called"), *names, words("results.score.recall")], lines)
+
+
+def row_list(trace: Trace, table: pd.DataFrame, words: Words) -> Markup:
+    """Lines of `hardest_rows`. A click gives `{"row": its position}`."""
+    shown = str if trace.classes else numeral
+    lines = [
+        [link(words("results.row_number", row=row), row=row - 1), shown(label), shown(said), numeral(miss)]
+        for row, label, said, miss in table.head(MOST_LINES).itertuples(index=False)
+    ]
+    miss = words("row.miss_probability" if trace.classes else "row.miss_size")
+    head = [words("results.row"), words("row.label"), words("results.prediction"), miss]
+    return html_table(head, lines) + cut_short(len(table), words)
+
+
+def split_table(trace: Trace, splits: pd.DataFrame, words: Words) -> pd.DataFrame:
+    """Lines of `splits_table`, in words."""
+    lines = []
+    for index, k, node_id, _, gain, cover in splits.itertuples(index=False):
+        split = trace.records[index].trees[k].nodes[node_id].best
+        assert split
+        lines.append([tree_name(trace, index, k, words), test_text(trace, split, words), gain, cover])
+    return pd.DataFrame(lines, columns=["tree", "split", "gain", "cover"])
+
+
+def split_list(trace: Trace, splits: pd.DataFrame, words: Words) -> Markup:
+    shown = splits.head(MOST_LINES)
+    table = split_table(trace, shown, words)
+    steps = (Step(index, k, Stage.SPLIT, node) for index, k, node, *_ in shown.itertuples(index=False))
+    lines = [
+        [tree, test, link(numeral(gain), step=step), numeral(cover)]
+        for (tree, test, gain, cover), step in zip(table.itertuples(index=False), steps, strict=True)
+    ]
+    return html_table([words(f"results.{name}") for name in table], lines) + cut_short(len(splits), words)
+
+
+def detour_table(detours: list[Detour], words: Words) -> pd.DataFrame:
+    lines = []
+    for fork, before, after in detours:
+        assert fork.split
+        trace, index, k = fork.tree.trace, fork.tree.round.index, fork.tree.class_index
+        test = test_text(trace, fork.split, words)
+        lines.append(
+            [tree_name(trace, index, k, words), test, before.value, after.value, after.value - before.value]
+        )
+    return pd.DataFrame(lines, columns=["tree", "split", "before", "after", "change"])
+
+
+def detour_list(detours: list[Detour], words: Words) -> Markup:
+    """A click on a tree's name gives `{"detour": its place in the list}`."""
+    lines = []
+    for place, (tree, test, old, _, change) in enumerate(
+        detour_table(detours, words).itertuples(index=False)
+    ):
+        fork, before, after = detours[place]
+        (old_text, change_text), new_text = addends([old, change])
+        leaves = link(old_text, step=leaf_step(before)), link(new_text, step=leaf_step(after))
+        lines.append([link(tree, detour=place), link(test, step=split_step(fork)), *leaves, change_text])
+    head = [words(key) for key in ("results.tree", "row.fork", "row.before", "row.after", "row.change")]
+    return html_table(head, lines)
+
+
+def row_summary(journey: Journey, rounds: int, words: Words, with_cells: bool) -> Markup:
+    """The prediction, the label and the row's cells, on one line that scrolls."""
+    trace, figures = journey.trace, [(words("results.prediction"), verdict(journey, rounds))]
+    if journey.label is not None:
+        figures.append((words("row.label"), str(journey.label) if trace.classes else numeral(journey.label)))
+    for column in trace.problem.encoding.columns if with_cells else ():
+        cell = journey.cells[column.name]
+        is_number = column.kind == "number" and cell is not None
+        figures.append(
+            (column.name, words("tree.blank") if cell is None else cell_numeral(cell) if is_number else cell)
+        )
+    return Markup('<div class="bl-row" tabindex="0">{}</div>').format(tiles(figures))
+
+
+def verdict(journey: Journey, rounds: int) -> str:
+    """The predicted number, or the most probable class with its probability."""
+    prediction, classes = journey.predictions[[rounds]].astype(np.float64), journey.trace.classes
+    if not classes:
+        return numeral(prediction[0, 0])
+    (p,) = class_probabilities(prediction)
+    return f"{classes[p.argmax()]} (p = {numeral(p.max())})"

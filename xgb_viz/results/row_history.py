@@ -1,0 +1,47 @@
+"""One row's prediction, g and h from round to round."""
+
+import pandas as pd
+
+from xgb_viz.charts.figure import Json, axis, figure, plain, span
+from xgb_viz.charts.fit_chart import outcome_name
+from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, signed_colour
+from xgb_viz.results.followed_row import Journey
+from xgb_viz.results.parts import by_round, round_axis, round_mark
+from xgb_viz.steps import Stage, Step
+from xgb_viz.text.phrases import dialect
+from xgb_viz.text.words import Words
+
+
+def history_chart(
+    journey: Journey, table: pd.DataFrame, k: int, words: Words, rounds: int | None = None
+) -> Json:
+    """The prediction above, with g and h below it if `table` has them."""
+    trace, total = journey.trace, len(table) - 1
+    truth = [] if journey.y is None else [float(journey.y[0, k])]
+    line = by_round(plain(table["prediction"]), words("results.prediction"), line={"color": MODEL})
+    data, layout = [line | {"mode": "lines+markers", "marker": {"size": 6 if total < 40 else 1}}], {}
+    for value in truth:
+        label = {"x": [0, total], "y": [value, value], "name": words("row.label"), "mode": "lines"}
+        data.append(label | {"line": {"color": HELD_OUT, "dash": "dot"}, "hoverinfo": "skip"})
+    x = round_axis(words, total) | {"range": [-0.6, total + 0.6]}
+    y = axis(outcome_name(trace, k, words), span(table["prediction"], truth, [0, 1] if trace.classes else []))
+    if "g" in table:
+        x["anchor"], y["domain"] = "y3", [0.6, 1]
+        for number, name, domain in ((2, "g", [0.28, 0.55]), (3, "h", [0, 0.22])):
+            title = words(f"row.{dialect(trace.params)}.{name}")
+            layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=4)
+            data.append(gradient_bars(table[name].iloc[1:], k, title) | {"yaxis": f"y{number}"})
+    return figure(data, x, y, showlegend=True, shapes=round_mark(rounds, total), **layout)
+
+
+def gradient_bars(values: pd.Series, k: int, title: str) -> Json:
+    return {
+        "type": "bar",
+        "name": title,
+        "showlegend": False,
+        "x": values.index.tolist(),
+        "y": values.tolist(),
+        "marker": {"color": GAIN if values.name == "h" else [signed_colour(value) for value in values]},
+        "customdata": [list(Step(count - 1, k, Stage.GRADIENTS)) for count in values.index],
+        "meta": {"opens": "step"},
+    }

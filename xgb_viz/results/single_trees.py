@@ -1,0 +1,110 @@
+"""The single trees behind a fit, as small pictures over the same features."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+
+from markupsafe import Markup
+
+from xgb_core.records import TreeRecord
+from xgb_core.split import goes_left
+from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import InputError
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import span
+from xgb_viz.charts.fit_chart import typical_row
+from xgb_viz.charts.palette import MUTED, signed_colour
+from xgb_viz.results.importance import importance_table
+from xgb_viz.steps import Stage, Step
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.phrases import column_values
+from xgb_viz.text.words import Words
+
+MOST_TILES = 200
+WIDTH, HEIGHT = 100, 66
+Box = dict[int, tuple[float, float]]  # by column: from a low value up to, but not including, a high one
+TILE = Markup(
+    '<figure data-open="{action}" tabindex="0" role="button">'
+    '<svg viewBox="0 0 {width} {height}" aria-hidden="true">{shapes}</svg>'
+    "<figcaption>{name}<small>{values}</small></figcaption></figure>"
+)
+
+
+def telling_columns(trace: Trace) -> tuple[int, ...]:
+    """The features to draw over at first: a small table's own, or the two with the most gain."""
+    columns = list(range(len(trace.problem.features)))
+    if len(columns) > 2:
+        with suppress(InputError):  # no splits to go by
+            columns = importance_table(trace, len(trace.records)).index.tolist() + columns
+    return tuple(dict.fromkeys(columns))[:2]
+
+
+def whole_box(trace: Trace, columns: tuple[int, ...]) -> Box:
+    spans = {column: span(column_values(trace, column)[0]) for column in columns}
+    return {column: (low, high) for column, (low, high) in spans.items()}
+
+
+def regions(tree: TreeRecord, box: Box, others: Floats, node_id: int = 0) -> Iterator[tuple[Box, float]]:
+    """The parts into which a tree cuts a box, each with its leaf value. Other features are as in `others`."""
+    node = tree.nodes[node_id]
+    if node.stop or not (node.best and node.children):
+        yield box, node.value
+    elif (column := node.best.column) in box:
+        (low, high), cut = box[column], node.best.threshold
+        for child, side in zip(node.children, ((low, min(high, cut)), (max(low, cut), high)), strict=True):
+            if side[0] < side[1]:
+                yield from regions(tree, box | {column: side}, others, child)
+    else:
+        left = goes_left(others[[column]], node.best.threshold, node.best.missing_left)[0]
+        yield from regions(tree, box, others, node.children[0 if left else 1])
+
+
+def strip(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, words: Words) -> Markup:
+    """The base margin and each tree up to `rounds`, all on one scale. A click opens its step."""
+    if trace.params.linear:
+        raise InputError("view_needs_trees")
+    whole, others = whole_box(trace, columns), typical_row(trace)
+    first = max(rounds - MOST_TILES, 0)
+    trees = [list(regions(record.trees[k], whole, others)) for record in trace.records[first:rounds]]
+    largest = max((abs(value) for parts in trees for _, value in parts), default=0) or 1
+
+    def tile(count: int, name: str, shapes: str, values: str) -> Markup:
+        action = json.dumps({"step": Step(count - 1, k, Stage.LEAVES) if count else Step()})
+        return TILE.format(
+            action=action, width=WIDTH, height=HEIGHT, shapes=Markup(shapes), name=name, values=values
+        )
+
+    tiles = [tile(0, words("results.base"), lettering(numeral(trace.base_margin[k])), "")]
+    if first:
+        tiles.append(tile(first, words("results.earlier_trees", rounds=first), lettering("…"), ""))
+    for count, parts in enumerate(trees, first + 1):
+        shapes = "".join(patch(box, whole, value / largest) for box, value in parts)
+        ends = (numeral(end(value for _, value in parts), 2, signed=True) for end in (min, max))
+        tiles.append(
+            tile(count, words("results.plus_tree", rounds=count), shapes, " … ".join(dict.fromkeys(ends)))
+        )
+    return Markup('<div class="bl-strip">{}</div>').format(Markup().join(tiles))
+
+
+def lettering(text: str) -> str:
+    return (
+        f'<text x="{WIDTH / 2}" y="{HEIGHT / 2 + 6}" text-anchor="middle" fill="currentColor">{text}</text>'
+    )
+
+
+def patch(box: Box, whole: Box, share: float) -> str:
+    """Over one feature, a bar up or down from zero. Over two, a coloured area with its sign on it."""
+    (left, right), *rest = (
+        [(end - low) / (high - low) for end in box[column]] for column, (low, high) in whole.items()
+    )
+    bottom, top = rest[0] if rest else sorted((0.5, 0.5 + share * 0.48))
+    x, y, width, height = left * WIDTH, (1 - top) * HEIGHT, (right - left) * WIDTH, (top - bottom) * HEIGHT
+    opacity = 0.9 * abs(share) ** 0.5 if rest else 0.9
+    shape = (
+        f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{max(height, 0.4):.1f}" '
+        f'fill="{signed_colour(share)}" fill-opacity="{opacity:.2f}" stroke="{MUTED}" stroke-width=".3"/>'
+    )
+    if rest and share and min(width, height) > 12:
+        place = f'x="{x + width / 2:.0f}" y="{y + height / 2 + 4:.0f}" font-size="12" text-anchor="middle"'
+        shape += f'<text {place} fill="currentColor">{"+" if share > 0 else "−"}</text>'
+    return shape

@@ -1,0 +1,1 @@
+"""Scenes made ready for the browser."""

@@ -1,0 +1,103 @@
+"""Scenes made ready for the browser: numbered, with their place in the run, and with heavy parts shared."""
+
+import hashlib
+import json
+from bisect import bisect_right
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from xgb_core.support.catalogues import catalogue
+from xgb_core.trace import Trace
+from xgb_viz.charts.figure import Json
+from xgb_viz.scenes import scene
+from xgb_viz.steps import Display, Selection, Stage, Step, steps_of
+from xgb_viz.text.phrases import class_name, dialect
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
+
+SCRIPTS = ("pictures.css", "stage.css", "pictures.js", "scene.js", "stage.js")
+
+
+class Outline(NamedTuple):
+    steps: list[Step]
+    starts: list[int]  # the index of each round's first step, then the number of steps
+
+
+class Packed(NamedTuple):
+    """A scene in which each heavy part is `{"part": id}`, and the JSON of those parts."""
+
+    scene: Json
+    parts: dict[str, str]
+
+
+@remembered(32)
+def outline(trace: Trace) -> Outline:
+    steps = steps_of(trace)
+    starts = [i for i in range(1, len(steps)) if i == 1 or steps[i].round != steps[i - 1].round]
+    return Outline(steps, [*starts, len(steps)])
+
+
+def controls_text(words: Words) -> dict[str, str]:
+    return {
+        key: text for key, text in catalogue(words.language).items() if key.startswith(("control.", "quiz."))
+    }
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+
+
+def packed_scene(trace: Trace, index: int, selection: Selection, display: Display) -> Packed:
+    """Equal parts get equal ids, so they are sent once, and redrawn only when they change."""
+    parts: dict[str, str] = {}
+
+    def shared(value: Any) -> Json:
+        text = as_json(value)
+        name = hashlib.blake2b(text.encode(), digest_size=6).hexdigest()
+        parts[name] = text
+        return {"part": name}
+
+    def packed_panel(panel: Json) -> Json:
+        heavy = {name: shared(panel[name]) for name in ("svg", "markup", "layout") if name in panel}
+        return panel | heavy | ({"data": list(map(shared, panel["data"]))} if "data" in panel else {})
+
+    whole = scene(trace, outline(trace).steps[index], selection, display)
+    panels = {name: panel and packed_panel(panel) for name, panel in whole["panels"].items()}
+    place = place_in_run(trace, index, Words(display.language))
+    return Packed(whole | {"panels": panels, "veiled": bool(display.hidden), **place}, parts)
+
+
+def place_in_run(trace: Trace, index: int, words: Words) -> Json:
+    """The round, and a button for each stage of this step's tree."""
+    steps, starts = outline(trace)
+    here, count = steps[index], len(starts) - 1
+    own = range(starts[here.round], starts[here.round + 1]) if count else range(0)
+    stages: dict[Stage, list[int]] = {Stage.BASE: [0]}
+    for i in own:
+        if steps[i].class_index == here.class_index or steps[i].stage is Stage.UPDATE:
+            stages.setdefault(steps[i].stage, []).append(i)
+    button = Markup('<button data-open=\'{{"go":{}}}\' aria-current="{}">{}</button>')
+    buttons = []
+    for stage, indexes in stages.items():
+        special = f"stage.{stage}_{dialect(trace.params)}"
+        name = words(special if special in catalogue(words.language) else f"stage.{stage}")
+        # Padded, so that the buttons stay where they are as it counts up.
+        done = str(bisect_right(indexes, index)).rjust(len(str(len(indexes))), "\N{FIGURE SPACE}")
+        tally = f" {done}/{len(indexes)}" * (len(indexes) > 1)
+        buttons.append(button.format(indexes[0], "step" if index in indexes else "false", name + tally))
+    if trace.problem.outputs > 1 and count:
+        firsts = {steps[i].class_index: i for i in reversed(own)}
+        option = Markup("<option value='{{\"go\":{}}}'{}>{}</option>")
+        options = (
+            option.format(firsts[k], " selected" * (k == here.class_index), class_name(trace, k))
+            for k in sorted(firsts)
+        )
+        buttons.insert(
+            1,
+            Markup('<select aria-label="{}">{}</select>').format(
+                words("control.class"), Markup().join(options)
+            ),
+        )
+    shown = here.round + (index > 0)
+    return {"round": words("stage.round", round=shown, count=count), "stages": Markup().join(buttons)}

@@ -1,0 +1,1 @@
+"""Words, numerals, HTML and MathML."""

@@ -1,0 +1,158 @@
+"""Tree diagrams, laid out by the Graphviz that comes inside pygraphviz."""
+
+import io
+import json
+import re
+import threading
+import unicodedata
+import warnings
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pygraphviz
+
+from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.user_files import write_whole
+from xgb_core.trace import Trace
+from xgb_core.tree import Tree
+from xgb_viz.steps import Convention, Opened, Step
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
+from xgb_viz.trees.dot import DIRECTIONS, FIGURES, FONT, Line, Look, node_lines, tree_dot
+
+__all__ = ["DIRECTIONS", "FIGURES", "FORMATS", "Look", "font_notice", "save_tree", "tree_bytes", "tree_svg"]
+
+FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf", "dot": "text/vnd.graphviz"}
+OPENS = {"test": Opened.GAIN, "gain": Opened.GAIN, "value": Opened.LEAF, "weight": Opened.LEAF}
+PLAIN = Look()
+GRAPHVIZ = threading.Lock()  # the C library has global state
+
+
+def render(dot: str, file_format: str) -> bytes:
+    # Sharp on a slide, yet a huge tree is scaled down before it takes gigabytes.
+    options = "-Gdpi=200 -Gsize=60,60" if file_format == "png" else ""
+    with GRAPHVIZ:
+        return bytes(pygraphviz.AGraph(string=dot).draw(format=file_format, prog="dot", args=options))
+
+
+def save_tree(
+    tree: Tree,
+    path: str | PathLike[str],
+    *,
+    figures: Iterable[str] = FIGURES,
+    direction: str = "down",
+    max_depth: int | None = None,
+    root: int = 0,
+    pruned: bool = True,
+    language: str = "en",
+    convention: str = "library",
+) -> None:
+    """Save a tree's diagram as .svg, .png, .pdf or .dot.
+
+    `figures` are any of "gain", "weight", "sums" and "rows". `direction` is "down" or "right". `root` is the
+    id of the node to start from, and `max_depth` counts levels below it. `convention` shows gains as the
+    "library" does, as the "paper" does, or with "similarity" scores.
+    """
+    if not isinstance(tree, Tree):
+        raise InputError("not_a_tree")
+    shown = (figures,) if isinstance(figures, str) else tuple(figures)
+    look = Look(shown, direction, max_depth, root, pruned, language, Convention.named(convention))
+    write_whole(path, tree_bytes(tree, Path(path).suffix[1:].lower(), look))
+
+
+def tree_bytes(tree: Tree, file_format: str, look: Look = PLAIN, step: Step | None = None) -> bytes:
+    """A file's content. With a `step` the tree is drawn as far as it has grown, in its final layout."""
+    if file_format not in FORMATS:
+        raise InputError("tree_format", ending=file_format, choices=", ".join(f".{name}" for name in FORMATS))
+    dot = tree_dot(tree, look, step)
+    if file_format == "dot":
+        return dot.encode()
+    if file_format == "svg":
+        svg = centred(dot)
+        svg.set("xmlns", "http://www.w3.org/2000/svg")
+        return bytes(ElementTree.tostring(svg, encoding="utf-8", xml_declaration=True))
+    if notice := font_notice(dot):
+        warnings.warn(notice, stacklevel=3)
+    return render(dot, file_format)
+
+
+def font_notice(text: str) -> Notice | None:
+    """PNG and PDF take their fonts from this machine, and Graphviz draws boxes for what those lack."""
+    wide = next((letter for letter in text if unicodedata.name(letter, "").startswith("CJK UNIFIED")), None)
+    return None if wide is None or draws_chinese() else Notice("font_missing")
+
+
+@lru_cache(1)
+def draws_chinese() -> bool:
+    from pypdf import PdfReader  # slow to import, and seldom needed
+
+    sample = render(f'digraph {{ a [label="叶", fontname="{FONT}"] }}', "pdf")
+    return "叶" in PdfReader(io.BytesIO(sample)).pages[0].extract_text()
+
+
+def centred(dot: str) -> ElementTree.Element:
+    """The SVG, with each line of a node anchored at its middle, so that it stays centred in any font."""
+    svg = ElementTree.fromstring(render(dot, "svg").replace(b' xmlns="http://www.w3.org/2000/svg"', b"", 1))
+    for group in svg.iter("g"):
+        for title in group.findall("title"):
+            group.remove(title)
+        if group.get("class") == "node":
+            xs = [float(x) for x in re.findall(r"(-?[\d.]+),", group[0].get("d", ""))]
+            for text in group.findall("text"):
+                text.attrib |= {"x": f"{(min(xs) + max(xs)) / 2:.1f}", "text-anchor": "middle"}
+    return svg
+
+
+def tree_svg(tree: Tree, look: Look = PLAIN, lit: Collection[int] = ()) -> str:
+    """The finished tree for a page. Its numbers open when clicked; `lit` nodes and their edges stand out."""
+    svg = drawing(tree.trace, tree.round.index, tree.class_index, look)
+    for node in lit:
+        svg = svg.replace(f'<g data-node="{node}"', f'<g data-lit="" data-node="{node}"')
+    return svg
+
+
+@remembered(96)
+def drawing(trace: Trace, index: int, k: int, look: Look) -> str:
+    tree = trace.rounds[index].trees[k]
+    svg, lines = centred(tree_dot(tree, look)), node_lines(tree, look)
+    graph = svg[0]
+    graph.remove(graph[0])  # the white background
+    graph.attrib.pop("id")
+    svg.attrib |= {"class": "bl-tree", "font-family": FONT, "role": "group"}
+    svg.set(
+        "data-zoom", json.dumps([Words(look.language)(f"control.zoom_{way}") for way in ("in", "out", "fit")])
+    )
+    for group in graph:
+        node = int(group.attrib.pop("id")[1:])
+        group.attrib = {"data-node": str(node), **group.attrib}
+        for text in group.findall("text"):
+            text.attrib.pop("font-family", None)
+        if group.get("class") == "node":
+            make_clickable(group, node, lines[node])
+    return re.sub(r">\n+", ">", ElementTree.tostring(svg, encoding="unicode"))
+
+
+def make_clickable(group: ElementTree.Element, node: int, lines: list[Line]) -> None:
+    group.attrib |= {"data-open": json.dumps({"node": node}), "tabindex": "0", "role": "button"}
+    for text, line in zip(group.findall("text"), lines, strict=True):
+        action = {"node": node, "opened": OPENS.get(line.kind, Opened.ROWS)}
+        text.attrib |= {"class": line.kind, "data-open": json.dumps(action)}
+
+
+def masked(svg: str, absent: Collection[int], kinds: Mapping[int, Collection[str]]) -> str:
+    """A drawing without some nodes, and with a question mark for some kinds of line in the others."""
+    root = ElementTree.fromstring(svg)
+    for group in list(root[0]):
+        node = int(group.attrib["data-node"])
+        if node in absent:
+            root[0].remove(group)
+        elif group.get("class") == "node":
+            for text in group.findall("text"):
+                if text.get("class") in kinds.get(node, ()):
+                    text.text = "?"
+            if "value" in kinds.get(node, ()):  # its colour would tell the sign
+                group[0].attrib |= {"fill": "none", "stroke": "gray", "fill-opacity": "1"}
+    return ElementTree.tostring(root, encoding="unicode")
