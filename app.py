@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-from xgb_app.messages import show_failure
+from xgb_app.widgets.notices import show_failure
 
 
 def plotly_script(request: Request) -> FileResponse:

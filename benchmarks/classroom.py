@@ -32,7 +32,7 @@ from websockets import ConnectionClosed
 
 import xgb_core
 from benchmarks.fitting import against, markdown
-from benchmarks.visitor import Fault, Visitor, visiting
+from benchmarks.simulated_visitor import Fault, Visitor, visiting
 from tests.server import serving
 from xgb_core.support.limits import MAX_CELLS, MAX_ROWS
 

@@ -15,7 +15,7 @@ from argparse import ArgumentParser
 
 from benchmarks.classroom import LINK
 from benchmarks.fitting import against, markdown
-from benchmarks.visitor import visiting
+from benchmarks.simulated_visitor import visiting
 from tests.server import Server, serving
 
 READINGS, TARGET = 10, 1.05

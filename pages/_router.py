@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from xgb_app.frame import header_tools, run_status, style
 from xgb_app.links import arrive
-from xgb_app.messages import show_notices, show_told
-from xgb_app.share import keep_address
-from xgb_app.sidebar import sidebar
-from xgb_app.visit import place, visit, words
+from xgb_app.shell.share import keep_address
+from xgb_app.shell.sidebar import sidebar
+from xgb_app.shell.top_bar import header_tools, run_status, style
+from xgb_app.state.visitor import place, visit, words
+from xgb_app.widgets.notices import show_notices, show_told
 from xgb_core import InputError
 
 PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from xgb_app.check.running import report_of
-from xgb_app.check.views import node_by_node, script_panel, summary
-from xgb_app.session import current_trace
+from xgb_app.state.current_run import current_trace
+from xgb_app.views.check.report_panels import node_by_node, script_panel, summary
+from xgb_app.views.check.run_check import report_of
 
 trace = current_trace()
 left, right = st.columns([5, 3], gap="medium")

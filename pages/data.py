@@ -1,12 +1,12 @@
 """Data: a bundled set, a table of one's own, a real xgboost model or a saved run."""
 
-from xgb_app.data.bundled import bundled_sets
-from xgb_app.data.editor import edit_table
-from xgb_app.data.models import open_xgboost
-from xgb_app.data.points import draw_points
-from xgb_app.data.saved import saved_runs
-from xgb_app.data.tables import paste_table, upload_table
-from xgb_app.data.ways import choose_way, current_run_line
+from xgb_app.views.data.bundled_tab import bundled_sets
+from xgb_app.views.data.edit_tab import edit_table
+from xgb_app.views.data.model_tab import open_xgboost
+from xgb_app.views.data.points_tab import draw_points
+from xgb_app.views.data.saved_run_tab import saved_runs
+from xgb_app.views.data.tab_bar import choose_way, current_run_line
+from xgb_app.views.data.table_tabs import paste_table, upload_table
 
 PANELS = {
     "bundled": bundled_sets,

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from xgb_app.exports.options import choose_language, choose_look, choose_tree
-from xgb_app.exports.trees import all_trees, has_trees, one_tree, preview, round_frames
-from xgb_app.exports.whole_run import library_model, numbers, replay, saved_run
-from xgb_app.session import current_trace, words
-from xgb_app.worksheets import worksheet_section
+from xgb_app.state.current_run import current_trace
+from xgb_app.state.visitor import words
+from xgb_app.views.export.tree_files import all_trees, has_trees, one_tree, preview, round_frames
+from xgb_app.views.export.tree_options import choose_language, choose_look, choose_tree
+from xgb_app.views.export.whole_run import library_model, numbers, replay, saved_run
+from xgb_app.views.export.worksheet_section import worksheet_section
 
 say, trace = words(), current_trace()
 

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from xgb_app.lessons.contents import chosen, contents, title_bar, titles_of
-from xgb_app.lessons.exhibit import moving_picture
-from xgb_app.lessons.prediction import prediction
-from xgb_app.lessons.progress import progress_in
-from xgb_app.lessons.reading import afterthoughts, derivation
-from xgb_app.pictures import picture
-from xgb_app.session import show_notices, words
+from xgb_app.state.lesson_progress import progress_in
+from xgb_app.state.visitor import words
+from xgb_app.views.lessons.contents import chosen, contents, title_bar, titles_of
+from xgb_app.views.lessons.further_reading import afterthoughts, derivation
+from xgb_app.views.lessons.moving_picture import moving_picture
+from xgb_app.views.lessons.prediction_box import prediction
+from xgb_app.widgets.components import picture
+from xgb_app.widgets.notices import show_notices
 from xgb_core import Notice
 from xgb_core.support.assets import asset
 from xgb_course.lessons.files import lesson_files

@@ -1,12 +1,12 @@
 """Results: how the trained model does."""
 
-from xgb_app.results.curves import curves_view, folds_view
-from xgb_app.results.errors import errors_view
-from xgb_app.results.fit import fit_view
-from xgb_app.results.importance import importance_view
-from xgb_app.results.opening import step_button
-from xgb_app.results.widgets import headline, or_why_not, round_slider, tabs
-from xgb_app.session import current_trace
+from xgb_app.state.current_run import current_trace
+from xgb_app.views.results.curves_tabs import curves_view, folds_view
+from xgb_app.views.results.errors_tab import errors_view
+from xgb_app.views.results.fit_tab import fit_view
+from xgb_app.views.results.importance_tab import importance_view
+from xgb_app.widgets.choosers import headline, or_why_not, round_slider, tabs
+from xgb_app.widgets.click_through import step_button
 
 VIEWS = {
     "curves": curves_view,

@@ -1,9 +1,9 @@
 """Follow a row: one row's way through the model."""
 
-from xgb_app.results.row_choice import row_choice
-from xgb_app.results.row_views import change_view, hardest_view, history_view, paths_view, sum_view
-from xgb_app.results.widgets import headline, or_why_not, round_slider, tabs
-from xgb_app.session import current_trace
+from xgb_app.state.current_run import current_trace
+from xgb_app.views.row.row_choice import row_choice
+from xgb_app.views.row.row_tabs import change_view, hardest_view, history_view, paths_view, sum_view
+from xgb_app.widgets.choosers import headline, or_why_not, round_slider, tabs
 
 VIEWS = {
     "sum": sum_view,

@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         words, rest = language_of(sys.argv[1:] if arguments is None else arguments)
         name = rest.pop(0) if rest and rest[0] in COMMANDS else "serve"
-        command = import_module(f"xgb_app.cli.{name}")
+        command = import_module(f"xgb_app.cli.{name}_command")
         given = command.read_arguments(Parser(name, words), rest)
         with warnings.catch_warnings():
             show_notices(words)

@@ -13,7 +13,7 @@ import pytest
 import segno
 
 import xgb_core
-from xgb_app.cli import network, serve
+from xgb_app.cli import network, serve_command
 
 
 def adapters(**addresses):
@@ -33,7 +33,7 @@ def launched(boostlab, monkeypatch):
             if "announce" in thread.name:
                 thread.join(10)
 
-    monkeypatch.setattr(serve, "start_server", start_server)
+    monkeypatch.setattr(serve_command, "start_server", start_server)
     monkeypatch.setattr(webbrowser, "open", seen.opened.append)
     monkeypatch.setattr(network, "free_port", lambda address, wanted: wanted or 8501)
     monkeypatch.setattr(network, "listens", lambda port: seen.server is not None)
@@ -87,7 +87,7 @@ def test_bad_input_starts_nothing(refused, launched):
 
 
 def test_a_port_that_is_taken_is_refused_or_passed_over(refused, monkeypatch):
-    monkeypatch.setattr(serve, "start_server", None)
+    monkeypatch.setattr(serve_command, "start_server", None)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "in use" in refused(f"--port {port}")

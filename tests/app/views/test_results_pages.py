@@ -1,0 +1,227 @@
+"""Results, Follow a row and Compare under AppTest."""
+
+import json
+from io import BytesIO
+from unittest import mock
+
+import pandas as pd
+import pytest
+import streamlit as st
+from sklearn import metrics
+
+from tests.app.driving import said
+from tests.viz.reading import text
+from tests.viz.runs import run
+from xgb_app.state.visitor import Run
+from xgb_app.views.compare.run_choice import READY, SWEEPS
+from xgb_core.inputs.params import PARAMETERS
+from xgb_core.support.catalogues import LANGUAGES
+from xgb_viz.text.words import Words
+
+SHORT = {"n_estimators": 2}
+LINKS = {
+    "regression": {"data": "diabetes", **SHORT},
+    "two classes": {"data": "moons", **SHORT},
+    "three classes": {"data": "penguins", **SHORT},
+    "one leaf": {"gamma": 1e9, **SHORT},
+    "adaboost": {"data": "ten_points"},
+    "gbdt": {"data": "moons", "algorithm": "gbdt", **SHORT},
+    "linear": {"data": "iris", "booster": "gblinear", **SHORT},
+    "one round": {"data": "sine", "n_estimators": 1},
+    "not replayed": {},
+}
+# The pictures of each view, by key.
+VIEWS = {
+    "results": {
+        "curves": {"learning_chart", "learning_summary", "objective_chart", "objective_summary"},
+        "fit": {"fit_chart", "strip"},
+        "errors": {"scores"},
+        "importance": {"importance_chart", "attention_chart", "splits"},
+        "folds": {"folds_chart"},
+    },
+    "row": {
+        "sum": {"waterfall", "sum"},
+        "paths": {"path_0"},
+        "history": {"history"},
+        "change": {"row_summary"},
+        "hardest": {"hardest"},
+    },
+    "compare": {
+        "curves": {"curves_together", "runs"},
+        "fits": {"fit_0", "fit_1"},
+        "trees": {"tree_0", "tree_1"},
+    },
+}
+# The views that do not apply in full: the reason that each must give, and the pictures that it lacks.
+REASONS = {
+    ("one leaf", "importance"): ("error.view_needs_splits", VIEWS["results"]["importance"]),
+    ("linear", "fit"): ("error.view_needs_trees", {"strip"}),
+    ("linear", "importance"): ("results.linear_importance", {"attention_chart", "splits"}),
+    ("linear", "paths"): ("error.view_needs_trees", {"path_0"}),
+    ("linear", "change"): ("error.view_needs_trees", set()),
+    ("linear", "trees"): ("error.view_needs_trees", {"tree_0", "tree_1"}),
+    ("not replayed", "results.curves"): (
+        "error.view_needs_settings",
+        {"objective_chart", "objective_summary"},
+    ),
+    ("not replayed", "folds"): ("error.view_needs_settings", {"folds_chart"}),
+    ("not replayed", "history"): ("error.not_replayed", set()),
+}
+
+
+def pictures(app):
+    parts = (part.proto for part in app.main.get("bidi_component"))
+    return {
+        part.id.split("-", 2)[2]: json.loads(part.json) for part in parts if part.component_name == "picture"
+    }
+
+
+def read(app, key):
+    return text(pictures(app)[key]["markup"])
+
+
+def trace_of(app):
+    return app.session_state["visit"].run.trace
+
+
+@pytest.fixture
+def choose(sound):
+    return lambda app, key, value: sound(app.button_group(key=key).set_value(value).run())
+
+
+@pytest.fixture
+def downloads():
+    """The latest table that was offered under a name, read back from its CSV."""
+    with mock.patch.object(st, "download_button", wraps=st.download_button) as offered:
+
+        def tables():
+            files = {call.args[2]: call.args[1] for call in offered.call_args_list}
+            offered.reset_mock()
+            return {name: pd.read_csv(BytesIO(content())) for name, content in files.items()}
+
+        yield tables
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("kind", LINKS)
+@pytest.mark.parametrize("page", VIEWS)
+def test_every_view_is_drawn_or_says_why_not(open_page, sound, choose, downloads, page, kind, language):
+    app, say = open_page(page, language, **LINKS[kind]), Words(language)
+    if kind == "not replayed":
+        app.session_state["visit"].run = Run.of_trace(run(kind), "model.json")
+    if page == "compare":
+        sound(app.button(key="pin").click().run())
+        sound(app.select_slider(key="set_eta").set_value(0.5).run())
+    for view, expected in VIEWS[page].items():
+        choose(app, f"{page}.tab", view)
+        reason, lacking = REASONS.get((kind, view)) or REASONS.get((kind, f"{page}.{view}"), (None, set()))
+        if view == "folds" and not reason:
+            sound(app.selectbox(key="folds").set_value(2).run().button(key="validate").click().run())
+        assert expected & pictures(app).keys() == expected - lacking, view
+        assert say(reason) in said(app) if reason else not app.main.info, view
+        assert all(len(table) for table in downloads().values())
+
+
+@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("link", [{"data": "dosage_classes"}, {"booster": "gblinear"}], ids=str)
+def test_before_the_first_round_each_view_shows_the_base_score_or_a_reason(
+    open_page, sound, choose, page, link
+):
+    app = open_page(page, **link)
+    if page == "compare":
+        app.button(key="pin").click().run()
+    app.slider(key="rounds").set_value(0).run()
+    for view in VIEWS[page].keys() - {"folds"}:
+        choose(app, f"{page}.tab", view)
+        assert pictures(app).keys() - {"row_summary"} or app.main.info, view
+
+
+def test_the_scores_follow_the_round_the_rows_and_the_threshold(open_page, sound, choose, downloads):
+    app = choose(open_page("results", data="breast_cancer"), "results.tab", "errors")
+    app.slider(key="rounds").set_value(2).run().slider(key="threshold").set_value(0.3).run()
+    for part, rows in enumerate(trace_of(app).problem.parts):
+        choose(app, "part", part)
+        pair = rows.labels == "malignant", trace_of(app).predict(rows.table, rounds=2) > 0.3
+        for name in ("accuracy", "precision", "recall"):
+            assert f"{name}{getattr(metrics, f'{name}_score')(*pair):.4g} =" in read(app, "scores")
+        counts = downloads()["confusion.csv"].filter(like="predicted")
+        assert counts.to_numpy().tolist() == metrics.confusion_matrix(*pair).tolist()
+
+
+def test_choices_outlive_a_change_of_language_page_and_run(open_page, sound, choose):
+    app = choose(open_page("results", data="sine"), "results.tab", "fit")
+    choose(app.slider(key="rounds").set_value(7).run(), "language", "zh")
+    assert sound(app.switch_page("row.py").run()).slider(key="rounds").value == 7
+    sound(app.switch_page("results.py").run().select_slider(key="set_n_estimators").set_value(5).run())
+    assert (app.button_group(key="results.tab").value, app.slider(key="rounds").value) == ("fit", 5)
+
+
+def test_a_typed_row_may_have_blanks_and_an_unseen_value(open_page, sound, choose):
+    app = choose(open_page("row", data="penguins"), "row_part", -1)
+    sound(app.number_input(key="typed_cell_flipper_length_mm").set_value(220.0).run())
+    app.session_state["results_choices"]["typed"]["island"] = "Atlantis"
+    table = trace_of(app).problem.train.table
+    row = pd.DataFrame([{"flipper_length_mm": 220, "island": "Atlantis"}], columns=table.columns)
+    p = trace_of(app).predict(row)[0]
+    assert f"{trace_of(app).classes[p.argmax()]} (p = {p.max():.4g})" in read(sound(app.run()), "row_summary")
+    app.selectbox(key="typed_cell_island").set_value("Dream")  # AppTest cannot send a new option
+    sound(app.selectbox(key="set_data").set_value("iris").run())
+    assert {field.value for field in app.main.number_input} == {None}
+
+
+def test_changing_a_value_lists_the_trees_that_send_the_row_elsewhere(open_page, sound, choose, downloads):
+    app = choose(open_page("row", n_estimators=1), "row.tab", "change")
+    assert "same leaf as before" in said(app)
+    sound(app.number_input(key="changed_number").set_value(20.0).run())
+    assert "Prediction: −2.65 → **2.6**" in said(app)  # StatQuest's
+    assert downloads()["detours.csv"]["change"].tolist() == pytest.approx([0.3 * (7 + 10.5)])
+
+
+def test_a_pin_stays_while_the_current_run_changes(open_page, sound, choose):
+    app = choose(open_page("compare"), "compare.tab", "trees")
+    assert "Pin the current run, then" in said(app)
+    app.button(key="pin").click().run().number_input(key="set_gamma").set_value(150.0).run()
+    assert "Pinned: gamma = 0. Current: gamma = 150." in said(sound(app))
+    assert "gained 120.3, less than γ = 150" in read(app, "explanation")  # StatQuest's gain
+    sound(app.selectbox(key="set_data").set_value("iris").run())
+    assert "trained again on the current rows" in said(app)
+    assert "petal" in read(app, "tree_0")
+
+
+def test_a_sweep_draws_each_value_s_own_fit(open_page, sound, choose, downloads):
+    app = choose(open_page("compare", n_estimators=3), "compare.mode", "sweep")
+    sound(app.text_input(key="values_eta").set_value("0.1，0.5; 1 0.5").run())
+    assert pictures(app).keys() == {"curves_0", "curves_1", "curves_2", "runs"}
+    ends = downloads()["comparison.csv"].query("round == 1").set_index("run")["train-rmse"]
+    # StatQuest's first tree: leaves of −10.5, 7 and −7.5, and two rows that miss theirs by 0.5.
+    for eta in (0.1, 0.5, 1):
+        squares = (1 - eta) ** 2 * (10.5**2 + 2 * 7**2 + 7.5**2) + 2 * 0.5**2
+        assert ends[f"η = {eta}"] == pytest.approx((squares / 4) ** 0.5)
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("0.1", "from 2 to 6"), ("0.1, much", "much"), ("-1, 1", "-1")])
+def test_a_sweep_of_bad_values_says_why_and_can_be_corrected(open_page, sound, choose, typed, cause):
+    app = choose(open_page("compare"), "compare.mode", "sweep")
+    sound(app.text_input(key="values_eta").set_value(typed).run())
+    assert cause in said(app) and not pictures(app)
+    assert pictures(sound(app.text_input(key="values_eta").set_value("0.1, 1").run()))
+
+
+@pytest.mark.parametrize(
+    "link", [{"data": "moons", "tree_method": "hist", "subsample": 0.9}, {"data": "rent"}], ids=str
+)
+def test_every_parameter_on_offer_sweeps_with_its_suggested_values(open_page, sound, choose, link):
+    app = choose(open_page("compare", **link, n_estimators=1), "compare.mode", "sweep")
+    for title in app.selectbox(key="swept").options:
+        sound(app.selectbox(key="swept").set_value(title.rpartition("(")[2].rstrip(")")).run())
+        assert "curves_1" in pictures(app) and not app.main.info, title
+    assert SWEEPS.keys() == {name for name, each in PARAMETERS.items() if not each.choices}
+
+
+@pytest.mark.parametrize("name", READY)
+def test_each_ready_made_comparison_has_trees_that_differ(open_page, sound, choose, name):
+    app = choose(choose(open_page("compare"), "compare.mode", "ready"), "compare.tab", "trees")
+    sound(app.selectbox(key="ready").set_value(name).run())
+    assert read(app, "explanation").startswith("The trees first differ")
+    sound(app.toggle(key="on_own_rows").set_value(True).run())
+    assert "dosage" in read(app, "tree_0").lower()

@@ -1,1 +1,0 @@
-"""The parts of the Export page. A file is made only when its button is pressed."""

@@ -1,0 +1,82 @@
+"""A small typed table as one field of a link: JSON, deflated, in URL-safe Base64."""
+
+import json
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from typing import Any
+
+import pandas as pd
+
+from xgb_app.runs.source import Source
+from xgb_core import InputError
+from xgb_core.inputs.params import ALL_OBJECTIVES
+
+MAX_CELLS = 2_000
+MAX_CHARACTERS = 6_000  # proxies commonly refuse an address past 8,000
+MAX_JSON_BYTES = 200_000
+
+
+def packed(source: Source) -> str | None:
+    """None for a table that a link cannot hold."""
+    if source.uploaded or source.X.size + source.y.size > MAX_CELLS:
+        return None
+    ordered = source.y.dtype == "category" and source.y.cat.ordered
+    record = {
+        "X": {str(name): cells_of(column) for name, column in source.X.items()},
+        "y": cells_of(source.y),
+        "target": None if source.y.name is None else str(source.y.name),
+        "classes": source.y.cat.categories.tolist() if ordered else None,
+        "weights": None if source.weights is None else cells_of(pd.Series(source.weights)),
+        "objective": source.objective,
+        "title": source.title or None,
+    }
+    filled = {key: value for key, value in record.items() if value is not None}
+    data = json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).encode()
+    text = urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
+    return text if len(text) <= MAX_CHARACTERS and len(data) <= MAX_JSON_BYTES else None
+
+
+def cells_of(column: pd.Series) -> list[Any]:
+    return [None if pd.isna(cell) else cell for cell in column.tolist()]
+
+
+def unpacked(text: str) -> Source:
+    try:
+        inflater = zlib.decompressobj()
+        data = inflater.decompress(urlsafe_b64decode(text + "=="), MAX_JSON_BYTES + 1)
+        if not inflater.eof:
+            raise ValueError("cut short, or too long")
+        return source_of(json.loads(data))
+    except (
+        zlib.error,
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        RecursionError,
+        OverflowError,
+    ) as error:
+        raise InputError("link_table") from error
+
+
+def source_of(record: dict[str, Any]) -> Source:
+    X = pd.DataFrame({name: column_of(cells) for name, cells in record["X"].items()})
+    y = column_of(record["y"]).rename(str(record.get("target", "y")))
+    weights = column_of(record["weights"]).to_numpy(float) if "weights" in record else None
+    if "classes" in record:
+        y = y.astype(pd.CategoricalDtype(record["classes"], ordered=True))
+    lengths = {len(y), *map(len, record["X"].values()), len(y if weights is None else weights)}
+    if (
+        len(lengths) > 1
+        or X.size + y.size > MAX_CELLS
+        or record.get("objective") not in (None, *ALL_OBJECTIVES)
+    ):
+        raise ValueError("not a table that `packed` writes")
+    return Source(X, y, weights, objective=record.get("objective"), title=str(record.get("title", "")))
+
+
+def column_of(cells: Any) -> pd.Series:
+    if not isinstance(cells, list) or any(isinstance(cell, list | dict) for cell in cells):
+        raise TypeError("not a column")
+    column = pd.Series(cells)
+    return column.astype(float) if column.isna().all() else column

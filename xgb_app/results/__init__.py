@@ -1,1 +1,0 @@
-"""The parts of three pages: Results, Follow a row and Compare."""

@@ -1,0 +1,93 @@
+"""Keeping the settings of a run possible while they are changed one at a time.
+
+`xgb_core.fit` refuses a combination that cannot be. A control cannot refuse, so the newest choice wins.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from xgb_app.runs.source import Source
+from xgb_core.inputs import params as table
+from xgb_core.inputs.keywords import canonical, default_objective, resolve, settle_method
+from xgb_core.inputs.params import OBJECTIVES, PARAMETERS, Params, task_of
+from xgb_core.io.tables.datasets import DATASETS
+
+Settings = dict[str, Any]  # keywords for `fit`, under their own names; the rest keep their defaults
+
+NEED_BINS = ("colsample_bynode", "grow_policy", "max_leaves")
+NO_CURVATURE = (table.ABSOLUTE, table.QUANTILE)
+# What makes an ancestor the algorithm of the textbooks, and so is not carried over from another.
+TEXTBOOK = {"residual": ("eta", "base_score"), "adaboost": ("eta", "max_depth")}
+FOR_OWN_TABLES = {"n_estimators": 10, "max_depth": 3}
+
+
+def algorithms_for(source: Source) -> list[str]:
+    return [algorithm for algorithm in table.ALGORITHMS if objectives_for(source, algorithm)]
+
+
+def objectives_for(source: Source, algorithm: str) -> list[str]:
+    return [objective for objective in OBJECTIVES[algorithm] if task_of(objective) == source.task]
+
+
+def opening_settings(source: Source, given: Mapping[str, Any]) -> Settings:
+    """What a table opens with, and over that the given values."""
+    given = canonical(given, [])
+    dataset = DATASETS.get(source.name or "")
+    settings = dict(dataset.params if dataset else FOR_OWN_TABLES)
+    settings |= {"algorithm": dataset.algorithm} if dataset else {}
+    return changed(settings, given)
+
+
+def changed(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
+    """The settings with new values, less whatever those rule out. None unsets a parameter."""
+    unset = {name for name, value in values.items() if value is None}
+    values = canonical(values, [])
+    if values.get("algorithm") != settings.get("algorithm"):
+        unset.update(TEXTBOOK.get(values.get("algorithm", ""), ()))
+    if values.get("tree_method") == "exact":
+        unset.update(NEED_BINS, ["max_depth"] if settings.get("max_depth") == 0 else [])
+    if values.get("booster") == "gblinear" and settings.get("objective") in NO_CURVATURE:
+        values.setdefault("objective", table.SQUARED)
+    if values.get("objective") in NO_CURVATURE:
+        unset.add("booster")
+    return {name: value for name, value in settings.items() if name not in unset} | values
+
+
+def workable(source: Source, settings: Mapping[str, Any]) -> Settings:
+    """The settings that apply to this table and algorithm. The others wait until they apply again."""
+    values = canonical(settings, [])
+    algorithm = values.setdefault("algorithm", "xgboost")
+    wanted = (values.get("objective"), source.objective)
+    values["objective"] = next(
+        (objective for objective in wanted if objective in OBJECTIVES[algorithm]), None
+    ) or default_objective(algorithm, source.task)
+    if algorithm != "xgboost":
+        values.pop("booster", None)
+    if not (source.held_out or source.eval_set):
+        values.pop("early_stopping_rounds", None)
+
+    # Left to itself the method is exact wherever exact can do the work.
+    without_loss = replace(Params(**values), objective=table.SQUARED)
+    if values.get("tree_method") == "exact" and settle_method(without_loss, {}, []).tree_method != "exact":
+        del values["tree_method"]
+    params = settle_method(Params(**values), values, [])
+    if not set(values.get("eval_metric", ())) <= set(params.metrics):
+        del values["eval_metric"]
+    return {name: value for name, value in values.items() if PARAMETERS[name].applies(params)}
+
+
+def filled_in(source: Source, settings: Mapping[str, Any]) -> Params:
+    return resolve(workable(source, settings), source.task, [])
+
+
+def settings_of(params: Params) -> Settings:
+    """The fewest settings that give these parameters again."""
+    values = {name: value for name, value in asdict(params).items() if PARAMETERS[name].applies(params)}
+    if params.objective == table.OWN:
+        del values["objective"]  # a visitor's function is not kept in a file
+    kind: Settings = {name: values[name] for name in ("algorithm", "objective", "booster") if name in values}
+    defaults = resolve(kind, params.task, [])
+    if params.max_leaves:
+        kind["grow_policy"] = params.grow_policy  # whose default then depends on the algorithm
+    return kind | {name: value for name, value in values.items() if value != getattr(defaults, name)}

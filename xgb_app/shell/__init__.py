@@ -1,0 +1,1 @@
+"""What surrounds every page: the top bar, the sidebar and the Share button."""

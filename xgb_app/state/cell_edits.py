@@ -1,0 +1,68 @@
+"""A small table that is being changed cell by cell."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from pandas.api import types
+
+from xgb_app.runs.source import Source
+from xgb_app.state.visitor import Run
+from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, split_table
+from xgb_core.io.tables.typed_columns import whole_if_possible
+from xgb_core.support.errors import Worded
+
+MOST_ROWS, MOST_COLUMNS = 1000, 50
+
+
+@dataclass
+class Edits:
+    original: Run
+    source: Source  # the last that the cells could be made into
+    shown: pd.DataFrame  # what the editor began with; it reports its changes against this
+    cells: pd.DataFrame
+    serial: int  # a new one gives the browser a new editor
+    messages: tuple[Worded, ...] = ()
+
+
+def is_editable(source: Source) -> bool:
+    return len(source.X) <= MOST_ROWS and source.X.shape[1] <= MOST_COLUMNS and source.weights is None
+
+
+def whole_table(source: Source) -> pd.DataFrame:
+    """The features, then the target."""
+    name = str(source.y.name)
+    while name in source.X:
+        name += "′"
+    return pd.concat([part.reset_index(drop=True) for part in (source.X, source.y.rename(name))], axis=1)
+
+
+def loosened(table: pd.DataFrame) -> pd.DataFrame:
+    """In types that take whatever may be typed: a fraction among whole numbers, a new class, a blank."""
+
+    def loose(column: pd.Series) -> pd.Series:
+        column = column.astype(object).infer_objects()
+        if types.infer_dtype(column) == "boolean":
+            return column.astype("boolean")
+        return column.astype(float if types.is_numeric_dtype(column) else "str")
+
+    return pd.DataFrame({name: loose(column) for name, column in table.items()})
+
+
+def edited_source(original: Source, cells: pd.DataFrame) -> tuple[Source, tuple[Worded, ...]]:
+    """The same task and positive class on these cells. A row counts once it has a target."""
+    *features, target = cells.columns
+    classes = list(original.y.cat.categories) if original.y.dtype == "category" else []
+    positive = classes[-1] if len(classes) == 2 and set(cells[target].dropna()) == set(classes) else None
+    task = REGRESSION if original.task == "regression" else CLASSIFICATION
+    examples = split_table(cells, target, features, task=task, positive=positive)
+    X = pd.DataFrame({n: whole_if_possible(c) if c.dtype == float else c for n, c in examples.X.items()})
+    source = Source(
+        X,
+        examples.y,
+        held_out=original.held_out,
+        objective=examples.objective,
+        title=original.title,
+        uploaded=original.uploaded,
+        eval_set=original.eval_set,
+    )
+    return source, examples.notices

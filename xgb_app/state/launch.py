@@ -1,0 +1,26 @@
+"""What the `boostlab` command tells the app, by way of the environment."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import xgb_core
+from xgb_app.state.visitor import Run
+
+
+def lan_address() -> str | None:
+    """Where the room reaches this server, under `boostlab --lan`."""
+    return os.environ.get("BOOSTLAB_LAN_URL", "").rstrip("/") or None
+
+
+def saved_run() -> Run | None:
+    """The run that every visitor starts with, under `boostlab RUN`."""
+    path = os.environ.get("BOOSTLAB_RUN")
+    return opened(path) if path else None
+
+
+@lru_cache(maxsize=1)
+def opened(path: str) -> Run:
+    run = Run.of_trace(xgb_core.load(path), Path(path).name)
+    return replace(run, source=replace(run.source, served=True))

@@ -1,0 +1,50 @@
+"""A real xgboost model that is being opened, and the rows to replay it on."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from xgb_app.runs.source import Source
+from xgb_app.state.table_draft import Draft, Roles, without_frames
+from xgb_core import InputError, Trace
+from xgb_core.inputs.params import task_of
+from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
+from xgb_core.io.xgboost.model_reader import Model
+from xgb_core.io.xgboost.model_replay import Progress
+from xgb_core.io.xgboost.model_source import read_model
+from xgb_core.io.xgboost.open_model import open_model
+
+
+@dataclass
+class Opening:
+    name: str = ""
+    model: Model | InputError | None = None
+    rows: str = "file"  # or "current", for the training rows of the current run
+    given: dict[str, Any] = field(default_factory=dict)  # settings that the visitor knows
+    outcome: Trace | InputError | None = None  # of the last replay
+
+    def receive(self, name: str, content: bytes) -> None:
+        self.name, self.outcome = name, None
+        try:
+            self.model = read_model(content)
+        except InputError as error:
+            self.model = without_frames(error)
+
+    def replay(self, source: Source, progress: Progress) -> None:
+        X, y, weights, eval_set = source.parts
+        given = {name: value for name, value in self.given.items() if value is not None}
+        try:
+            self.outcome = open_model(self.model, X, y, given, weights, eval_set, progress)
+        except InputError as error:
+            self.outcome = without_frames(error)
+
+
+def as_trained(draft: Draft, model: Model) -> Draft:
+    """The model settles the task, and knew every row, and perhaps columns that we advise against."""
+    if draft.frame.empty:
+        return draft
+    task = REGRESSION if task_of(model.settings["objective"]) == "regression" else CLASSIFICATION
+    others = tuple(name for name in draft.frame if name != draft.target)
+    takes_all = model.names or len(others) == model.width or draft.document.is_libsvm
+    features = others if takes_all and draft.roles.features is None else draft.roles.features
+    positive = draft.roles.positive if task == CLASSIFICATION else None
+    return Draft(draft.document, Roles(draft.target, task, positive, features, held_out=0.0))

@@ -1,0 +1,151 @@
+"""A table on its way to becoming a run. A fault is kept as a value, so that it can be corrected."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from xgb_app.runs.source import Source
+from xgb_core import InputError
+from xgb_core.io.tables.column_advice import Advice, advise
+from xgb_core.io.tables.examples import Examples, split_table, suggest_target, suggest_task
+from xgb_core.io.tables.read_options import Options
+from xgb_core.io.tables.reader import ZIP, Reading, read_bytes, read_pasted
+from xgb_core.io.tables.workbook import sheet_names
+
+USUAL_HELD_OUT = 0.2
+FEW_ROWS = 50  # a smaller table is for working by hand, and keeps every row
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A file's bytes or pasted text, with the visitor's corrections to how it is read."""
+
+    name: str
+    content: bytes | str
+    options: Options = field(default_factory=Options)
+
+    @property
+    def is_file(self) -> bool:
+        return isinstance(self.content, bytes)
+
+    @property
+    def is_workbook(self) -> bool:
+        return isinstance(self.content, bytes) and self.content.startswith(ZIP)
+
+    @property
+    def is_libsvm(self) -> bool:
+        return isinstance(self.reading, Reading) and self.reading.format == "libsvm"
+
+    @cached_property
+    def sheets(self) -> tuple[str, ...]:
+        if isinstance(self.reading, Reading):
+            return self.reading.sheets
+        return sheet_names(self.content) if isinstance(self.content, bytes) and self.is_workbook else ()
+
+    @cached_property
+    def reading(self) -> Reading | InputError:
+        try:
+            if isinstance(self.content, bytes):
+                return read_bytes(self.content, self.name, self.options)
+            return read_pasted(self.content, self.name, self.options)
+        except InputError as error:
+            return without_frames(error)
+
+
+def without_frames(error: InputError) -> InputError:
+    """A traceback would keep the half-read table in memory."""
+    return InputError(error.code, **error.values)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the visitor chose. None leaves it to be suggested."""
+
+    target: str | None = None
+    task: str | None = None
+    positive: Any = None
+    features: tuple[str, ...] | None = None
+    held_out: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    document: Document
+    roles: Roles = Roles()
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        reading = self.document.reading
+        return reading.frame if isinstance(reading, Reading) else pd.DataFrame()
+
+    @cached_property
+    def target(self) -> str:
+        return self.roles.target or suggest_target(self.frame)
+
+    @cached_property
+    def task(self) -> str:
+        return self.roles.task or suggest_task(self.frame[self.target])
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        return advise(self.frame, self.target)
+
+    @cached_property
+    def features(self) -> list[str]:
+        if self.roles.features is not None:
+            return [name for name in self.frame if name in self.roles.features]
+        unfit = {self.target, *(each.column for each in self.advice if each.left_out)}
+        return [name for name in self.frame if name not in unfit]
+
+    @property
+    def held_out(self) -> float:
+        usual = USUAL_HELD_OUT if len(self.frame) >= FEW_ROWS else 0.0
+        return usual if self.roles.held_out is None else self.roles.held_out
+
+    @cached_property
+    def examples(self) -> Examples | InputError:
+        if isinstance(self.document.reading, InputError):
+            return self.document.reading
+        try:
+            positive = self.roles.positive
+            return split_table(self.frame, self.target, self.features, task=self.task, positive=positive)
+        except InputError as error:
+            return without_frames(error)
+
+    @cached_property
+    def source(self) -> Source | None:
+        examples, document = self.examples, self.document
+        if isinstance(examples, InputError):
+            return None
+        return Source(
+            examples.X,
+            examples.y,
+            held_out=self.held_out,
+            objective=examples.objective,
+            title=document.name if document.is_file else "",
+            uploaded=document.is_file,
+        )
+
+    def with_options(self, **options: Any) -> "Draft":
+        """Read again. The roles stay as long as the columns do."""
+        if "sheet" in options:
+            options["header_line"] = None
+        document = replace(self.document, options=replace(self.document.options, **options))
+        return self.with_document(document)
+
+    def with_document(self, document: Document) -> "Draft":
+        fresh = Draft(document)
+        if not fresh.frame.columns.equals(self.frame.columns):
+            return fresh
+        kept = Draft(document, self.roles)
+        return Draft(document, replace(self.roles, positive=None)) if kept.source is None else kept
+
+    def with_roles(self, **roles: Any) -> "Draft":
+        """A new target has its own task, and a new task its own classes."""
+        if "target" in roles:
+            roles |= {"task": None, "features": None}
+        if "task" in roles:
+            roles["positive"] = None
+        return Draft(self.document, replace(self.roles, **roles))

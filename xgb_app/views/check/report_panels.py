@@ -1,0 +1,92 @@
+"""The verdict, one tree's nodes beside the library's, and the script."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from xgb_app.state.visitor import words
+from xgb_app.views.data.run_summary import open_node
+from xgb_app.widgets.components import picture
+from xgb_app.widgets.downloads import download
+from xgb_app.widgets.notices import inert
+from xgb_core import InputError, Trace
+from xgb_core.io.xgboost import Promise, Report, script
+from xgb_core.io.xgboost.node_pairs import Figures, Pair
+from xgb_core.io.xgboost.script import check_scriptable
+from xgb_viz.exports.bundles import tree_title
+from xgb_viz.results import check_text
+from xgb_viz.text.markup import html_table, link, tiles
+
+MOST_NODES = 255
+MOST_CELLS_SHOWN = 25_000
+BANNERS = {True: (st.success, "check_circle"), False: (st.error, "cancel"), None: (st.info, "info")}
+
+
+def summary(trace: Trace, report: Report) -> None:
+    say = words()
+    (promised, reason), verdict = check_text.promise(report, say), check_text.verdict(report, say)
+    banner, icon = BANNERS[report.passed]
+    banner(f"**{verdict}** {promised}" if verdict else promised, icon=f":material/{icon}:")
+    st.caption(reason)
+    if counts := list(check_text.counts(report, say)):
+        picture(tiles(counts), "check_counts")
+    if findings := list(check_text.findings(trace, report, say)):
+        st.markdown("  \n".join(map(inert, findings)))
+
+
+def node_by_node(trace: Trace, report: Report) -> None:
+    """It opens on the tree with the first difference."""
+    if not report.pairs:
+        return
+    say, first = words(), report.first_difference or report.pairs[0]
+    trees = {(tree.round.index, tree.class_index): tree for each in trace.rounds for tree in each.trees}
+    differing = {(pair.round, pair.class_index) for pair in report.pairs if pair.fault}
+    titles = {at: f"{'✗' if at in differing else '✓'} {tree_title(tree, say)}" for at, tree in trees.items()}
+    chosen = st.selectbox(
+        say("check.page.which_tree"),
+        list(titles),
+        list(titles).index((first.round, first.class_index)),
+        titles.__getitem__,
+        label_visibility="collapsed",
+        width=280,
+    )
+    pairs = [pair for pair in report.pairs if (pair.round, pair.class_index) == chosen]
+    if len(pairs) > MOST_NODES:
+        st.caption(say("check.page.some_nodes", shown=MOST_NODES, total=len(pairs)))
+        pairs = sorted(pairs, key=lambda pair: not pair.fault)[:MOST_NODES]
+    head = (
+        say(f"check.page.{name}", version=report.version) for name in ("node", "ours", "theirs", "result")
+    )
+    table = html_table(head, (line_of(pair, report) for pair in pairs))
+    picture(table, "check_nodes", on_open=lambda action: open_node(trees[chosen], action["node"]))
+
+
+def line_of(pair: Pair, report: Report) -> list[object]:
+    say = words()
+    in_our_tree = report.promise is Promise.STRICT and pair.ours  # the other promise follows the library's
+    result = (
+        Markup("<b>✗ {}</b>").format(say(f"check.fault.{pair.fault}"))
+        if pair.fault
+        else f"✓\u00a0{say('check.page.agrees')}"
+    )
+    number = link(pair.node, node=pair.node) if in_our_tree else pair.node
+    return [number, cell_of(pair.ours), cell_of(pair.theirs), result]
+
+
+def cell_of(node: Figures | None) -> Markup:
+    return Markup("{}<br><small>{}</small>").format(*check_text.node_parts(node, words()))
+
+
+def script_panel(trace: Trace) -> None:
+    say = words()
+    st.markdown(f"**{say('check.script.title')}**")
+    try:
+        check_scriptable(trace)
+    except InputError as error:
+        st.caption(inert(error.worded(say.language)))
+        return
+    st.caption(say("check.script.about"))
+    if sum(rows.table.size for rows in trace.problem.parts) <= MOST_CELLS_SHOWN:
+        st.code(script(trace, say.language), "python", height=520)
+    else:
+        st.caption(say("check.script.too_long"))
+    download(say("check.script.download"), lambda: script(trace, say.language), "_xgboost.py", "script")

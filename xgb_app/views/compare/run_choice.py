@@ -1,0 +1,172 @@
+"""Compare: the three ways to choose runs, which are a pin, a sweep and a ready-made comparison."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from xgb_app.runs.settings import Settings, algorithms_for, changed, opening_settings
+from xgb_app.runs.source import Source
+from xgb_app.state.current_run import current_source, current_trace, fitted
+from xgb_app.state.visitor import Run, visit, words
+from xgb_app.widgets.choosers import choices, kept, select, toolbar
+from xgb_app.widgets.notices import inert
+from xgb_app.widgets.parameter_controls import applies, choice_title, choices_for
+from xgb_core import InputError, Trace
+from xgb_core.inputs.keywords import checked
+from xgb_core.inputs.params import PARAMETERS
+from xgb_core.records import Ending
+from xgb_viz.results.difference import same_rows
+from xgb_viz.results.overlaid_runs import own_settings
+from xgb_viz.text.numerals import BLANK
+
+Rivals = dict[str, Run]  # by the name that is shown; each has its trace
+
+MOST_VALUES = 6
+SHARES = "0.3, 0.6, 1"
+SWEEPS = {
+    "eta": "0.03, 0.3, 1",
+    "max_depth": "1, 2, 4",
+    "n_estimators": "3, 10, 30",
+    "max_bin": "4, 16, 256",
+    "max_leaves": "2, 4, 8",
+    "base_score": "0.1, 0.5, 0.9",
+    "quantile_alpha": "0.1, 0.5, 0.9",
+    "scale_pos_weight": "0.2, 1, 5",
+    "max_delta_step": "0, 0.1, 1",
+    "min_impurity_decrease": "0, 0.01, 0.1",
+    "min_samples_split": "2, 10, 50",
+    "min_samples_leaf": "1, 5, 20",
+    "seed": "0, 1, 2",
+    "early_stopping_rounds": "0, 2, 5",
+    **dict.fromkeys(("reg_lambda", "reg_alpha", "gamma", "min_child_weight"), "0, 1, 10"),
+    **dict.fromkeys(("subsample", "colsample_bytree", "colsample_bylevel", "colsample_bynode"), SHARES),
+}
+
+
+class Ready(NamedTuple):
+    parameter: str
+    values: tuple[Any, ...]
+    shared: Settings  # what all its runs need, on any table
+    example: str  # a bundled set on which the point shows
+    for_example: Settings
+
+
+TREES = {"algorithm": "xgboost", "booster": "gbtree"}
+FEW_LEAVES = {"tree_method": "hist", "max_leaves": 6, "max_depth": 6}
+LEVEL_WISE = {"grow_policy": None, "max_leaves": None, "colsample_bynode": None}
+READY = {
+    "algorithms": Ready(
+        "algorithm", ("adaboost", "gbdt", "xgboost"), {"booster": None}, "moons", {"max_depth": 1}
+    ),
+    "eta": Ready("eta", (1.0, 0.1), {}, "sine", {"n_estimators": 50}),
+    "lambda": Ready("reg_lambda", (0.0, 20.0), TREES, "sine", {"n_estimators": 30, "max_depth": 4}),
+    "method": Ready("tree_method", ("exact", "hist"), TREES | LEVEL_WISE | {"max_bin": 8}, "sine", {}),
+    "growth": Ready("grow_policy", ("depthwise", "lossguide"), TREES | FEW_LEAVES, "diabetes", {}),
+}
+
+
+def pinned() -> Run | None:
+    return st.session_state.get("pinned")
+
+
+def pin() -> None:
+    st.session_state["pinned"] = replace(visit().run)
+
+
+def pinned_pair() -> Rivals:
+    say, trace, run = words(), current_trace(), pinned()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = say("compare.pin_again" if run else "compare.pin")
+        st.button(
+            label, "pin", icon=":material/push_pin:", type="secondary" if run else "primary", on_click=pin
+        )
+        if run is None or (kept_trace := run.trace) is None:
+            st.markdown(say("compare.how_to_pin"))
+            return {say("compare.current"): visit().run}
+        if kept_trace is trace:
+            st.markdown(say("compare.now_change"))
+        elif not same_rows(kept_trace, trace):
+            st.markdown(say("compare.pinned_refitted"))
+            run = on_these_rows(run)
+        else:
+            st.markdown(inert(what_differs(kept_trace, trace)))
+    return {say("compare.pinned"): run, say("compare.current"): visit().run}
+
+
+def what_differs(first: Trace, second: Trace) -> str:
+    say, pair = words(), [first.problem.settings, second.problem.settings]
+    pinned, current = (", ".join(own_settings(params, pair)) or BLANK for params in pair)
+    return say("compare.differences", pinned=pinned, current=current)
+
+
+def on_these_rows(run: Run) -> Run:
+    source = current_source()
+    bound_to_target = () if run.source.task == source.task else ("objective", "base_score")
+    (refitted,) = fit_all(source, [changed(run.settings, dict.fromkeys(bound_to_target))])
+    return refitted
+
+
+def sweep() -> Rivals:
+    say, source, params = words(), current_source(), current_trace().problem.settings
+    names = [name for name in PARAMETERS if name != "eval_metric" and applies(name, source, params)]
+    with toolbar():
+        titles = {name: f"{say(f'parameter.{name}.label')} ({name})" for name in names}
+        name = select("swept", say("compare.parameter"), titles, "eta", width=280)
+        text = (
+            choices().get(f"values_{name}")
+            or SWEEPS.get(name)
+            or ", ".join(choices_for(name, source, params))
+        )
+        label = say("compare.values", most=MOST_VALUES)
+        st.text_input(label, max_chars=200, width=380, **kept(f"values_{name}", text))
+    parts = [part for part in re.split(r"[\s,;，；、]+", text) if part]
+    values = tuple(dict.fromkeys(checked(PARAMETERS[name], part, []) for part in parts))
+    if not 2 <= len(values) <= MOST_VALUES:
+        raise InputError("sweep_size", most=MOST_VALUES)
+    return varied(source, visit().run.settings, name, values)
+
+
+def ready_made() -> Rivals:
+    say = words()
+    with toolbar():
+        titles = {name: say(f"compare.ready.{name}.title") for name in READY}
+        name = select("ready", say("compare.comparison"), titles, width=280)
+        ready, own = READY[name], choices().get("on_own_rows", False)
+        st.toggle(say("compare.on_own_rows"), **kept("on_own_rows", own))
+    source = current_source() if own else Source.bundled(ready.example)
+    settings = visit().run.settings if own else opening_settings(source, ready.for_example)
+    example = "" if own else say("compare.example", name=say(f"dataset.{ready.example}.title"))
+    st.caption(inert(say(f"compare.ready.{name}.about") + example))
+    values = ready.values
+    if ready.parameter == "algorithm":
+        values = tuple(value for value in values if value in algorithms_for(source))
+        if len(values) < 2:
+            raise InputError("ancestors_need_two_classes")
+        if values != ready.values:
+            st.caption(say("compare.without_adaboost"))
+    return varied(source, changed(settings, ready.shared), ready.parameter, values)
+
+
+def varied(source: Source, settings: Settings, name: str, values: tuple[Any, ...]) -> Rivals:
+    def title(value: Any) -> str:
+        if name == "algorithm":
+            return choice_title(name, value)
+        return f"{PARAMETERS[name].symbol or name} = {value if isinstance(value, str) else f'{value:.10g}'}"
+
+    runs = fit_all(source, [changed(settings, {name: value}) for value in values])
+    return dict(zip(map(title, values), runs, strict=True))
+
+
+def fit_all(source: Source, variants: list[Settings]) -> list[Run]:
+    """The runs on show are held here, since large ones would push each other out of the cache of fits."""
+    keys = [(source.key, frozenset(settings.items())) for settings in variants]
+    held = {key: run for key, run in st.session_state.get("rivals", {}).items() if key in keys}
+    st.session_state["rivals"], runs = held, []
+    for key, settings in zip(keys, variants, strict=True):
+        run = held.get(key) or Run(source, settings, fitted(source, settings))
+        if run.trace and run.trace.ending is not Ending.STOPPED:
+            held[key] = run
+        runs.append(run)
+    return runs

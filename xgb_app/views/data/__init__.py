@@ -1,0 +1,1 @@
+"""The Data page: one module for each tab, and what they share."""

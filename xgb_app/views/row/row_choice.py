@@ -1,0 +1,81 @@
+"""Follow a row: choosing the row, or typing it."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from xgb_app.state.visitor import words
+from xgb_app.widgets.binding import bound
+from xgb_app.widgets.choosers import choices, class_choice, part_names, switch, toolbar, whole_number
+from xgb_app.widgets.components import picture
+from xgb_app.widgets.notices import inert
+from xgb_core import Trace
+from xgb_core.inputs.encoding import Column
+from xgb_viz.results.followed_row import Journey
+from xgb_viz.results.result_tables import row_summary
+
+TYPED = -1
+FIELDS_AT_ONCE = 36
+
+
+def row_choice(trace: Trace, rounds: int) -> tuple[Journey, int]:
+    """The row, and the output to show for it."""
+    say, bar = words(), toolbar()
+    with bar:
+        part = switch("row_part", say("results.rows"), part_names(trace) | {TYPED: say("row.typed")})
+    if part == TYPED:
+        journey = typed_row(trace, bar)
+    else:
+        count = len(trace.problem.parts[part].X)
+        with bar:
+            row = whole_number("row_number", say("row.number", count=count), count) - 1
+        journey = Journey.of_row(trace, part, row)
+    with bar:
+        k = class_choice(trace, int(journey.margins[-1].argmax()), "row_class")
+    picture(row_summary(journey, rounds, say, with_cells=part != TYPED), "row_summary")
+    return journey, k
+
+
+def followed_part(trace: Trace) -> int:
+    part: int = choices().get("row_part", 0)
+    return part if 0 <= part < len(trace.problem.parts) else 0
+
+
+def typed_row(trace: Trace, bar: Any) -> Journey:
+    """Cells are kept by column, so that those of another table lapse."""
+    say, columns, target = words(), trace.problem.encoding.columns, trace.problem.target
+    if choices().get("typed_for") != (columns, target):
+        choices().update(typed_for=(columns, target), typed={})
+    cells, pages = choices()["typed"], -(-len(columns) // FIELDS_AT_ONCE)
+    with bar:
+        page = whole_number("fields_page", say("row.columns_page", pages=pages), pages) if pages > 1 else 1
+        st.button(say("row.clear"), "clear_row", on_click=cells.clear)
+
+    def field(name: str | None) -> dict[str, Any]:
+        key = "typed_label" if name is None else f"typed_cell_{name}"
+        return bound(key, cells.get(name), lambda new: cells.update({name: new}))
+
+    with st.container(horizontal=True, height=170 if len(columns) > 12 else "content"):
+        for column in columns[(page - 1) * FIELDS_AT_ONCE : page * FIELDS_AT_ONCE]:
+            cell_input(inert(column.name), column, field(column.name))
+        label = say("row.optional_label", name=inert(target.name))
+        if target.classes is None:
+            cell_input(label, Column(target.name, "number"), field(None))
+        else:
+            st.selectbox(label, target.classes, None, placeholder=say("tree.blank"), width=150, **field(None))
+    return Journey.typed(
+        trace, {name: cell for name, cell in cells.items() if name is not None}, cells.get(None)
+    )
+
+
+def cell_input(label: str, column: Column, binding: dict[str, Any]) -> None:
+    """A field that can be left blank. A text column also takes a value that training never saw."""
+    common: dict[str, Any] = {"placeholder": words()("tree.blank"), "width": 150, **binding}
+    if column.kind == "number":
+        most = float(np.float32(1e37))
+        st.number_input(label, -most, most, value=None, step=1.0, format="%g", **common)
+    elif column.kind == "boolean":
+        st.selectbox(label, (False, True), None, **common)
+    else:
+        st.selectbox(label, column.values, None, accept_new_options=True, **common)

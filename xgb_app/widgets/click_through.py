@@ -1,0 +1,62 @@
+"""From a click on a number to the step that produced it, or to the row that it belongs to."""
+
+import streamlit as st
+
+from xgb_app.state.visitor import open_step, place, visit, words
+from xgb_app.widgets.choosers import choices
+from xgb_app.widgets.components import OnOpen, picture
+from xgb_core import Trace
+from xgb_core.tree import Node, Tree
+from xgb_viz.charts.figure import Json
+from xgb_viz.results.followed_row import leaf_step
+from xgb_viz.results.result_tables import split_step
+from xgb_viz.steps import Opened, Selection, Stage, Step
+from xgb_viz.trees.diagram import Look, tree_svg
+
+
+def step_after(trace: Trace, rounds: int) -> Step:
+    return Step(rounds - 1, trace.problem.outputs - 1, Stage.UPDATE) if rounds else Step()
+
+
+def open_number(trace: Trace, action: Json, row: int | None = None) -> None:
+    """`action` names a step or a count of rounds. `row` is a training row to select there."""
+    if "step" not in action:
+        open_step(step_after(trace, action["rounds"]), Selection(row=row))
+    index, k, stage, node = action["step"]
+    step = Step(index, k, Stage(stage), node)
+    if step.stage is Stage.LEAVES:  # all leaves share one step
+        open_step(step._replace(node=0), Selection(node=node or None, row=row))
+    opened = Opened.ROW if step.stage is Stage.GRADIENTS and row is not None else None
+    open_step(step, Selection(row=row, opened=opened))
+
+
+def opener(trace: Trace, row: int | None = None) -> OnOpen:
+    return lambda action: open_number(trace, action, row)
+
+
+def step_button(trace: Trace, rounds: int) -> None:
+    """What a click on a curve does, for those who use the keyboard."""
+    st.button(
+        words()("results.open_round"), "open_round", on_click=open_step, args=[step_after(trace, rounds)]
+    )
+
+
+def follow(part: int, row: int) -> None:
+    choices().update({"row_part": part, "row_number": row + 1, "row.tab": "sum"})
+    visit().next_page = "row.py"
+    st.rerun()
+
+
+def follower(part: int) -> OnOpen:
+    return lambda action: follow(part, action["row"])
+
+
+def lit_tree(tree: Tree, lit: list[Node], key: str, height: int, on_open: OnOpen) -> None:
+    """A tree with some nodes lit. `on_open` gets the step of the node that is clicked."""
+
+    def open_node(action: Json) -> None:
+        node = Node(tree, action["node"])
+        on_open({"step": split_step(node) if node.children else leaf_step(node)})
+
+    look = Look(("gain",), pruned=False, language=words().language, convention=place().convention)
+    picture(tree_svg(tree, look, [node.id for node in lit]), key, height, open_node)
