@@ -1,6 +1,6 @@
 // The stage: its controls, and the position in the run. It knows nothing of where scenes come from.
 //
-// A position is { index, selection, mode }. The mode is null, "veiled", or [question, typed answer, given up].
+// A position is { index, selection, mode }. The mode is null, "hidden", or [question, typed answer, given up].
 // A source has `parts`, `scene(position)` and `select(position, action)`. A live one also has
 // `request(position, likely)`, `save(format)` and `present(on)`.
 
@@ -34,7 +34,7 @@ function stageMarkup(text, live) {
       <span class="bl-moves">${["previous_round", "back", "play", "forward", "next_round"].map(icon).join("")}</span>
       <label class="bl-rounds"><span class="bl-round"></span><input type="range" min="0" aria-label="${text["control.round"]}"></label>
       <nav class="bl-stages"></nav>
-      <span class="bl-tools">${(live ? ["ask", "veil", "present"] : []).map(toggle).join("")}</span>
+      <span class="bl-tools">${(live ? ["ask", "hide", "present"] : []).map(toggle).join("")}</span>
     </div>
     <p class="bl-sentence" aria-live="polite"></p>
     <div class="bl-panels">
@@ -92,7 +92,7 @@ class Stage {
   }
 
   arrivalMode() {
-    return this.pressed.ask ? [0, null, false] : this.pressed.veil ? "veiled" : null;
+    return this.pressed.ask ? [0, null, false] : this.pressed.hide ? "hidden" : null;
   }
 
   at(index, mode = this.arrivalMode()) {
@@ -101,7 +101,7 @@ class Stage {
 
   // With answers hidden, the first press shows the answer and the second moves on.
   next(by, from = this.position) {
-    if (by > 0 && from.mode === "veiled" && this.source.scene(from)?.veiled !== false) return { ...from, mode: null };
+    if (by > 0 && from.mode === "hidden" && this.source.scene(from)?.veiled !== false) return { ...from, mode: null };
     if (by > 0 && from.index === this.last) return from;
     return this.at(from.index + by, by < 0 && !this.pressed.ask ? null : undefined);
   }
@@ -176,7 +176,7 @@ class Stage {
       else clearTimeout(this.timer);
     } else {
       this.press(name, !this.pressed[name]);
-      this.press(name === "ask" ? "veil" : "ask", false);
+      this.press(name === "ask" ? "hide" : "ask", false);
       this.go({ ...this.position, mode: this.arrivalMode() });
     }
   }

@@ -1,5 +1,5 @@
 // The stage on a Streamlit page. The browser owns the position, so no press is lost, and it asks the server
-// for the scenes around that position before they are needed. xgb_app/views/step/live_stage.py is the other end.
+// for the scenes around that position before they are needed. xgb_course/stage/serving.py is the other end.
 
 const FIELDS = ["node", "row", "feature", "candidate", "opened", "page"];
 const KEPT_SCENES = 12;

@@ -10,6 +10,7 @@ from xgb_app.runs.settings import Settings, opening_settings, settings_of
 from xgb_app.runs.source import Source
 from xgb_core import Trace
 from xgb_core.support.errors import Worded
+from xgb_course.stage.serving import Epoch
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step
 from xgb_viz.text.words import Words
 
@@ -24,11 +25,11 @@ class Place:
     selection: Selection = field(default_factory=Selection)
     convention: Convention = Convention.LIBRARY
     presenting: bool = False
-    moves: int = 0  # counts the times that Python, not the browser, moved the position
+    epoch: Epoch = field(default_factory=Epoch)
 
     def move(self, step: Step, selection: Selection) -> None:
         self.step, self.selection = step, selection
-        self.moves += 1
+        self.epoch.end()
 
 
 @dataclass

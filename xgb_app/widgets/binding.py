@@ -6,6 +6,11 @@ from typing import Any
 import streamlit as st
 
 
+def widget_value(key: str) -> Any:
+    """What the browser last reported for a widget, or None if that widget is not on the page."""
+    return st.session_state.get(key)
+
+
 def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}

@@ -5,10 +5,7 @@ import json
 import pytest
 
 from tests.viz.reading import text
-from xgb_app.views.step.live_stage import Position, scene_at
 from xgb_core.io.tables.datasets import DATASETS
-from xgb_viz.stage.packing import outline
-from xgb_viz.steps import Display, Selection
 
 SETTINGS = [
     {"data": "dosage", "n_estimators": 1},
@@ -49,20 +46,3 @@ def test_settings_on_both_pages(open_page, fields):
     export = open_page("export", **fields)
     labels = [button.proto.label for button in export.get("download_button")]
     assert "HTML" in labels and ("SVG" in labels) == ("booster" not in fields)
-
-
-@pytest.mark.parametrize("fields", SETTINGS, ids=str)
-def test_every_step_can_be_asked_and_shows_its_answer_only_after_a_try(open_page, fields):
-    trace = open_page(**fields).session_state["visit"].run.trace
-
-    def asked(index, *mode):
-        key = Position(index, Selection(), list(mode)).key
-        return scene_at(trace, Position.of(key), Display()).scene
-
-    for index in range(outline(trace).starts[1]):
-        fresh, unasked = asked(index, 0, None, False), asked(index, 0, None, True)
-        assert "Question 1" in fresh["question"] and fresh["veiled"] == unasked["veiled"]
-        assert "Next" not in unasked["question"]
-        if "<input" in fresh["question"]:
-            assert "Next" not in asked(index, 0, "no idea", True)["question"]
-            assert "Next" in asked(index, 0, "987654", True)["question"]

@@ -1,0 +1,26 @@
+"""Where the browser is in a run, and the key by which it names that position."""
+
+import json
+from typing import Literal, NamedTuple
+
+from xgb_course.stage.quiz import Attempt
+from xgb_viz.stage.packing import as_json
+from xgb_viz.steps import Opened, Selection
+
+
+class Position(NamedTuple):
+    step_index: int
+    selection: Selection
+    mode: Attempt | Literal["hidden"] | None = None  # asked as a question, answers hidden, or all shown
+
+    @property
+    def key(self) -> str:
+        """The same text that `keyOf` in assets/browser/stage_component.js writes."""
+        return as_json([self.step_index, *self.selection, self.mode])
+
+    @staticmethod
+    def of_key(key: str) -> "Position":
+        index, *fields, mode = json.loads(key)
+        selection = Selection(*fields)
+        selection = selection._replace(opened=selection.opened and Opened(selection.opened))
+        return Position(index, selection, Attempt(*mode) if isinstance(mode, list) else mode)

@@ -1,0 +1,96 @@
+"""From a browser's request to its reply. The browser owns the position, and asks for the scenes around it.
+
+A request names the position that the browser is `at`, the positions whose scenes are `wanted`, the heavy
+parts that it `has` already, and the `epoch` in which it got them. Its `serial` comes back in the reply.
+assets/browser/stage_component.js is the other end.
+"""
+
+import uuid
+import weakref
+from dataclasses import replace
+from typing import NamedTuple
+
+from xgb_core.trace import Trace
+from xgb_course.questions import questions_at
+from xgb_course.stage.position import Position
+from xgb_course.stage.quiz import Attempt, quiz_form
+from xgb_viz.charts.figure import Json
+from xgb_viz.scenes.veil import ANSWERS
+from xgb_viz.stage.packing import Packed, controls_text, outline, packed_scene
+from xgb_viz.steps import Display, Selection, Step, nearest
+from xgb_viz.text.words import Words
+from xgb_viz.trace_cache import remembered
+
+MOST_WANTED = 4  # scenes in one reply
+
+
+class Epoch:
+    """Names the time for which one browser's scenes and position stay valid."""
+
+    name = ""
+    shown: object = None
+
+    def current(self, trace: Trace, display: Display) -> str:
+        """Another run, or another way to display it, begins a new epoch."""
+        if self.shown != (shown := (weakref.ref(trace), display)):
+            self.shown, self.name = shown, uuid.uuid4().hex
+        return self.name
+
+    def end(self) -> None:
+        """Call this when the server moves the position, so that the browser follows."""
+        self.shown = None
+
+
+class Showing(NamedTuple):
+    """What the server takes one browser to be showing."""
+
+    trace: Trace
+    display: Display
+    step: Step
+    selection: Selection
+    epoch: str
+
+
+class Reply(NamedTuple):
+    data: Json  # for the browser
+    step: Step  # where the browser now is, for the server to remember
+    selection: Selection
+
+
+def reply_to(request: Json, showing: Showing) -> Reply:
+    """An empty request, or one from another epoch, is told to start again from the server's position."""
+    trace, display, step, selection, epoch = showing
+    steps, starts = outline(trace)
+    known = Position(nearest(steps, step), selection)
+    data: Json = {"epoch": epoch, "serial": request.get("serial")}
+    if request.get("epoch") == epoch:
+        at, wanted, has = Position.of_key(request["at"]), request["wanted"][:MOST_WANTED], set(request["has"])
+    else:
+        at, wanted, has = known, [known.key], set()
+        data |= {"at": at.key, "run": {"starts": starts, "text": controls_text(Words(display.language))}}
+
+    scenes = {key: scene_at(trace, Position.of_key(key), display) for key in wanted}
+    data["scenes"] = {key: packed.scene for key, packed in scenes.items()}
+    data["parts"] = {
+        name: part for packed in scenes.values() for name, part in packed.parts.items() if name not in has
+    }
+    # A refitted run may lack the server's step, and then shows the nearest one. The step is remembered until
+    # the browser moves, so that undoing the change of settings returns to it.
+    return Reply(data, step if at.step_index == known.step_index else steps[at.step_index], at.selection)
+
+
+@remembered(600)
+def scene_at(trace: Trace, position: Position, display: Display) -> Packed:
+    """Every browser that is on the same run shares this cache."""
+    index, selection, mode = position
+    step, form = outline(trace).steps[index], None
+    if mode == "hidden":
+        display = replace(display, hidden=ANSWERS[step.stage])
+    elif isinstance(mode, Attempt) and (questions := questions_at(trace, step, selection, display)):
+        attempt = mode._replace(number=min(mode.number, len(questions) - 1))
+        form, hidden = quiz_form(questions, attempt, Words(display.language))
+        asked = questions[attempt.number].selection
+        selection = (selection if selection.opened and not hidden else asked)._replace(page=selection.page)
+        display = replace(display, hidden=hidden)
+    scene, parts = packed_scene(trace, index, selection, display)
+    return Packed(scene | {"question": form, "uses": list(parts)}, parts)
