@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, plain
+from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import MUTED, faded, signed_colour
 from xgb_viz.text.numerals import numeral
 
@@ -33,7 +33,7 @@ def lanes(names: Sequence[str], count: int | None = None) -> Json:
 
 def mark(kind: str, x: ArrayLike, y: ArrayLike, name: str, **more: Any) -> Json:
     shared = {"name": name, "showlegend": bool(name), "hoverinfo": "skip"}
-    return {"type": kind, "x": plain(x), "y": plain(y), **shared, **more}
+    return {"type": kind, "x": compact(x), "y": compact(y), **shared, **more}
 
 
 def line(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", width: float = 2.5, **style: Any) -> Json:

@@ -1,10 +1,10 @@
 """What all charts share. A chart is plotly's JSON, built as plain data: `go.Figure` is ten times slower.
 
-A trace with `"meta": {"opens": "row"}` is clickable: a click sends `{"row": <the point's customdata>}`.
 The browser sets the colour of the text and the paper, so that one chart serves both themes.
 """
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,14 +18,14 @@ MOST_POINTS = 600
 GRID = faded(MUTED, 0.18)
 
 
-def figure(data: list[Json], x: Json, y: Json, **layout: Any) -> Json:
+def figure(data: list[Json], x: Json, y: Json, notes: Sequence[Json] = (), /, **layout: Any) -> Json:
+    """It has a legend if any of its marks has a name."""
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
     common = {"margin": {"l": 52, "r": 10, "t": 22, "b": 38}, "hovermode": "closest", "dragmode": False}
     y = {"ticklabeloverflow": "allow", **y}  # or plotly measures every label, which is slow
-    return {
-        "data": data,
-        "layout": {"xaxis": x, "yaxis": y, "showlegend": False, "legend": legend, **common, **layout},
-    }
+    common |= {"showlegend": any(mark.get("showlegend") for mark in data), "legend": legend}
+    annotations = {"annotations": list(notes)} if notes else {}
+    return {"data": data, "layout": {"xaxis": x, "yaxis": y, **common, **annotations, **layout}}
 
 
 def axis(title: str, span: list[float] | None = None, **more: Any) -> Json:
@@ -39,6 +39,17 @@ def axis(title: str, span: list[float] | None = None, **more: Any) -> Json:
     }
 
 
+def bare_axis(title: str, span: list[float], **more: Any) -> Json:
+    """An axis with no grid and no line at zero."""
+    return axis(title, span, showgrid=False, zeroline=False, **more)
+
+
+def lanes_axis(names: Sequence[str], count: int | None = None, **more: Any) -> Json:
+    """An axis whose positions 0, 1, 2, … are named lanes, from the top down. `count` leaves room for more."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(names), "automargin": True}
+    return bare_axis("", [(count or len(names)) - 0.5, -0.5], **{"ticklabelstandoff": 6, **ticks, **more})
+
+
 def label(text: object, longest: int = 48) -> str:
     """Users' text, made inert for plotly, which reads tags, `$…$` and `%{…}` in labels."""
     shown = " ".join(str(text).split())
@@ -46,7 +57,7 @@ def label(text: object, longest: int = 48) -> str:
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
-def plain(values: ArrayLike, digits: int = 5) -> list[Any]:
+def compact(values: ArrayLike, digits: int = 5) -> list[Any]:
     """An array as short JSON, to so many digits of its spread. What is not finite becomes null."""
     numbers = np.asarray(values, dtype=np.float64)
     finite = np.isfinite(numbers)

@@ -4,7 +4,7 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, label, plain, shown_rows, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, shown_rows, span
 from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, NEGATIVE, POSITIVE, SYMBOLS, faded, signed_scale
 from xgb_viz.text.phrases import class_name, column_values
 from xgb_viz.text.words import Words
@@ -34,7 +34,7 @@ def fit_chart(
         return chart
     x, y = places(trace, rounds, columns, class_index, marked)
     ring = {"symbol": "circle-open", "size": dot_size(trace) + 7, "color": MODEL, "line": {"width": 2}}
-    rings: Json = {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": ring}
+    rings: Json = {"type": "scatter", "mode": "markers", "x": compact(x), "y": compact(y), "marker": ring}
     rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
     return {**chart, "data": [*chart["data"], rings]}
 
@@ -133,10 +133,10 @@ def dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> list[Js
             marker["color"] = class_colour(trace, code)
         elif len(columns) == 2:
             low, high = outcome_span(trace)
-            marker |= {"color": plain(trace.problem.train.y[rows, 0]), "colorscale": signed_scale()}
+            marker |= {"color": compact(trace.problem.train.y[rows, 0]), "colorscale": signed_scale()}
             marker |= {"cmin": low, "cmax": high, "line": {"color": MUTED, "width": 1}}
         groups.append(
-            {"type": "scatter", "mode": "markers", "x": plain(x), "y": plain(y), "marker": marker}
+            {"type": "scatter", "mode": "markers", "x": compact(x), "y": compact(y), "marker": marker}
             | {"name": label(trace.classes[code], 12) if trace.classes else "", "hoverinfo": "x+y"}
             | {"customdata": rows.tolist(), "meta": {"opens": "row"}}
         )
@@ -176,8 +176,8 @@ def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -
     return {
         "type": "scatter",
         "mode": "lines",
-        "x": plain(x),
-        "y": plain(y),
+        "x": compact(x),
+        "y": compact(y),
         "line": line,
         "hoverinfo": "skip",
     }
@@ -202,9 +202,9 @@ def surface(trace: Trace, rounds: int, columns: tuple[int, ...], spans: list[lis
         ]
     grid = {
         "type": "heatmap",
-        "x": plain(x),
-        "y": plain(y),
-        "z": plain(z.reshape(CELLS, CELLS), 3 + (classes > 1)),
+        "x": compact(x),
+        "y": compact(y),
+        "z": compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)),
     }
     # The legend names the colours of classes. Those of numbers need a scale.
     key = {

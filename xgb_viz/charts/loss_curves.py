@@ -1,7 +1,7 @@
 """The loss curves."""
 
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, plain, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.palette import HELD_OUT, TRAIN
 from xgb_viz.text.words import Words
 
@@ -17,7 +17,7 @@ def loss_chart(trace: Trace, rounds: int, words: Words, metric: str | None = Non
             "mode": "lines+markers",
             "name": words("chart.held_out" if part else "chart.train") + (f" {part}" if part > 1 else ""),
             "x": counts,
-            "y": plain(curve[: rounds + 1], 6),
+            "y": compact(curve[: rounds + 1], 6),
             "customdata": counts,
             "meta": {"opens": "rounds"},
             "line": {"color": HELD_OUT if part else TRAIN, "dash": "dot" if part else "solid", "width": 2},

@@ -9,7 +9,7 @@ import pandas as pd
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, label, plain
+from xgb_viz.charts.figure import Json, axis, compact, figure, label
 from xgb_viz.charts.fit_chart import class_codes, class_colour
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.results.parts import dash, predictions
@@ -160,8 +160,8 @@ def roc_chart(verdicts: Verdicts, words: Words) -> Json:
         shown = curve.iloc[np.union1d(kept, np.maximum(kept - 1, 0))]
         data.append(
             {
-                "x": plain(shown["fpr"]),
-                "y": plain(shown["tpr"]),
+                "x": compact(shown["fpr"]),
+                "y": compact(shown["tpr"]),
                 "mode": "lines",
                 "name": f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}",
                 "line": {"color": class_colour(verdicts.trace, k), "dash": dash(place)},

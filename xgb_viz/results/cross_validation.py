@@ -11,7 +11,7 @@ from xgb_core.loss import OwnLoss
 from xgb_core.metrics import best_round
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, plain
+from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
 from xgb_viz.results.parts import round_axis, round_mark, upright
 from xgb_viz.text.words import Words
@@ -47,11 +47,11 @@ def folds_chart(table: pd.DataFrame, metric: str, words: Words, rounds: int | No
         mean, deviation = (table[f"{part}-{metric}-{name}"] for name in ("mean", "std"))
         edge = {"x": counts, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "showlegend": False}
         data += [
-            {**edge, "y": plain(mean - deviation)},
-            {**edge, "y": plain(mean + deviation), "fill": "tonexty", "fillcolor": faded(colour, 0.22)},
+            {**edge, "y": compact(mean - deviation)},
+            {**edge, "y": compact(mean + deviation), "fill": "tonexty", "fillcolor": faded(colour, 0.22)},
             {
                 "x": counts,
-                "y": plain(mean),
+                "y": compact(mean),
                 "mode": "lines" if len(counts) > 1 else "markers",
                 "name": words(f"results.folds_{part}"),
                 "line": {"color": colour, "dash": dashes},

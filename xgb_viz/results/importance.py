@@ -5,7 +5,7 @@ import pandas as pd
 
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, label, plain
+from xgb_viz.charts.figure import Json, axis, compact, figure, label
 from xgb_viz.charts.palette import GAIN, GAIN_SCALE, faded, signed_colour
 from xgb_viz.results.parts import round_axis
 from xgb_viz.text.numerals import numeral
@@ -131,7 +131,7 @@ def attention_chart(table: pd.DataFrame, words: Words, shares: bool = True) -> J
         "type": "heatmap",
         "x": rounds,
         "y": list(range(len(shown))),
-        "z": plain(colours[: len(shown)]),
+        "z": compact(colours[: len(shown)]),
         "text": [["" if np.isnan(gain) else numeral(gain) for gain in line] for line in gains[: len(shown)]],
         "zmin": 0,
         "zmax": float(np.nanmax(colours)),

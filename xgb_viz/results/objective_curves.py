@@ -10,7 +10,7 @@ from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Tree
-from xgb_viz.charts.figure import Json, axis, figure, plain
+from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
 from xgb_viz.results.parts import by_round, round_axis
 from xgb_viz.text.markup import link, paragraph
@@ -70,14 +70,14 @@ def objective_chart(table: pd.DataFrame, words: Words) -> Json:
 
     def layer(name: str, colour: str, pattern: str) -> Json:
         return by_round(
-            plain(table[name], 7),
+            compact(table[name], 7),
             words(f"results.{name}"),
             stackgroup="objective",
             line={"color": colour, "width": 0},
             fillpattern={"shape": pattern, "bgcolor": faded(colour, 0.3), "fgcolor": colour, "size": 6},
         )
 
-    total = by_round(plain(table["objective"], 7), words("results.objective"), line={"color": MODEL})
+    total = by_round(compact(table["objective"], 7), words("results.objective"), line={"color": MODEL})
     data = [layer("loss", TRAIN, ""), layer("penalty", GAIN, "/"), total]
     x, y = round_axis(words, len(table) - 1), axis(words("results.summed"), rangemode="tozero")
     return figure(data, x, y, showlegend=True, hovermode="x")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from xgb_core.inputs.params import PARAMETERS, Params
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.palette import CLASSES
 from xgb_viz.results.learning_curves import best_rounds, metric_table
 from xgb_viz.results.parts import by_round, dash, part_name, round_axis, round_mark
@@ -69,7 +69,7 @@ def curves_chart(runs: Runs, metric: str, words: Words, rounds: int | None = Non
                 "meta": {"opens": "run_rounds"},
             }
             style = {"xaxis": f"x{suffix}", "line": line, "showlegend": not panel, "legendgroup": str(place)}
-            data.append(by_round(plain(curve, 6), label(name)) | clicks | style)
+            data.append(by_round(compact(curve, 6), label(name)) | clicks | style)
         domain = [panel / len(parts), (panel + 0.95) / len(parts)]
         axes[f"xaxis{suffix}"] = round_axis(words, last, domain=domain)
         axes[f"xaxis{suffix}"]["title"]["text"] += f" ({part_name(part, words)})"

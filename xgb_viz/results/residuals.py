@@ -5,7 +5,7 @@ import pandas as pd
 
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.palette import NEGATIVE, POSITIVE, signed_colour
 from xgb_viz.results.parts import predictions
 from xgb_viz.text.words import Words
@@ -44,8 +44,8 @@ def residual_chart(trace: Trace, rounds: int, part: int, words: Words) -> Json:
     counts, edges = np.histogram(table["residual"], BINS, (up[0], up[1]))
     middles = (edges[:-1] + edges[1:]) / 2
     points = {
-        "x": plain(shown["prediction"]),
-        "y": plain(shown["residual"]),
+        "x": compact(shown["prediction"]),
+        "y": compact(shown["residual"]),
         "mode": "markers",
         "marker": {
             "color": (shown["residual"] > 0).astype(int).tolist(),
@@ -65,7 +65,7 @@ def residual_chart(trace: Trace, rounds: int, part: int, words: Words) -> Json:
         "orientation": "h",
         "xaxis": "x2",
         "x": counts.tolist(),
-        "y": plain(middles),
+        "y": compact(middles),
         "marker": {"color": [signed_colour(place - BINS // 2) for place in range(BINS)]},
         "hoverinfo": "x",
     }

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from xgb_viz.charts.figure import Json, axis, figure, plain, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, signed_colour
 from xgb_viz.results.followed_row import Journey
@@ -18,7 +18,7 @@ def history_chart(
     """The prediction above, with g and h below it if `table` has them."""
     trace, total = journey.trace, len(table) - 1
     truth = [] if journey.y is None else [float(journey.y[0, k])]
-    line = by_round(plain(table["prediction"]), words("results.prediction"), line={"color": MODEL})
+    line = by_round(compact(table["prediction"]), words("results.prediction"), line={"color": MODEL})
     data, layout = [line | {"mode": "lines+markers", "marker": {"size": 6 if total < 40 else 1}}], {}
     for value in truth:
         label = {"x": [0, total], "y": [value, value], "name": words("row.label"), "mode": "lines"}

@@ -7,7 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from xgb_core.inputs.params import EXPONENTIAL
-from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, signed_colour
 from xgb_viz.results.followed_row import Journey
@@ -125,7 +125,7 @@ def link_curve(journey: Journey, rounds: int, k: int, extent: list[float]) -> li
     """The sigmoid on its side. Under softmax, the other classes' margins are held where they are."""
     margins = np.tile(journey.margins[rounds].astype(np.float64), (60, 1))
     margins[:, k] = np.linspace(extent[0], extent[1], len(margins))
-    curve = {"x": plain(journey.trace.problem.loss.prediction(margins)[:, k]), "y": plain(margins[:, k])}
+    curve = {"x": compact(journey.trace.problem.loss.prediction(margins)[:, k]), "y": compact(margins[:, k])}
     p = float(journey.predictions[rounds, k])
     point = {"x": [p], "y": [float(journey.margins[rounds, k])], "text": [f"p = {numeral(p)}"]}
     point_style = {"mode": "markers+text", "textposition": "top left" if p > 0.5 else "top right"}

@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core import loss
-from xgb_viz.charts.figure import Json, axis, figure, label, plain, shown_rows, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, shown_rows, span
 from xgb_viz.charts.fit_chart import class_colour
 from xgb_viz.charts.palette import MODEL, TRAIN
 from xgb_viz.scenes import metric
@@ -107,7 +107,7 @@ def classes_chart(spot: Spot) -> Json:
     colours = [class_colour(spot.trace, code) for code in range(len(classes))]
     bars = {
         "type": "bar",
-        "y": plain(counts),
+        "y": compact(counts),
         "marker": {"color": colours},
         "texttemplate": "%{y}",
         "hoverinfo": "y",
@@ -131,7 +131,7 @@ def constant_chart(spot: Spot) -> Json:
         )
 
     x = np.linspace(extent[0], extent[1], 81)
-    bowl = stroke(plain(x), plain([mean_loss(margin) for margin in x]), TRAIN)
+    bowl = stroke(compact(x), compact([mean_loss(margin) for margin in x]), TRAIN)
     here = dots([start], [mean_loss(start)], MODEL, 13, mode="markers+text", textposition="top center")
     x_axis = axis(words("axis.margin" if trace.classes else "axis.prediction"), extent)
     return figure(

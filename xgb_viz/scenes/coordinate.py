@@ -7,7 +7,7 @@ from xgb_core.extensions.linear import LEAST_CURVATURE, after_moves, penalties
 from xgb_core.records import Move
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN, signed_colour
 from xgb_viz.scenes import rows
 from xgb_viz.scenes.parts import Line, chart_panel, dots, equation, message_panel, stroke, strong
@@ -148,7 +148,7 @@ def panels(spot: Spot) -> list[Json]:
         (GAIN, "diamond", words("legend.full_step")),
         (MODEL, "circle", words("table.after")),
     )
-    data = [stroke(plain(w[:-3]), plain(change[:-3]), TRAIN, showlegend=False)]
+    data = [stroke(compact(w[:-3]), compact(change[:-3]), TRAIN, showlegend=False)]
     data += [
         dots([w[i - 3]], [change[i - 3]], colour, 11, symbol, name=name)
         for i, (colour, symbol, name) in enumerate(marks)

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices
-from xgb_viz.charts.figure import Json, axis, figure, label, plain, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.scenes.parts import chart_panel, dots, opening, stroke
 from xgb_viz.scenes.search import Search
@@ -48,7 +48,7 @@ def values_panel(spot: Spot, search: Search, index: int) -> Json:
     best = best[:MOST_VALUES] + [index] * (index in best[MOST_VALUES:])
     colours = [MODEL if at == search.winner else GAIN if search.allowed[at] else MUTED for at in best]
     outline = {"color": HELD_OUT, "width": [3 * (at == index != search.winner) for at in best]}
-    gains = plain(spot.shown(search, search.gain[best]))
+    gains = compact(spot.shown(search, search.gain[best]))
     bars: Json = {"type": "bar", "y": gains, "width": 0.6, "marker": {"color": colours, "line": outline}}
     bars |= {"text": ["★" if at == search.winner else "×" * (not search.allowed[at]) for at in best]}
     bars |= {"textposition": "outside", "cliponaxis": False, "hoverinfo": "y", **opening("candidate", best)}
@@ -67,7 +67,7 @@ def thinned(search: Search, among: Indices) -> Indices:
 
 
 def points(spot: Spot, search: Search, among: Indices) -> tuple[list[float], list[float]]:
-    return plain(search.threshold[among], 6), plain(spot.shown(search, search.gain[among]))
+    return compact(search.threshold[among], 6), compact(spot.shown(search, search.gain[among]))
 
 
 def cuts(spot: Spot, search: Search, among: Indices, colour: str, size: int, symbol: str) -> Json:
@@ -123,9 +123,9 @@ def bins(spot: Spot, column: int, edges: Floats, extent: list[float]) -> Json:
     ends = edges.astype(float).clip(extent[0], extent[1])
     return {
         "type": "bar",
-        "x": plain((ends[1:] + ends[:-1]) / 2, 6),
-        "width": plain(np.diff(ends)),
-        "y": plain(heights, 3),
+        "x": compact((ends[1:] + ends[:-1]) / 2, 6),
+        "width": compact(np.diff(ends)),
+        "y": compact(heights, 3),
         "marker": {
             "color": faded(HELD_OUT, 0.1),
             "line": {"color": faded(HELD_OUT, 0.5), "width": int(count < 66)},

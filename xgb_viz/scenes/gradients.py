@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from xgb_core import loss
 from xgb_core.support.arrays import Mask
-from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.fit_chart import MOST_DOTS, sample_note
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
 from xgb_viz.scenes import rows
@@ -172,10 +172,10 @@ def terms_panel(spot: Spot, drawn: Mask | None = None) -> Json:
         positive, extent = values[shown] > 0, [-float(reach), float(reach)]
     colours = np.where(positive, POSITIVE, NEGATIVE)
     colours = colours if drawn is None else np.where(drawn[shown], colours, faded(MUTED, 0.3))
-    bars = {"type": "bar", "x": (shown + 1).tolist(), "y": plain(values[shown], 4), "hoverinfo": "x+y"}
+    bars = {"type": "bar", "x": (shown + 1).tolist(), "y": compact(values[shown], 4), "hoverinfo": "x+y"}
     bars |= {"marker": {"color": colours.tolist(), "line": {"width": 0}}, **opening("row", shown)}
     bars |= {"width": max(0.7, 0.9 * len(values) / len(shown))}
-    ring = dots([spot.row + 1], plain([values[spot.row]]), MODEL, 13, "circle-open", cliponaxis=False)
+    ring = dots([spot.row + 1], compact([values[spot.row]]), MODEL, 13, "circle-open", cliponaxis=False)
     x = axis(
         words("table.row"),
         [0.3, len(values) + 0.7],
@@ -209,12 +209,12 @@ def loss_panel(spot: Spot) -> Json:
     curved = spot.dialect == "xgboost" and not isinstance(shape, loss.Quantile)
     stand_in = height + g * (x - now) + curved * h * (x - now) ** 2 / 2
     true = stand_in if own else shape.value(np.tile(y, (len(x), 1)), moved)[:, 0]
-    data = [] if own else [stroke(plain(x), plain(true), TRAIN, name=words("legend.true_loss"))]
+    data = [] if own else [stroke(compact(x), compact(true), TRAIN, name=words("legend.true_loss"))]
     if spot.dialect != "adaboost":
         data.append(
             stroke(
-                plain(x),
-                plain(stand_in),
+                compact(x),
+                compact(stand_in),
                 GAIN,
                 "dash",
                 name=words("legend.parabola" if curved else "legend.tangent"),

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, figure, label, plain
+from xgb_viz.charts.figure import Json, axis, compact, figure, label
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.scenes.parts import chart_panel
 from xgb_viz.scenes.search import Search
@@ -65,7 +65,7 @@ def grid(spot: Spot, search: Search, best: Indices, top: float) -> Json:
     shades = np.where(allowed, (search.gain[best] / top).clip(0, 1).round(2), -1)
     cells: Json = {
         "type": "heatmap",
-        "z": plain(np.where(filled, shades, np.nan)),
+        "z": compact(np.where(filled, shades, np.nan)),
         "text": texts.tolist(),
         "customdata": best.clip(0).tolist(),
         "meta": {"opens": "candidate"},

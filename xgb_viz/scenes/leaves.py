@@ -6,7 +6,7 @@ from markupsafe import Markup
 from xgb_core import loss
 from xgb_core.gain import soft_threshold
 from xgb_core.tree import Node
-from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows, span
+from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
 from xgb_viz.scenes.parts import (
     Line,
@@ -202,7 +202,7 @@ def objective_chart(spot: Spot) -> Json:
     symbol = "w" if spot.dialect == "xgboost" else "c"
     depth = max(-change.min(), 0.02 * change.max()) or 1
     data = [
-        stroke(plain(w[:-2]), plain(change[:-2], 6), TRAIN, showlegend=False),
+        stroke(compact(w[:-2]), compact(change[:-2], 6), TRAIN, showlegend=False),
         dots([leaf.weight], [change[-2]], GAIN, 11, "diamond", name=f"{symbol} = {numeral(leaf.weight)}"),
         dots([leaf.value], [change[-1]], MODEL, 10, name=f"η·{symbol} = {numeral(leaf.value)}"),
     ]
@@ -212,6 +212,6 @@ def objective_chart(spot: Spot) -> Json:
 
 def alpha_chart(spot: Spot) -> Json:
     e, eta = np.linspace(0.005, 0.5, 100), spot.settings.eta
-    curve = stroke(plain(e), plain(eta * np.log((1 - e) / e) / 2), TRAIN)
+    curve = stroke(compact(e), compact(eta * np.log((1 - e) / e) / 2), TRAIN)
     here = dots([sum(errors(spot))], [spot.tree.record.step], MODEL, 11, cliponaxis=False)
     return figure([curve, here], axis(spot.words("axis.error"), [0, 0.5]), axis("α", rangemode="tozero"))

@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.records import Ending
-from xgb_viz.charts.figure import Json, axis, figure, plain, shown_rows
+from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows
 from xgb_viz.charts.fit_chart import outcome_name, outcome_span
 from xgb_viz.charts.palette import MODEL, MUTED, TRAIN, faded
 from xgb_viz.scenes import metric, rows
@@ -124,9 +124,9 @@ def moves_panel(spot: Spot) -> Json:
         for count in (spot.step.round, spot.rounds)
     )
     x, size = list(range(len(shown))), 10 if len(shown) <= 20 else 5
-    truth = dots(x, plain(y[shown]), TRAIN, size + 3, "line-ew-open", name=words("legend.label"))
-    old = dots(x, plain(before), MUTED, size, "circle-open", name=words("table.before"))
-    new = dots(x, plain(after), MODEL, size, name=words("table.after"))
+    truth = dots(x, compact(y[shown]), TRAIN, size + 3, "line-ew-open", name=words("legend.label"))
+    old = dots(x, compact(before), MUTED, size, "circle-open", name=words("table.before"))
+    new = dots(x, compact(after), MODEL, size, name=words("table.after"))
     names = (
         {"tickvals": x, "ticktext": [str(row + 1) for row in shown]}
         if len(shown) <= 20
@@ -151,7 +151,7 @@ def weights_panel(spot: Spot) -> Json:
     bars = [
         {
             "type": "bar",
-            "y": plain(weights[shown]),
+            "y": compact(weights[shown]),
             "name": words(name),
             "marker": {"color": colour},
             "hoverinfo": "y",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from math import floor, isfinite, isnan, log10
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,21 @@ from xgb_core.support.arrays import Floats
 
 DIGITS = 4
 BLANK = "–"
+UNKNOWN = "?"  # in place of a hidden answer
+TRUSTED_DECIMALS = {"float32": 6, "float64": 12}  # of a number about 1, after a few steps of arithmetic
+NOISE = 10.0 ** -TRUSTED_DECIMALS["float32"]  # what float32 leaves of a true 0, or adds to a true 1
+
+
+def without_noise(value: Any, size: float | None = None, dtype: Any = np.float32) -> Any:
+    """A number or an array, without what rounding in `dtype` has left in it.
+
+    Give `size`, the summed sizes of the terms, for a sum whose terms may be very large or very small: it
+    becomes 0 if it is within one rounding of that. Otherwise, the decimals that cannot be trusted go.
+    """
+    value = np.asarray(value, dtype=np.float64)
+    if size is None:
+        return value.round(TRUSTED_DECIMALS[np.dtype(dtype).name])[()]
+    return np.where(abs(value) < size * float(np.finfo(dtype).eps), 0.0, value)[()]
 
 
 def numeral(value: float, digits: int = DIGITS, signed: bool = False) -> str:
