@@ -17,11 +17,11 @@ from xgb_viz.charts.figure import Json
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results import classification, cross_validation, importance, objective_curves, overlaid_runs
 from xgb_viz.results.difference import same_rows
-from xgb_viz.results.followed_row import Journey, history_table
+from xgb_viz.results.followed_row import FollowedRow, history_table
 from xgb_viz.results.learning_curves import learning_chart
 from xgb_viz.results.residuals import residual_chart
 from xgb_viz.results.row_history import history_chart
-from xgb_viz.results.single_trees import telling_columns
+from xgb_viz.results.single_trees import strongest_columns
 from xgb_viz.results.waterfall import waterfall_chart
 from xgb_viz.text.words import Words
 
@@ -75,7 +75,7 @@ def plot_fit(
     if len(columns) > 2:
         raise InputError("too_many_features")
     k = output_of(trace, class_name)
-    return as_figure(fit_chart(trace, count, Words(language), columns or telling_columns(trace), k))
+    return as_figure(fit_chart(trace, count, Words(language), columns or strongest_columns(trace), k))
 
 
 def plot_residuals(
@@ -142,16 +142,16 @@ def plot_waterfall(
     language: str = "en",
 ) -> Figure:
     """From the base score through every leaf to one row's prediction. `row` is a position, or its values."""
-    journey, count = journey_of(trace, row, held_out), rounds_of(trace, rounds)
-    return as_figure(waterfall_chart(journey, count, output_of(trace, class_name), Words(language)))
+    followed, count = followed_row_of(trace, row, held_out), rounds_of(trace, rounds)
+    return as_figure(waterfall_chart(followed, count, output_of(trace, class_name), Words(language)))
 
 
 def plot_row(
     trace: Trace, row: Row, *, class_name: Any = None, held_out: bool = False, language: str = "en"
 ) -> Figure:
     """One row's prediction over the rounds, with its g and h where it has them."""
-    journey, k = journey_of(trace, row, held_out), output_of(trace, class_name)
-    return as_figure(history_chart(journey, history_table(journey, k), k, Words(language)))
+    followed, k = followed_row_of(trace, row, held_out), output_of(trace, class_name)
+    return as_figure(history_chart(followed, history_table(followed, k), k, Words(language)))
 
 
 def as_figure(chart: Json) -> Figure:
@@ -213,7 +213,7 @@ def verdicts_of(
     return classification.Verdicts(trace, count, part, positive, float(threshold))
 
 
-def journey_of(trace: Trace, row: Row, held_out: bool) -> Journey:
+def followed_row_of(trace: Trace, row: Row, held_out: bool) -> FollowedRow:
     if isinstance(row, Mapping | pd.Series):
-        return Journey.typed(checked(trace), {str(name): cell for name, cell in row.items()})
-    return Journey.of_row(trace, part_of(trace, held_out), row)
+        return FollowedRow.typed(checked(trace), {str(name): cell for name, cell in row.items()})
+    return FollowedRow.of_row(trace, part_of(trace, held_out), row)

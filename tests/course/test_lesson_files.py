@@ -11,8 +11,8 @@ from tests.course.lessons import ANSWERS, lesson
 from xgb_core import InputError
 from xgb_course.lessons import files
 from xgb_course.lessons.files import lesson_files
+from xgb_course.lessons.lesson_reader import configured, read_lesson
 from xgb_course.lessons.pictures import PICTURES
-from xgb_course.lessons.reading import exhibit, read_lesson
 from xgb_course.marking import RIGHT, Slip, slipped
 from xgb_viz.text.words import Words
 
@@ -58,12 +58,12 @@ def test_no_figure_is_typed_in(number, language):
 
 
 def test_the_lessons_use_every_picture_once():
-    assert sorted(shown.name for number in ANSWERS for shown in lesson(number).exhibits) == sorted(PICTURES)
+    assert sorted(shown.name for number in ANSWERS for shown in lesson(number).pictures) == sorted(PICTURES)
 
 
 def test_the_manual_lists_every_picture_with_what_it_offers():
     for name, picture in PICTURES.items():
-        shown = exhibit(name, {}, {})
+        shown = configured(name, {}, {})
         answers = shown.view(shown.start, Words(), False).answers
         cells = re.search(rf"(?m)^\| `{name}` (.*)\|$", MANUAL)[1].split("|")[-3:]
         listed = [re.findall(r"`(\w+)`", cell) for cell in cells]
@@ -78,7 +78,7 @@ def test_the_lesson_in_the_manual_works(folder):
     assert [own.prediction.mark(text) for text in ("24", "36")] == [RIGHT, slipped(Slip.NO_LAMBDA)]
     assert "**24**" in own.prediction.explanation
     assert "<mn>24</mn>" in own.derivation[0].numbers
-    assert "<mn>24</mn>" not in own.derivation[0].veiled_numbers
+    assert "<mn>24</mn>" not in own.derivation[0].hidden_numbers
 
 
 def test_the_figures_follow_an_edited_example(folder):

@@ -8,19 +8,19 @@ import pytest
 
 from tests.course.lessons import lesson
 from xgb_core.inputs.holdout import hold_out
-from xgb_course.lessons.exhibit import figures_of
+from xgb_course.lessons.configured_picture import figures_of
+from xgb_course.lessons.lesson_reader import configured
 from xgb_course.lessons.picture import Kind
 from xgb_course.lessons.pictures import PICTURES
-from xgb_course.lessons.reading import exhibit
 from xgb_viz.steps import steps_of
 from xgb_viz.text.words import Words
 
 ENGLISH, CHINESE = Words("en"), Words("zh")
 
 
-def view(name, veiled=False, **moved):
-    shown = exhibit(name, {}, {})
-    return shown.view(shown.start | moved, ENGLISH, veiled)
+def view(name, hidden=False, **moved):
+    shown = configured(name, {}, {})
+    return shown.view(shown.start | moved, ENGLISH, hidden)
 
 
 def figures(name, **moved):
@@ -40,13 +40,13 @@ def ends_of(control):
 
 @pytest.mark.parametrize("name", PICTURES)
 def test_each_control_moves_the_picture_and_each_position_opens_a_step(name):
-    shown = exhibit(name, {}, {})
+    shown = configured(name, {}, {})
     for control in shown.controls:
         pictures = []
         for value in ends_of(control):
-            for words, veiled in ((ENGLISH, True), (CHINESE, False)):
-                seen = shown.view(shown.start | {control.name: value}, words, veiled)
-                assert "nan" not in shown.caption(seen, words, veiled and bool(seen.answers))
+            for words, hidden in ((ENGLISH, True), (CHINESE, False)):
+                seen = shown.view(shown.start | {control.name: value}, words, hidden)
+                assert "nan" not in shown.caption(seen, words, hidden and bool(seen.answers))
                 assert seen.step in steps_of(seen.run.trace)
                 picture = drawn(seen)
             pictures.append(picture)
@@ -68,16 +68,16 @@ def test_each_control_moves_the_picture_and_each_position_opens_a_step(name):
         ("stopping", "round 10"),
     ],
 )
-def test_a_veiled_picture_does_not_print_its_answer(name, answer):
-    def printed(veiled):
-        shown = view(name, veiled)
+def test_a_picture_with_hidden_answers_does_not_print_its_answer(name, answer):
+    def printed(hidden):
+        shown = view(name, hidden)
         notes = [
             n
             for line in shown.panels
             for panel in line
             for n in panel.figure["layout"].get("annotations", [])
         ]
-        texts = [exhibit(name, {}, {}).caption(shown, ENGLISH, veiled), *(note["text"] for note in notes)]
+        texts = [configured(name, {}, {}).caption(shown, ENGLISH, hidden), *(note["text"] for note in notes)]
         return [text for text in texts if answer in text]
 
     assert printed(False)
@@ -140,7 +140,7 @@ def test_the_best_round_is_where_xgboost_would_stop():
 @pytest.mark.parametrize("method", ["exact", "hist"])
 def test_an_unforeseen_blank_goes_where_xgboost_sends_it(method):
     xgboost = pytest.importorskip("xgboost")
-    X, y = lesson(11).exhibits[0].example.table()
+    X, y = lesson(11).pictures[0].example.table()
     booster = xgboost.train({"tree_method": method, "max_depth": 1, "nthread": 1}, xgboost.DMatrix(X, y), 1)
     root = json.loads(booster.get_dump(dump_format="json")[0])
     assert figures("blanks")[f"{method}_default"] == ("left" if root["missing"] == root["yes"] else "right")

@@ -15,22 +15,22 @@ from tests.viz.runs import NAMES, run, stump, table
 from xgb_viz import save_replay
 from xgb_viz.exports import bundles, replay
 from xgb_viz.exports.trace_tables import trace_csv, trace_json
-from xgb_viz.trees.dot import Look
+from xgb_viz.trees.dot import DiagramOptions
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
 def test_all_trees_as_one_pdf_or_a_zip():
-    pictures = bundles.finished_trees(bundles.trees_of(run("three classes"), range(2)), Look())
-    pages = PdfReader(io.BytesIO(bundles.bundle(pictures, None, Look()))).pages
+    pictures = bundles.finished_trees(bundles.trees_of(run("three classes"), range(2)), DiagramOptions())
+    pages = PdfReader(io.BytesIO(bundles.bundle(pictures, None, DiagramOptions()))).pages
     assert len(pages) == 6 and "top" in pages[5].extract_text() and "gain" in pages[5].extract_text()
-    names = zipfile.ZipFile(io.BytesIO(bundles.bundle(pictures, "png", Look()))).namelist()
+    names = zipfile.ZipFile(io.BytesIO(bundles.bundle(pictures, "png", DiagramOptions()))).namelist()
     assert names == [f"round-{r}-class-{k}.png" for r in (1, 2) for k in (1, 2, 3)]
 
 
 def test_frames_grow_the_tree_in_place():
-    pictures = bundles.frames(run("dosage").rounds[0].trees, Look())
-    archive = zipfile.ZipFile(io.BytesIO(bundles.bundle(pictures, "svg", Look())))
+    pictures = bundles.frames(run("dosage").rounds[0].trees, DiagramOptions())
+    archive = zipfile.ZipFile(io.BytesIO(bundles.bundle(pictures, "svg", DiagramOptions())))
     frames = [ElementTree.fromstring(archive.read(name)) for name in archive.namelist()]
     boxes = [
         {g.get("id"): g[0].get("d") for g in frame.iter(f"{SVG}g") if g.get("class") == "node"}

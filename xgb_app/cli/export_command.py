@@ -15,7 +15,7 @@ from xgb_viz.exports.replay import replay_html
 from xgb_viz.exports.trace_tables import TABLES, trace_csv, trace_json
 from xgb_viz.steps import Convention
 from xgb_viz.text.words import Words
-from xgb_viz.trees.diagram import DIRECTIONS, FIGURES, FORMATS, Look, tree_bytes
+from xgb_viz.trees.diagram import DIRECTIONS, FIGURES, FORMATS, DiagramOptions, tree_bytes
 
 DRAWING = ("round", "class", "figures", "direction", "max_depth", "root", "no_pruned", "convention")
 # For each ending, the options that have an effect. Any other is refused, not ignored.
@@ -66,7 +66,7 @@ def run(given: Namespace, words: Words) -> int:
 
 
 def content_of(trace: Trace, ending: str, options: Options, words: Words) -> bytes:
-    look = Look(
+    look = DiagramOptions(
         figures=tuple(options.get("figures", FIGURES)),
         pruned="no_pruned" not in options,
         language=words.language,
@@ -87,7 +87,7 @@ def content_of(trace: Trace, ending: str, options: Options, words: Words) -> byt
     return drawing(trace, ending, options, look)
 
 
-def drawing(trace: Trace, ending: str, options: Options, look: Look) -> bytes:
+def drawing(trace: Trace, ending: str, options: Options, look: DiagramOptions) -> bytes:
     many = ending in ("pdf", "zip")
     every_round = many and not {"round", "frames"} & set(options)
     trees = chosen_trees(trace, None if every_round else options.get("round", 1), options.get("class"))

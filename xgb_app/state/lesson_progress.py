@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_course.lessons.exhibit import Exhibit
+from xgb_course.lessons.configured_picture import ConfiguredPicture
 from xgb_course.marking import Marking
 
 
@@ -17,16 +17,16 @@ class Progress:
     marking: Marking | None = None
     lines: int = 1  # of the derivation
     picture: int = 0
-    positions: dict[Exhibit, dict[str, Any]] = field(default_factory=dict)
+    positions: dict[ConfiguredPicture, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def answered(self) -> bool:
         return bool(self.marking and self.marking.tried)
 
-    def position(self, exhibit: Exhibit) -> dict[str, Any]:
+    def position(self, exhibit: ConfiguredPicture) -> dict[str, Any]:
         return self.positions.setdefault(exhibit, exhibit.start)
 
-    def move(self, exhibit: Exhibit, **values: Any) -> bool:
+    def move(self, exhibit: ConfiguredPicture, **values: Any) -> bool:
         """False if the move had to stop short, because the prediction is still to be made."""
         wanted = self.position(exhibit) | values
         self.positions[exhibit] = wanted if self.revealed else exhibit.before_answer(wanted)

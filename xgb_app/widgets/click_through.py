@@ -11,7 +11,7 @@ from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step
 from xgb_viz.steps import Opened, Selection, Stage, Step
-from xgb_viz.trees.diagram import Look, tree_svg
+from xgb_viz.trees.diagram import DiagramOptions, tree_svg
 
 
 def step_after(trace: Trace, rounds: int) -> Step:
@@ -58,5 +58,5 @@ def lit_tree(tree: Tree, lit: list[Node], key: str, height: int, on_open: OnOpen
         node = Node(tree, action["node"])
         on_open({"step": split_step(node) if node.children else leaf_step(node)})
 
-    look = Look(("gain",), pruned=False, language=words().language, convention=place().convention)
+    look = DiagramOptions(("gain",), pruned=False, language=words().language, convention=place().convention)
     picture(tree_svg(tree, look, [node.id for node in lit]), key, height, open_node)

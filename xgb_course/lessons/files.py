@@ -9,7 +9,7 @@ from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.support.errors import InputError
 from xgb_course.lessons.lesson import Lesson
-from xgb_course.lessons.reading import parsed, read_lesson
+from xgb_course.lessons.lesson_reader import parsed, read_lesson
 from xgb_viz.text.words import Words
 
 FOLDER = asset("lessons")

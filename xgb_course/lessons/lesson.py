@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from xgb_course.lessons.exhibit import Exhibit
-from xgb_course.lessons.picture import Answer, Mark, Number
+from xgb_course.lessons.configured_picture import ConfiguredPicture
+from xgb_course.lessons.picture import Answer, ControlValue, Number
 from xgb_course.marking import RIGHT, WRONG, Marking, mark_number
 
 
@@ -16,7 +16,7 @@ class Line(NamedTuple):
     says: str
     formula: Markup
     numbers: Markup
-    veiled_numbers: Markup  # with a question mark for each answer
+    hidden_numbers: Markup  # with a question mark for each answer
 
 
 class Mistake(NamedTuple):
@@ -34,7 +34,7 @@ class Prediction:
         """`given` is typed text, the name of a choice, or the value of the control that marks."""
         if isinstance(self.answer, Number):
             return mark_number(given, self.answer.value, self.answer.slips)
-        accepted = self.answer.accepted if isinstance(self.answer, Mark) else {self.answer.value}
+        accepted = self.answer.accepted if isinstance(self.answer, ControlValue) else {self.answer.value}
         return RIGHT if given in accepted else WRONG
 
 
@@ -42,18 +42,18 @@ class Prediction:
 class Lesson:
     topic: str
     text: str
-    exhibits: tuple[Exhibit, ...]  # the prediction is about the first
+    pictures: tuple[ConfiguredPicture, ...]  # the prediction is about the first
     prediction: Prediction
     more: str  # this and the mistakes wait for the prediction, since they speak of its answer
     mistakes: tuple[Mistake, ...]
     derivation: tuple[Line, ...]
 
 
-def derivation_table(lines: tuple[Line, ...], headings: list[str], veiled: bool) -> Markup:
+def derivation_table(lines: tuple[Line, ...], headings: list[str], hidden: bool) -> Markup:
     head = Markup().join(Markup('<th scope="col">{}</th>').format(heading) for heading in headings)
     body = Markup().join(
         Markup("<tr><td><b>{}</b> {}</td><td>{}</td><td>{}</td></tr>").format(
-            number, line.says, line.formula, line.veiled_numbers if veiled else line.numbers
+            number, line.says, line.formula, line.hidden_numbers if hidden else line.numbers
         )
         for number, line in enumerate(lines, 1)
     )

@@ -42,7 +42,7 @@ class Pick(NamedTuple):
     among: tuple[str, ...]
 
 
-class Mark(NamedTuple):
+class ControlValue(NamedTuple):
     """An answer that is given by moving a control."""
 
     value: int
@@ -50,7 +50,7 @@ class Mark(NamedTuple):
     accepted: frozenset[int]
 
 
-Answer = Number | Pick | Mark
+Answer = Number | Pick | ControlValue
 Figure = float | str | tuple[float, ...]
 
 

@@ -6,7 +6,7 @@ from xgb_course.worksheets.exercise import ROUNDS
 from xgb_course.worksheets.sheet import Sheet, tag
 from xgb_viz.scenes import explanation
 from xgb_viz.steps import Display, Selection, Stage, Step
-from xgb_viz.trees.diagram import Look, tree_svg
+from xgb_viz.trees.diagram import DiagramOptions, tree_svg
 
 FIRST_ROW = Selection(row=0)
 
@@ -26,7 +26,7 @@ def worked_round(sheet: Sheet, index: int) -> Markup:
     nodes = [Selection(node=leaf.id) for leaf in (tree.leaves[:1] if adaboost else tree.leaves)]
     parts = [
         tag("h2", sheet.say("round", number=index + 1)),
-        tag("figure", Markup(tree_svg(tree, Look(language=sheet.words.language)))),
+        tag("figure", Markup(tree_svg(tree, DiagramOptions(language=sheet.words.language)))),
         Markup() if adaboost else worked_step(sheet, gradients, FIRST_ROW),
         worked_step(sheet, split),
         worked_step(sheet, leaves, *nodes),

@@ -18,7 +18,7 @@ from xgb_viz.steps import Stage, Step, places_in
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram import font_notice, render, tree_bytes
-from xgb_viz.trees.dot import FONT, INK, Look, drawn_nodes, printable, tree_dot
+from xgb_viz.trees.dot import FONT, INK, DiagramOptions, drawn_nodes, printable, tree_dot
 
 A4, SLIDE = (842, 595), (960, 540)  # in points, both lying on their side
 MARGIN, CAPTION_HEIGHT = 28, 30
@@ -57,15 +57,15 @@ def tree_title(tree: Tree, words: Words) -> str:
     return words(key, round=tree.round.index + 1, name=name)
 
 
-def finished_trees(trees: Iterable[Tree], look: Look) -> list[Picture]:
-    return [Picture(tree_name(tree), tree_title(tree, Words(look.language)), tree) for tree in trees]
+def finished_trees(trees: Iterable[Tree], options: DiagramOptions) -> list[Picture]:
+    return [Picture(tree_name(tree), tree_title(tree, Words(options.language)), tree) for tree in trees]
 
 
-def frames(trees: Iterable[Tree], look: Look) -> list[Picture]:
+def frames(trees: Iterable[Tree], options: DiagramOptions) -> list[Picture]:
     """One picture for each step that changes what is drawn. All have the layout of the finished tree."""
-    words, pictures = Words(look.language), []
+    words, pictures = Words(options.language), []
     for tree in trees:
-        steps = growth_steps(tree, look)
+        steps = growth_steps(tree, options)
         for position, step in enumerate(steps):
             name = f"{tree_name(tree)}-frame-{counted(position, len(steps))}"
             caption = f"{tree_title(tree, words)} · {frame_caption(Node(tree, step.node), step.stage, words)}"
@@ -73,9 +73,9 @@ def frames(trees: Iterable[Tree], look: Look) -> list[Picture]:
     return pictures
 
 
-def growth_steps(tree: Tree, look: Look) -> list[Step]:
+def growth_steps(tree: Tree, options: DiagramOptions) -> list[Step]:
     index, k = tree.round.index, tree.class_index
-    drawn = {node.id for node in drawn_nodes(tree, look)}
+    drawn = {node.id for node in drawn_nodes(tree, options)}
     shown = {
         (Stage.SPLIT, node.id) for node in tree.grown if node.children and node.children[0].id in drawn
     } | {(Stage.LEAVES, 0)}
@@ -90,37 +90,39 @@ def frame_caption(node: Node, stage: Stage, words: Words) -> str:
     return words(f"export.frame.{stage}", test=test)
 
 
-def effort(pictures: Iterable[Picture], file_format: str, look: Look) -> int:
+def effort(pictures: Iterable[Picture], file_format: str, options: DiagramOptions) -> int:
     """About how many nodes are drawn. A picture itself counts as five, and pixels take thrice as long."""
     trees = Counter(picture.tree for picture in pictures)
     nodes = 0
     for tree, times in trees.items():
-        deepest = inf if look.max_depth is None else tree.record.nodes[look.root].depth + look.max_depth
+        deepest = (
+            inf if options.max_depth is None else tree.record.nodes[options.root].depth + options.max_depth
+        )
         nodes += times * (5 + sum(node.depth <= deepest for node in tree.record.nodes))
     return nodes * (3 if file_format == "png" else 1)
 
 
-def bundle(pictures: Sequence[Picture], images: str | None, look: Look) -> bytes:
+def bundle(pictures: Sequence[Picture], images: str | None, options: DiagramOptions) -> bytes:
     """A ZIP of images of the given format or, with none, one PDF."""
-    return as_zip(pictures, images, look) if images else as_pdf(pictures, look)
+    return as_zip(pictures, images, options) if images else as_pdf(pictures, options)
 
 
-def as_zip(pictures: Iterable[Picture], file_format: str, look: Look) -> bytes:
+def as_zip(pictures: Iterable[Picture], file_format: str, options: DiagramOptions) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, _, tree, step in pictures:
-            archive.writestr(f"{name}.{file_format}", tree_bytes(tree, file_format, look, step))
+            archive.writestr(f"{name}.{file_format}", tree_bytes(tree, file_format, options, step))
     return content.getvalue()
 
 
-def as_pdf(pictures: Sequence[Picture], look: Look) -> bytes:
+def as_pdf(pictures: Sequence[Picture], options: DiagramOptions) -> bytes:
     """Frames go on slides, and finished trees on paper."""
     width, height = SLIDE if pictures[0].step else A4
     document = PdfWriter()
     for number, (_, caption, tree, step) in enumerate(pictures):
         page = document.add_blank_page(width, height)
         across, top = width - 2 * MARGIN, height - MARGIN - CAPTION_HEIGHT
-        paste(page, tree_dot(tree, look, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
+        paste(page, tree_dot(tree, options, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
         paste(page, caption_dot(caption), (MARGIN, top, across, CAPTION_HEIGHT))
         page.compress_content_streams()
         document.add_outline_item(title=printable(caption), page_number=number)

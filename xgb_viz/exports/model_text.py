@@ -8,7 +8,7 @@ from xgb_viz.exports.bundles import tree_title
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import as_test, class_name
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import Look, node_lines, printable
+from xgb_viz.trees.dot import DiagramOptions, node_lines, printable
 
 
 def model_lines(trace: Trace, words: Words) -> Iterator[str]:
@@ -21,7 +21,7 @@ def model_lines(trace: Trace, words: Words) -> Iterator[str]:
 
 def tree_lines(tree: Tree, words: Words) -> Iterator[str]:
     """Each node on a line, below its parent and after the answer that leads to it."""
-    lines = node_lines(tree, Look(direction="right", pruned=False, language=words.language))
+    lines = node_lines(tree, DiagramOptions(direction="right", pruned=False, language=words.language))
     pending = [(tree.root, "", "")]
     while pending:
         node, lead, indent = pending.pop()

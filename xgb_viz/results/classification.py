@@ -12,7 +12,7 @@ from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure, label
 from xgb_viz.charts.fit_chart import class_codes, class_colour
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, faded
-from xgb_viz.results.parts import dash, predictions
+from xgb_viz.results.by_round import dash, predictions
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 

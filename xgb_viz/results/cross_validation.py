@@ -13,7 +13,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
-from xgb_viz.results.parts import round_axis, round_mark, upright
+from xgb_viz.results.by_round import round_axis, round_mark, upright
 from xgb_viz.text.words import Words
 
 

@@ -15,8 +15,8 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Node
 from xgb_viz.charts.fit_chart import class_codes
+from xgb_viz.results.by_round import predictions
 from xgb_viz.results.classification import class_probabilities
-from xgb_viz.results.parts import predictions
 from xgb_viz.steps import Stage, Step
 
 
@@ -28,14 +28,14 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Journey:
+class FollowedRow:
     trace: Trace
     cells: dict[str, Any]  # by column of the table; None is a blank
     label: Any = None  # unknown for a typed row, unless it is given
     training_row: int | None = None
 
     @classmethod
-    def of_row(cls, trace: Trace, part: int, row: int) -> "Journey":
+    def of_row(cls, trace: Trace, part: int, row: int) -> "FollowedRow":
         rows = trace.problem.parts[part]
         if not isinstance(row, int | np.integer) or not 0 <= row < len(rows.X):
             raise InputError("row_out_of_range", row=row, most=len(rows.X) - 1)
@@ -44,14 +44,14 @@ class Journey:
         return cls(trace, cells, rows.labels.iloc[row], None if part else int(row))
 
     @classmethod
-    def typed(cls, trace: Trace, cells: Mapping[str, Any], label: Any = None) -> "Journey":
+    def typed(cls, trace: Trace, cells: Mapping[str, Any], label: Any = None) -> "FollowedRow":
         """Columns that are left out are blank."""
         names = [column.name for column in trace.problem.encoding.columns]
         if unknown := [str(name) for name in cells if name not in names]:
             raise InputError("row_column_unknown", name=unknown[0], names=", ".join(names))
         return cls(trace, {name: cells.get(name) for name in names}, label)
 
-    def changed(self, column: str, cell: Any) -> "Journey":
+    def changed(self, column: str, cell: Any) -> "FollowedRow":
         return replace(self, cells=self.cells | {column: cell}, training_row=None)
 
     @cached_property
@@ -120,11 +120,11 @@ def leaf_step(leaf: Node) -> Step:
     return Step(leaf.tree.round.index, leaf.tree.class_index, Stage.LEAVES, leaf.id)
 
 
-def history_table(journey: Journey, k: int) -> pd.DataFrame:
+def history_table(followed: FollowedRow, k: int) -> pd.DataFrame:
     """The margin and prediction after each round, and the g and h that the round began with, if any."""
-    table = pd.DataFrame({"margin": journey.margins[:, k], "prediction": journey.predictions[:, k]})
+    table = pd.DataFrame({"margin": followed.margins[:, k], "prediction": followed.predictions[:, k]})
     with suppress(InputError):
-        table["g"], table["h"] = (np.r_[np.nan, values] for values in journey.gradients(k))
+        table["g"], table["h"] = (np.r_[np.nan, values] for values in followed.gradients(k))
     return table.rename_axis("round").reset_index()
 
 
@@ -163,14 +163,14 @@ class Detour(NamedTuple):
     after: Node
 
 
-def detours(journey: Journey, changed: Journey, rounds: int) -> list[Detour]:
-    if journey.trace.params.linear:
+def detours(followed: FollowedRow, changed: FollowedRow, rounds: int) -> list[Detour]:
+    if followed.trace.params.linear:
         raise InputError("view_needs_trees")
     if not rounds:
         raise InputError("view_needs_a_round")
     return [
         Detour([node for node in before.lineage if node in after.lineage][-1], before, after)
-        for old, new in zip(journey.leaves[:rounds], changed.leaves, strict=False)
+        for old, new in zip(followed.leaves[:rounds], changed.leaves, strict=False)
         for before, after in zip(old, new, strict=True)
         if before != after
     ]

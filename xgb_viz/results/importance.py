@@ -7,7 +7,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure, label
 from xgb_viz.charts.palette import GAIN, GAIN_SCALE, faded, signed_colour
-from xgb_viz.results.parts import round_axis
+from xgb_viz.results.by_round import round_axis
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 

@@ -10,7 +10,7 @@ from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.loss_curves import loss_chart
 from xgb_viz.charts.palette import HELD_OUT, MUTED
-from xgb_viz.results.parts import round_axis, round_mark, upright
+from xgb_viz.results.by_round import round_axis, round_mark, upright
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words

@@ -12,7 +12,7 @@ from xgb_core.trace import Trace
 from xgb_core.tree import Tree
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
-from xgb_viz.results.parts import by_round, round_axis
+from xgb_viz.results.by_round import by_round, round_axis
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import addends
 from xgb_viz.text.words import Words

@@ -11,8 +11,8 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.palette import CLASSES
+from xgb_viz.results.by_round import by_round, dash, part_name, round_axis, round_mark
 from xgb_viz.results.learning_curves import best_rounds, metric_table
-from xgb_viz.results.parts import by_round, dash, part_name, round_axis, round_mark
 from xgb_viz.text.markup import html_table, link
 from xgb_viz.text.numerals import BLANK, numeral
 from xgb_viz.text.words import Words

@@ -7,7 +7,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.palette import NEGATIVE, POSITIVE, signed_colour
-from xgb_viz.results.parts import predictions
+from xgb_viz.results.by_round import predictions
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 

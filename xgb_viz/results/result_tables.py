@@ -8,7 +8,7 @@ from xgb_core.trace import Trace
 from xgb_core.tree import Node
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
 from xgb_viz.results.classification import Verdicts, class_probabilities
-from xgb_viz.results.followed_row import Detour, Journey, leaf_step
+from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step
 from xgb_viz.results.residuals import regression_scores
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.markup import html_table, link, paragraph, tiles
@@ -136,13 +136,15 @@ def detour_list(detours: list[Detour], words: Words) -> Markup:
     return html_table(head, lines)
 
 
-def row_summary(journey: Journey, rounds: int, words: Words, with_cells: bool) -> Markup:
+def row_summary(followed: FollowedRow, rounds: int, words: Words, with_cells: bool) -> Markup:
     """The prediction, the label and the row's cells, on one line that scrolls."""
-    trace, figures = journey.trace, [(words("results.prediction"), verdict(journey, rounds))]
-    if journey.label is not None:
-        figures.append((words("row.label"), str(journey.label) if trace.classes else numeral(journey.label)))
+    trace, figures = followed.trace, [(words("results.prediction"), verdict(followed, rounds))]
+    if followed.label is not None:
+        figures.append(
+            (words("row.label"), str(followed.label) if trace.classes else numeral(followed.label))
+        )
     for column in trace.problem.encoding.columns if with_cells else ():
-        cell = journey.cells[column.name]
+        cell = followed.cells[column.name]
         is_number = column.kind == "number" and cell is not None
         figures.append(
             (column.name, words("tree.blank") if cell is None else cell_numeral(cell) if is_number else cell)
@@ -150,9 +152,9 @@ def row_summary(journey: Journey, rounds: int, words: Words, with_cells: bool) -
     return Markup('<div class="bl-row" tabindex="0">{}</div>').format(tiles(figures))
 
 
-def verdict(journey: Journey, rounds: int) -> str:
+def verdict(followed: FollowedRow, rounds: int) -> str:
     """The predicted number, or the most probable class with its probability."""
-    prediction, classes = journey.predictions[[rounds]].astype(np.float64), journey.trace.classes
+    prediction, classes = followed.predictions[[rounds]].astype(np.float64), followed.trace.classes
     if not classes:
         return numeral(prediction[0, 0])
     (p,) = class_probabilities(prediction)

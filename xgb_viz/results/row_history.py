@@ -5,19 +5,19 @@ import pandas as pd
 from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, signed_colour
-from xgb_viz.results.followed_row import Journey
-from xgb_viz.results.parts import by_round, round_axis, round_mark
+from xgb_viz.results.by_round import by_round, round_axis, round_mark
+from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.phrases import dialect
 from xgb_viz.text.words import Words
 
 
 def history_chart(
-    journey: Journey, table: pd.DataFrame, k: int, words: Words, rounds: int | None = None
+    followed: FollowedRow, table: pd.DataFrame, k: int, words: Words, rounds: int | None = None
 ) -> Json:
     """The prediction above, with g and h below it if `table` has them."""
-    trace, total = journey.trace, len(table) - 1
-    truth = [] if journey.y is None else [float(journey.y[0, k])]
+    trace, total = followed.trace, len(table) - 1
+    truth = [] if followed.y is None else [float(followed.y[0, k])]
     line = by_round(compact(table["prediction"]), words("results.prediction"), line={"color": MODEL})
     data, layout = [line | {"mode": "lines+markers", "marker": {"size": 6 if total < 40 else 1}}], {}
     for value in truth:

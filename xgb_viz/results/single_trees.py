@@ -30,7 +30,7 @@ TILE = Markup(
 )
 
 
-def telling_columns(trace: Trace) -> tuple[int, ...]:
+def strongest_columns(trace: Trace) -> tuple[int, ...]:
     """The features to draw over at first: a small table's own, or the two with the most gain."""
     columns = list(range(len(trace.problem.features)))
     if len(columns) > 2:
@@ -59,7 +59,7 @@ def regions(tree: TreeRecord, box: Box, others: Floats, node_id: int = 0) -> Ite
         yield from regions(tree, box, others, node.children[0 if left else 1])
 
 
-def strip(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, words: Words) -> Markup:
+def tree_tiles(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, words: Words) -> Markup:
     """The base margin and each tree up to `rounds`, all on one scale. A click opens its step."""
     if trace.params.linear:
         raise InputError("view_needs_trees")

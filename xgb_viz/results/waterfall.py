@@ -10,8 +10,8 @@ from xgb_core.inputs.params import EXPONENTIAL
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, signed_colour
-from xgb_viz.results.followed_row import Journey
-from xgb_viz.results.parts import round_axis
+from xgb_viz.results.by_round import round_axis
+from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.text.markup import each, link
 from xgb_viz.text.mathml import bracketed, math, word
 from xgb_viz.text.numerals import addends, numeral
@@ -21,47 +21,47 @@ from xgb_viz.text.words import Words
 MOST_LABELS = 13  # bars that have room for their values
 
 
-def term_names(journey: Journey, rounds: int, words: Words) -> list[str]:
-    if journey.trace.params.linear:
-        later = [words("row.bias"), *journey.trace.problem.features] if rounds else []
+def term_names(followed: FollowedRow, rounds: int, words: Words) -> list[str]:
+    if followed.trace.params.linear:
+        later = [words("row.bias"), *followed.trace.problem.features] if rounds else []
     else:
         later = [words("results.round_number", rounds=count) for count in range(1, rounds + 1)]
     return [words("results.base"), *later]
 
 
-def terms_table(journey: Journey, rounds: int, k: int, words: Words) -> pd.DataFrame:
-    values = [term.value for term in journey.terms(rounds, k)]
+def terms_table(followed: FollowedRow, rounds: int, k: int, words: Words) -> pd.DataFrame:
+    values = [term.value for term in followed.terms(rounds, k)]
     table = pd.DataFrame(
-        {"term": term_names(journey, rounds, words), "value": values, "sum": np.cumsum(values)}
+        {"term": term_names(followed, rounds, words), "value": values, "sum": np.cumsum(values)}
     )
-    if not journey.trace.params.linear:
-        table["path"] = ["", *(path_text(journey, index, k, words) for index in range(rounds))]
+    if not followed.trace.params.linear:
+        table["path"] = ["", *(path_text(followed, index, k, words) for index in range(rounds))]
     return table
 
 
-def path_text(journey: Journey, index: int, k: int, words: Words) -> str:
+def path_text(followed: FollowedRow, index: int, k: int, words: Words) -> str:
     """The questions that one tree asks of the row, each with its answer."""
-    lineage, answers = journey.leaves[index][k].lineage, []
+    lineage, answers = followed.leaves[index][k].lineage, []
     yes, no = words("tree.yes"), words("tree.no")
     for node, child in pairwise(lineage):
         assert node.best
-        test = as_test(journey.trace, node.best, words)
+        test = as_test(followed.trace, node.best, words)
         answer = yes if (test.left if child == node.left else test.right).startswith(yes) else no
-        if np.isnan(journey.x[node.best.column]) and test.condition != words("tree.is_blank"):
+        if np.isnan(followed.x[node.best.column]) and test.condition != words("tree.is_blank"):
             answer = words("row.blank_counts_as", answer=answer)
         answers.append(words("row.answered", test=f"{test.subject} {test.condition}", answer=answer))
     return " → ".join(answers) or words("row.one_leaf")
 
 
-def waterfall_chart(journey: Journey, rounds: int, k: int, words: Words) -> Json:
+def waterfall_chart(followed: FollowedRow, rounds: int, k: int, words: Words) -> Json:
     """Each bar starts where the last ended. A click gives `{"step": the step that made the term}`."""
-    trace, terms, names = journey.trace, journey.terms(rounds, k), term_names(journey, rounds, words)
+    trace, terms, names = followed.trace, followed.terms(rounds, k), term_names(followed, rounds, words)
     values = np.array([term.value for term in terms])
-    texts, total = addends(values.tolist(), margin := float(journey.margins[rounds, k]))
+    texts, total = addends(values.tolist(), margin := float(followed.margins[rounds, k]))
     sums, places = values.cumsum(), list(range(len(terms)))
     last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.records)
-    truth = [] if trace.classes or journey.y is None else [float(journey.y[0, 0])]
-    extent = span(journey.margins[:, k], sums, truth, [-1, 1] if trace.classes else [], pad=0.12)
+    truth = [] if trace.classes or followed.y is None else [float(followed.y[0, 0])]
+    extent = span(followed.margins[:, k], sums, truth, [-1, 1] if trace.classes else [], pad=0.12)
     clicks = {"customdata": [list(term.step) for term in terms], "meta": {"opens": "step"}}
     hover = [f"{label(name)}: {text}" for name, text in zip(names, texts, strict=True)]
     bars = {
@@ -103,7 +103,7 @@ def waterfall_chart(journey: Journey, rounds: int, k: int, words: Words) -> Json
     lines += [level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "dash") for value in truth]
     data, layout = [bars, joints, ends | clicks], {"shapes": lines, "hovermode": "x", "showlegend": True}
     if trace.classes:
-        data += link_curve(journey, rounds, k, extent)
+        data += link_curve(followed, rounds, k, extent)
         x["domain"] = [0, width]
         layout["xaxis2"] = axis(outcome_name(trace, k, words), [-0.06, 1.06], domain=[0.8, 1], dtick=0.5)
     unnamed = [series | {"showlegend": False} for series in data]
@@ -121,13 +121,13 @@ def level(value: float, colour: str, name: str, dashes: str = "dot") -> Json:
     return across | {"line": line, "layer": "below", "name": name, "showlegend": True}
 
 
-def link_curve(journey: Journey, rounds: int, k: int, extent: list[float]) -> list[Json]:
+def link_curve(followed: FollowedRow, rounds: int, k: int, extent: list[float]) -> list[Json]:
     """The sigmoid on its side. Under softmax, the other classes' margins are held where they are."""
-    margins = np.tile(journey.margins[rounds].astype(np.float64), (60, 1))
+    margins = np.tile(followed.margins[rounds].astype(np.float64), (60, 1))
     margins[:, k] = np.linspace(extent[0], extent[1], len(margins))
-    curve = {"x": compact(journey.trace.problem.loss.prediction(margins)[:, k]), "y": compact(margins[:, k])}
-    p = float(journey.predictions[rounds, k])
-    point = {"x": [p], "y": [float(journey.margins[rounds, k])], "text": [f"p = {numeral(p)}"]}
+    curve = {"x": compact(followed.trace.problem.loss.prediction(margins)[:, k]), "y": compact(margins[:, k])}
+    p = float(followed.predictions[rounds, k])
+    point = {"x": [p], "y": [float(followed.margins[rounds, k])], "text": [f"p = {numeral(p)}"]}
     point_style = {"mode": "markers+text", "textposition": "top left" if p > 0.5 else "top right"}
     common = {"xaxis": "x2", "hoverinfo": "skip"}
     return [
@@ -136,20 +136,20 @@ def link_curve(journey: Journey, rounds: int, k: int, extent: list[float]) -> li
     ]
 
 
-def sum_markup(journey: Journey, rounds: int, k: int, words: Words) -> Markup:
+def sum_markup(followed: FollowedRow, rounds: int, k: int, words: Words) -> Markup:
     """The whole sum with every term a link to its step, and then the prediction."""
-    terms = journey.terms(rounds, k)
-    texts, total = addends([term.value for term in terms], float(journey.margins[rounds, k]))
+    terms = followed.terms(rounds, k)
+    texts, total = addends([term.value for term in terms], float(followed.margins[rounds, k]))
     texts[1:] = (f"{text[0]} {text[1:]}" for text in map(signed, texts[1:]))
     links = Markup(" ").join(link(text, step=term.step) for text, term in zip(texts, terms, strict=True))
     summed = Markup('<span class="bl-sum">{} = <b>{}</b> = {}</span>').format(
         words("row.margin"), total, links
     )
-    return each('<p class="bl-said">{}</p>', [prediction_formula(journey, rounds, k, total, words), summed])
+    return each('<p class="bl-said">{}</p>', [prediction_formula(followed, rounds, k, total, words), summed])
 
 
-def prediction_formula(journey: Journey, rounds: int, k: int, margin: str, words: Words) -> Markup:
-    trace, p = journey.trace, numeral(journey.predictions[rounds, k])
+def prediction_formula(followed: FollowedRow, rounds: int, k: int, margin: str, words: Words) -> Markup:
+    trace, p = followed.trace, numeral(followed.predictions[rounds, k])
     if not trace.classes:
         return math(
             "#name = #m = #p", name=word(words("results.prediction")), m=word(words("row.margin")), p=margin
@@ -160,7 +160,7 @@ def prediction_formula(journey: Journey, rounds: int, k: int, margin: str, words
         source = rf"p(#name) = \frac{{1}}{{1 + exp(-{twice}#m)}} = #p"
         return math(source, name=name, m=bracketed(margin), p=p)
     margins = {
-        f"m{j}": margin if j == k else numeral(value) for j, value in enumerate(journey.margins[rounds])
+        f"m{j}": margin if j == k else numeral(value) for j, value in enumerate(followed.margins[rounds])
     }
     powers = " + ".join(f"exp(#{key})" for key in margins)
     return math(rf"p(#name) = \frac{{exp(#m{k})}}{{{powers}}} = #p", name=name, p=p, **margins)

@@ -27,7 +27,7 @@ SIDES = ("L", "R", "P")
 
 def waiting(spot: Spot) -> list[Node]:
     """The leaves that have found a split and wait their turn."""
-    buds = (node for node in spot.tree.grown if spot.states[node.id] is State.BUD)
+    buds = (node for node in spot.tree.grown if spot.states[node.id] is State.UNDECIDED)
     return [node for node in buds if node.best and (node.children or node.stop is Stop.MAX_LEAVES)]
 
 

@@ -127,7 +127,7 @@ class Spot:
             return None
         if self.states[self.node.id] is State.LEAF:
             return None if stage is Stage.LEAVES else Opened.LEAF
-        searched = self.node.children and self.states[self.node.id] is not State.BUD
+        searched = self.node.children and self.states[self.node.id] is not State.UNDECIDED
         return Opened.GAIN if searched else Opened.ROWS
 
     @cached_property

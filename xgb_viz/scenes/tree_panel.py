@@ -6,7 +6,7 @@ from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Answer, Stage
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import class_name, shown_gain
-from xgb_viz.trees.diagram import Look, masked, tree_svg
+from xgb_viz.trees.diagram import DiagramOptions, masked, tree_svg
 from xgb_viz.trees.dot import drawn_nodes, shows
 from xgb_viz.trees.node_states import State
 
@@ -15,12 +15,12 @@ LEVELS = 6
 KINDS = ("test", "gain", "value", "weight")
 
 
-def look_of(spot: Spot) -> Look:
+def look_of(spot: Spot) -> DiagramOptions:
     options: Json = {"language": spot.display.language, "convention": spot.display.convention}
     if len(spot.states) > MOST_NODES:
         depth = max(spot.node.depth - 1, 0) // (LEVELS - 1) * (LEVELS - 1)
         options |= {"root": spot.node.lineage[depth].id, "max_depth": LEVELS}
-    return Look(**options)
+    return DiagramOptions(**options)
 
 
 def tree_panel(spot: Spot) -> Json:
@@ -39,7 +39,7 @@ def tree_panel(spot: Spot) -> Json:
         "title": title,
         "svg": svg,
         "states": {node: states[node] for node in drawn},
-        "badges": {node: "?" for node in drawn if states[node] is State.BUD}
+        "badges": {node: "?" for node in drawn if states[node] is State.UNDECIDED}
         if spot.display.hidden
         else badges(spot),
         "lit": [node.id for node in lit],
@@ -50,7 +50,7 @@ def tree_panel(spot: Spot) -> Json:
 def badges(spot: Spot) -> dict[int, str]:
     """What a node that is not yet split or weighted is in for."""
     words = spot.words
-    found = {node: words("tree.leaf") for node, state in enumerate(spot.states) if state is State.BUD}
+    found = {node: words("tree.leaf") for node, state in enumerate(spot.states) if state is State.UNDECIDED}
     for node in waiting(spot) if spot.step.stage is Stage.SPLIT else []:
         assert node.best
         gain = numeral(shown_gain(node.best.gain, spot.trace.params, spot.display.convention))
@@ -63,11 +63,11 @@ def veiled(spot: Spot, svg: str) -> tuple[str, list[State]]:
     """The drawing with the answers taken out of it, and all that comes later."""
     hidden, states, stage = spot.display.hidden, list(spot.states), spot.step.stage
     if stage is Stage.SPLIT and Answer.SPLIT in hidden:
-        states[spot.step.node] = State.BUD
+        states[spot.step.node] = State.UNDECIDED
         for child in spot.tree.record.nodes[spot.step.node].children or ():
             states[child] = State.ABSENT
     if stage is Stage.PRUNE:
-        states = [State.SPLIT if node.children else State.BUD for node in spot.tree.record.nodes]
+        states = [State.SPLIT if node.children else State.UNDECIDED for node in spot.tree.record.nodes]
     kinds = {node: [kind for kind in KINDS if not shows(state, kind)] for node, state in enumerate(states)}
     if stage is Stage.SPLIT:
         kinds[spot.step.node].append("gain")

@@ -21,13 +21,22 @@ from xgb_core.tree import Tree
 from xgb_viz.steps import Convention, Opened, Step
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
-from xgb_viz.trees.dot import DIRECTIONS, FIGURES, FONT, Line, Look, node_lines, tree_dot
+from xgb_viz.trees.dot import DIRECTIONS, FIGURES, FONT, DiagramOptions, Line, node_lines, tree_dot
 
-__all__ = ["DIRECTIONS", "FIGURES", "FORMATS", "Look", "font_notice", "save_tree", "tree_bytes", "tree_svg"]
+__all__ = [
+    "DIRECTIONS",
+    "FIGURES",
+    "FORMATS",
+    "DiagramOptions",
+    "font_notice",
+    "save_tree",
+    "tree_bytes",
+    "tree_svg",
+]
 
 FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf", "dot": "text/vnd.graphviz"}
 OPENS = {"test": Opened.GAIN, "gain": Opened.GAIN, "value": Opened.LEAF, "weight": Opened.LEAF}
-PLAIN = Look()
+DEFAULT_OPTIONS = DiagramOptions()
 GRAPHVIZ = threading.Lock()  # the C library has global state
 
 
@@ -59,15 +68,19 @@ def save_tree(
     if not isinstance(tree, Tree):
         raise InputError("not_a_tree")
     shown = (figures,) if isinstance(figures, str) else tuple(figures)
-    look = Look(shown, direction, max_depth, root, pruned, language, Convention.named(convention))
-    write_whole(path, tree_bytes(tree, Path(path).suffix[1:].lower(), look))
+    options = DiagramOptions(
+        shown, direction, max_depth, root, pruned, language, Convention.named(convention)
+    )
+    write_whole(path, tree_bytes(tree, Path(path).suffix[1:].lower(), options))
 
 
-def tree_bytes(tree: Tree, file_format: str, look: Look = PLAIN, step: Step | None = None) -> bytes:
+def tree_bytes(
+    tree: Tree, file_format: str, options: DiagramOptions = DEFAULT_OPTIONS, step: Step | None = None
+) -> bytes:
     """A file's content. With a `step` the tree is drawn as far as it has grown, in its final layout."""
     if file_format not in FORMATS:
         raise InputError("tree_format", ending=file_format, choices=", ".join(f".{name}" for name in FORMATS))
-    dot = tree_dot(tree, look, step)
+    dot = tree_dot(tree, options, step)
     if file_format == "dot":
         return dot.encode()
     if file_format == "svg":
@@ -106,24 +119,25 @@ def centred(dot: str) -> ElementTree.Element:
     return svg
 
 
-def tree_svg(tree: Tree, look: Look = PLAIN, lit: Collection[int] = ()) -> str:
+def tree_svg(tree: Tree, options: DiagramOptions = DEFAULT_OPTIONS, lit: Collection[int] = ()) -> str:
     """The finished tree for a page. Its numbers open when clicked; `lit` nodes and their edges stand out."""
-    svg = drawing(tree.trace, tree.round.index, tree.class_index, look)
+    svg = drawing(tree.trace, tree.round.index, tree.class_index, options)
     for node in lit:
         svg = svg.replace(f'<g data-node="{node}"', f'<g data-lit="" data-node="{node}"')
     return svg
 
 
 @remembered(96)
-def drawing(trace: Trace, index: int, k: int, look: Look) -> str:
+def drawing(trace: Trace, index: int, k: int, options: DiagramOptions) -> str:
     tree = trace.rounds[index].trees[k]
-    svg, lines = centred(tree_dot(tree, look)), node_lines(tree, look)
+    svg, lines = centred(tree_dot(tree, options)), node_lines(tree, options)
     graph = svg[0]
     graph.remove(graph[0])  # the white background
     graph.attrib.pop("id")
     svg.attrib |= {"class": "bl-tree", "font-family": FONT, "role": "group"}
     svg.set(
-        "data-zoom", json.dumps([Words(look.language)(f"control.zoom_{way}") for way in ("in", "out", "fit")])
+        "data-zoom",
+        json.dumps([Words(options.language)(f"control.zoom_{way}") for way in ("in", "out", "fit")]),
     )
     for group in graph:
         node = int(group.attrib.pop("id")[1:])

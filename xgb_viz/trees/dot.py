@@ -24,7 +24,7 @@ INK, CLEAR = "#1f2430", "#ffffff00"
 # The kinds of line that a node shows in each state, beside its sums and rows.
 SHOWN = {
     State.ABSENT: (),
-    State.BUD: (),
+    State.UNDECIDED: (),
     State.SPLIT: ("test", "gain", "more"),
     State.CUT: ("test", "gain"),
     State.GHOST: ("test", "gain"),
@@ -33,7 +33,7 @@ SHOWN = {
 
 
 @dataclass(frozen=True)
-class Look:
+class DiagramOptions:
     figures: tuple[str, ...] = FIGURES  # shown beside each node's test or value
     direction: str = "down"
     max_depth: int | None = None  # levels below `root`
@@ -60,36 +60,36 @@ class Line(NamedTuple):
     text: str
 
 
-def drawn_nodes(tree: Tree, look: Look) -> list[Node]:
-    known = {node.id: node for node in (tree.grown if look.pruned else tree.nodes)}
-    if look.root not in known:
-        raise InputError("node_unknown", node=look.root, last=max(known))
-    nodes = [known[look.root]]
+def drawn_nodes(tree: Tree, options: DiagramOptions) -> list[Node]:
+    known = {node.id: node for node in (tree.grown if options.pruned else tree.nodes)}
+    if options.root not in known:
+        raise InputError("node_unknown", node=options.root, last=max(known))
+    nodes = [known[options.root]]
     for node in nodes:
-        if node.depth - nodes[0].depth != look.max_depth:
+        if node.depth - nodes[0].depth != options.max_depth:
             nodes += [child for child in node.children if child.id in known]
     return nodes
 
 
-def lines_of(node: Node, look: Look, narrow: bool, cut_off: bool) -> list[Line]:
+def lines_of(node: Node, options: DiagramOptions, narrow: bool, cut_off: bool) -> list[Line]:
     """Everything that a node ever shows, so that it keeps its size while the tree grows."""
-    trace, words = node.tree.trace, Words(look.language)
+    trace, words = node.tree.trace, Words(options.language)
     lines = []
     if node.stop and not node.removed:
         value, weight = leaf_texts(node, words)
         lines += [Line("value", value), Line("weight", weight)]
-    if node.best and node.children and (look.pruned or not node.stop):
+    if node.best and node.children and (options.pruned or not node.stop):
         subject, condition, *_ = as_test(trace, node.best, words)
         parts = [f"{subject} {condition}"] if width_of(subject + condition) < 10 else [subject, condition]
-        gain = numeral(shown_gain(node.best.gain, trace.params, look.convention))
+        gain = numeral(shown_gain(node.best.gain, trace.params, options.convention))
         lines += [Line("test", part) for part in parts]
         lines.append(Line("gain", words(f"tree.{dialect(trace.params)}.gain", gain=gain)))
     sums = [
-        f"{name}={numeral(sum_)}" for name, sum_ in sums_of(trace, node.G, node.H, look.convention).items()
+        f"{name}={numeral(sum_)}" for name, sum_ in sums_of(trace, node.G, node.H, options.convention).items()
     ]
     if not trace.replayed:
         sums = sums[1:]  # a model file holds H, as the cover, but not G
-    elif look.convention is Convention.SIMILARITY and trace.params.algorithm == "xgboost":
+    elif options.convention is Convention.SIMILARITY and trace.params.algorithm == "xgboost":
         sums.append(
             words("tree.similarity", score=numeral(trace.algorithm.score(node.G, node.H) if node.H else 0))
         )
@@ -100,16 +100,16 @@ def lines_of(node: Node, look: Look, narrow: bool, cut_off: bool) -> list[Line]:
     return [
         line._replace(text=printable(line.text))
         for line in lines
-        if line.kind in look.figures or line.kind not in FIGURES
+        if line.kind in options.figures or line.kind not in FIGURES
     ]
 
 
-def node_lines(tree: Tree, look: Look) -> dict[int, list[Line]]:
-    nodes = drawn_nodes(tree, look)
+def node_lines(tree: Tree, options: DiagramOptions) -> dict[int, list[Line]]:
+    nodes = drawn_nodes(tree, options)
     ids = {node.id for node in nodes}
     ends = {node.id for node in nodes if not node.children or node.children[0].id not in ids}
-    crowded = look.direction == "down" and len(ends) > 4
-    return {node.id: lines_of(node, look, crowded and node.id in ends, node.id in ends) for node in nodes}
+    crowded = options.direction == "down" and len(ends) > 4
+    return {node.id: lines_of(node, options, crowded and node.id in ends, node.id in ends) for node in nodes}
 
 
 def printable(text: str) -> str:
@@ -126,13 +126,13 @@ def shows(state: State, kind: str) -> bool:
     return kind in SHOWN[state] or (kind in ("sums", "rows") and state is not State.ABSENT)
 
 
-def tree_dot(tree: Tree, look: Look = Look(), step: Step | None = None) -> str:
+def tree_dot(tree: Tree, options: DiagramOptions = DiagramOptions(), step: Step | None = None) -> str:
     """With a `step`, what has not grown by then is invisible, but keeps its place."""
-    states, lines = states_at(tree, step), node_lines(tree, look)
+    states, lines = states_at(tree, step), node_lines(tree, options)
     largest = max(abs(leaf.value) for leaf in tree.leaves) or 1
     graph = graphviz.Digraph(
-        graph_attr={"rankdir": DIRECTIONS[look.direction], "ordering": "out"}
-        | {"nodesep": "0.07", "ranksep": "0.06" if look.direction == "down" else "0.2", "pad": "0.06"},
+        graph_attr={"rankdir": DIRECTIONS[options.direction], "ordering": "out"}
+        | {"nodesep": "0.07", "ranksep": "0.06" if options.direction == "down" else "0.2", "pad": "0.06"},
         node_attr={"shape": "box", "fontname": FONT, "margin": "0.04,0.04", "width": "0", "height": "0"},
         edge_attr={"fontname": FONT, "fontsize": "11", "color": MUTED, "fontcolor": INK, "arrowsize": "0.5"},
     )
@@ -140,7 +140,7 @@ def tree_dot(tree: Tree, look: Look = Look(), step: Step | None = None) -> str:
         node, state = Node(tree, node_id), states[node_id]
         graph.node(f"n{node_id}", label(own, state), id=f"n{node_id}", **box(node, state, largest))
         if node.best and node.children and node.children[0].id in lines:
-            test = as_test(tree.trace, node.best, Words(look.language))
+            test = as_test(tree.trace, node.best, Words(options.language))
             for child, answer in zip(node.children, (test.left, test.right), strict=True):
                 style = {State.ABSENT: "invis", State.GHOST: "dashed"}.get(states[child.id], "solid")
                 graph.edge(f"n{node_id}", f"n{child.id}", f" {answer} ", id=f"e{child.id}", style=style)

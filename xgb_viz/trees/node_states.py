@@ -8,7 +8,7 @@ from xgb_viz.steps import Stage, Step, searched
 
 class State(StrEnum):
     ABSENT = auto()
-    BUD = auto()  # it has its rows, but is neither split nor given a weight yet
+    UNDECIDED = "bud"  # it has its rows, but is neither split nor given a weight yet
     SPLIT = auto()
     CUT = auto()  # its split has been pruned
     GHOST = auto()  # it lies below a pruned split
@@ -20,16 +20,16 @@ def states_at(tree: Tree, step: Step | None) -> list[State]:
     if step is None or step.stage in (Stage.LEAVES, Stage.UPDATE):
         return [finished(node) for node in tree.grown]
     if step.stage is Stage.PRUNE:
-        pruned = {State.LEAF: State.BUD}
+        pruned = {State.LEAF: State.UNDECIDED}
         return [
             State.CUT if node.pruned and not node.removed else pruned.get(finished(node), finished(node))
             for node in tree.grown
         ]
-    states = [State.BUD, *[State.ABSENT] * (len(tree.record.nodes) - 1)]
+    states = [State.UNDECIDED, *[State.ABSENT] * (len(tree.record.nodes) - 1)]
     order = searched(tree.trace, tree.round.index, tree.class_index)
     for done in order[: order.index(step.node) + 1] if step.stage is Stage.SPLIT else []:
         for child in tree.record.nodes[done].children or ():
-            states[done], states[child] = State.SPLIT, State.BUD
+            states[done], states[child] = State.SPLIT, State.UNDECIDED
     return states
 
 

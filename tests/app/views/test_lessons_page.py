@@ -58,7 +58,7 @@ def test_a_lesson_is_answered_wrongly_then_rightly(open_page, sound, number, lan
 
 @pytest.mark.parametrize("number", ANSWERS)
 def test_each_picture_opens_its_own_run_in_step_through(open_page, sound, number):
-    for index, shown in enumerate(lesson(number).exhibits):
+    for index, shown in enumerate(lesson(number).pictures):
         app = open_page("lessons", lesson=number)
         if index:
             app.button(key="show").click().run()

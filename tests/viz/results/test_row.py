@@ -1,4 +1,4 @@
-"""One row's journey, against xgboost and against what a reader can add up."""
+"""A followed row, against xgboost and against what a reader can add up."""
 
 import re
 from decimal import Decimal
@@ -12,7 +12,7 @@ import xgb_core
 from tests.viz.reading import actions, text, typed_in
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import NAMES, run, stump
-from xgb_viz.results.followed_row import Journey, detours, hardest_rows, history_table
+from xgb_viz.results.followed_row import FollowedRow, detours, hardest_rows, history_table
 from xgb_viz.results.result_tables import detour_list
 from xgb_viz.results.waterfall import path_text, sum_markup, waterfall_chart
 from xgb_viz.text.words import Words
@@ -43,7 +43,7 @@ def test_the_displayed_terms_add_up_and_lead_to_the_prediction(name):
     for rounds in range(len(trace.records) + 1):
         margins = trace.predict(table, output_margin=True, rounds=rounds).reshape(len(table), -1)
         for row in range(0, len(table), 3):
-            markup = sum_markup(Journey.of_row(trace, 0, row), rounds, k, EN)
+            markup = sum_markup(FollowedRow.of_row(trace, 0, row), rounds, k, EN)
             total, terms = shown_sum(markup)
             assert sum(terms) == total
             assert float(total) == pytest.approx(margins[row, k], rel=1e-3, abs=1e-5)
@@ -55,7 +55,7 @@ def test_the_displayed_terms_add_up_and_lead_to_the_prediction(name):
 def test_a_hundred_terms_add_up_too():
     trace = xgb_core.fit(*xgb_core.load_dataset("sine"), max_depth=2)
     for row in range(20):
-        total, terms = shown_sum(sum_markup(Journey.of_row(trace, 0, row), 100, 0, EN))
+        total, terms = shown_sum(sum_markup(FollowedRow.of_row(trace, 0, row), 100, 0, EN))
         assert (sum(terms), len(terms)) == (total, 101)
 
 
@@ -63,8 +63,8 @@ def test_a_hundred_terms_add_up_too():
 @pytest.mark.parametrize("name", OBJECTIVES)
 def test_margins_and_predictions_are_xgboost_s_in_every_round(name, part):
     both = twins(name)
-    journey, k = Journey.of_row(both.trace, part, 7), both.trace.problem.outputs - 1
-    table, chart = history_table(journey, k), waterfall_chart(journey, ROUNDS, k, EN)
+    followed, k = FollowedRow.of_row(both.trace, part, 7), both.trace.problem.outputs - 1
+    table, chart = history_table(followed, k), waterfall_chart(followed, ROUNDS, k, EN)
     for column, options in (("margin", {"output_margin": True}), ("prediction", {})):
         expected = [np.ravel(both.predicted(count, part, **options)[7])[k] for count in range(1, ROUNDS + 1)]
         assert table[column][1:].tolist() == pytest.approx(expected, rel=1e-4)
@@ -76,7 +76,7 @@ def test_margins_and_predictions_are_xgboost_s_in_every_round(name, part):
 def test_g_and_h_are_those_that_each_round_began_with(part):
     both = twins("breast_cancer")
     p = np.array([both.predicted(count, part)[5] for count in range(1, ROUNDS)])
-    table = history_table(Journey.of_row(both.trace, part, 5), 0)
+    table = history_table(FollowedRow.of_row(both.trace, part, 5), 0)
     assert table["g"][2:].tolist() == pytest.approx(p - both.labels(part)[5], abs=1e-6)
     assert table["h"][2:].tolist() == pytest.approx(p * (1 - p), abs=1e-6)
 
@@ -86,7 +86,7 @@ def test_a_typed_row_with_blanks_is_predicted_as_xgboost_predicts_it():
     cells = {"bmi": 31.5, "age": 40}
     row = np.array([[cells.get(name, np.nan) for name in trace.problem.features]])
     expected = booster.inplace_predict(row, validate_features=False)
-    assert Journey.typed(trace, cells).predictions[-1] == pytest.approx(expected, rel=1e-5)
+    assert FollowedRow.typed(trace, cells).predictions[-1] == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -94,13 +94,13 @@ def test_a_typed_row_with_blanks_is_predicted_as_xgboost_predicts_it():
 )
 def test_the_path_answers_for_this_row(x, path):
     trace = stump({"x": [1, 2, 3, 4, np.nan, np.nan]}, [0, 0, 10, 10, 0, 0])
-    assert path_text(Journey.typed(trace, {"x": x}), 0, 0, EN) == path
+    assert path_text(FollowedRow.typed(trace, {"x": x}), 0, 0, EN) == path
 
 
 def test_each_term_opens_its_own_leaf():
     both = twins("diabetes")
     steps = [
-        action["step"] for action in actions(sum_markup(Journey.of_row(both.trace, 1, 3), ROUNDS, 0, EN))
+        action["step"] for action in actions(sum_markup(FollowedRow.of_row(both.trace, 1, 3), ROUNDS, 0, EN))
     ]
     leaves = both.predicted(ROUNDS, 1, pred_leaf=True)[3]
     assert steps == [[0, 0, "base", 0], *([index, 0, "leaves", leaf] for index, leaf in enumerate(leaves))]
@@ -110,8 +110,8 @@ def test_a_changed_value_is_sent_elsewhere_by_the_same_trees_as_in_xgboost():
     trace, booster, *_ = twins("diabetes")
     rows = trace.problem.train.table.iloc[[0, 0]].assign(bmi=[trace.problem.train.table["bmi"][0], 40.0])
     before, after = booster.predict(xgboost.DMatrix(rows), pred_leaf=True)
-    journey = Journey.of_row(trace, 0, 0)
-    found = detours(journey, journey.changed("bmi", 40.0), ROUNDS)
+    followed = FollowedRow.of_row(trace, 0, 0)
+    found = detours(followed, followed.changed("bmi", 40.0), ROUNDS)
     assert [each.fork.tree.round.index for each in found] == np.flatnonzero(before != after).tolist() != []
     assert {each.fork.split.feature for each in found} == {"bmi"}
     for line in ElementTree.fromstring(detour_list(found, EN)).findall("tbody/tr"):

@@ -23,7 +23,7 @@ from xgb_viz.results.learning_curves import learning_chart, learning_summary
 from xgb_viz.results.objective_curves import objective_summary, objective_table
 from xgb_viz.results.residuals import regression_scores, residual_chart
 from xgb_viz.results.result_tables import class_tiles
-from xgb_viz.results.single_trees import regions, strip, whole_box
+from xgb_viz.results.single_trees import regions, tree_tiles, whole_box
 from xgb_viz.text.words import Words
 
 EN = Words()
@@ -170,5 +170,5 @@ def test_the_single_trees_of_the_strip_add_up_to_xgboost_s_margin():
             inside = [(low <= points[:, c]) & (points[:, c] < high) for c, (low, high) in box.items()]
             margins += value * np.all(inside, axis=0)
     assert margins == pytest.approx(both.booster.inplace_predict(points, validate_features=False), rel=1e-5)
-    opened = [action["step"] for action in actions(strip(trace, 2, columns, 0, EN))]
+    opened = [action["step"] for action in actions(tree_tiles(trace, 2, columns, 0, EN))]
     assert opened == [[0, 0, "base", 0], [0, 0, "leaves", 0], [1, 0, "leaves", 0]]

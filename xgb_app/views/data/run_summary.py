@@ -11,7 +11,7 @@ from xgb_app.widgets.notices import inert
 from xgb_core.tree import Tree
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.steps import Selection, Stage, Step, searched
-from xgb_viz.trees.diagram import Look, tree_svg
+from xgb_viz.trees.diagram import DiagramOptions, tree_svg
 
 LEVELS = 4  # deeper ones are left to Step through
 MOST_ABREAST = 6  # more leaves than this fit the panel only one above the other
@@ -44,7 +44,7 @@ def tree_panel(height: int = 290) -> None:
             )
 
     direction = "right" if len(tree.leaves) > MOST_ABREAST else "down"
-    look = Look(
+    look = DiagramOptions(
         ("gain", "rows"), direction, max_depth=LEVELS, language=say.language, convention=place().convention
     )
     picture(tree_svg(tree, look), "data_tree_picture", height, lambda action: open_node(tree, action["node"]))

@@ -15,12 +15,12 @@ from xgb_core.tree import Node, Tree
 from xgb_viz.charts.figure import Json
 from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
-from xgb_viz.trees.dot import Look, tree_dot
+from xgb_viz.trees.dot import DiagramOptions, tree_dot
 
 MOST_EFFORT = 10_000  # about a minute, during which the server is slow for everyone
 
 
-def preview(tree: Tree, look: Look) -> None:
+def preview(tree: Tree, look: DiagramOptions) -> None:
     def opened(clicked: Json) -> None:
         node = clicked.get("node", -1)
         if node in range(len(tree.record.nodes)) and Node(tree, node).split:
@@ -29,7 +29,7 @@ def preview(tree: Tree, look: Look) -> None:
     picture(tree_svg(tree, look), "export_preview", 300, opened)
 
 
-def one_tree(tree: Tree, look: Look) -> None:
+def one_tree(tree: Tree, look: DiagramOptions) -> None:
     with st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center"):
         st.markdown(f"**{words()('export.page.this_tree')}**", width="content")
         for ending in FORMATS:
@@ -39,13 +39,13 @@ def one_tree(tree: Tree, look: Look) -> None:
         show_notices([notice])
 
 
-def round_frames(tree: Tree, look: Look) -> None:
+def round_frames(tree: Tree, look: DiagramOptions) -> None:
     pictures = bundles.frames([tree] if look.root else tree.round.trees, look)
     card_heading("frames", count=len(pictures))
     bundle_buttons(pictures, look, f"-round-{tree.round.index + 1}-frames", "frames")
 
 
-def all_trees(trace: Trace, look: Look) -> None:
+def all_trees(trace: Trace, look: DiagramOptions) -> None:
     heading, first, last = st.container(), 1, len(trace.records)
     if last > 1:
         label, key = words()("export.page.rounds"), f"export_rounds_{last}"
@@ -57,7 +57,7 @@ def all_trees(trace: Trace, look: Look) -> None:
     bundle_buttons(pictures, whole, "-trees", "trees")
 
 
-def bundle_buttons(pictures: list[bundles.Picture], look: Look, name: str, key: str) -> None:
+def bundle_buttons(pictures: list[bundles.Picture], look: DiagramOptions, name: str, key: str) -> None:
     quick = {kind: bundles.effort(pictures, kind, look) <= MOST_EFFORT for kind in ("pdf", "png", "svg")}
     with st.container(horizontal=True):
         download(

@@ -16,7 +16,7 @@ from xgb_core.tree import Node, Tree
 from xgb_viz.exports.bundles import trees_of
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import DIRECTIONS, FIGURES, Look, drawn_nodes
+from xgb_viz.trees.dot import DIRECTIONS, FIGURES, DiagramOptions, drawn_nodes
 
 MOST_NODES = 1023  # in one picture
 MOST_ROOTS = 255  # offered in the list; a deeper one is reached by starting from one of these
@@ -53,7 +53,7 @@ def choose_tree(trace: Trace) -> Tree:
     return trees_of(trace, [number - 1])[k]
 
 
-def choose_look(tree: Tree) -> Look:
+def choose_look(tree: Tree) -> DiagramOptions:
     say = words()
     figures = st.pills(
         say("export.page.figures"),
@@ -81,14 +81,16 @@ def choose_look(tree: Tree) -> Look:
     with part:
         root = choose_root(tree)
         depth = choose_depth()
-    depth = drawable_depth(tree, Look(max_depth=depth, root=root, pruned=pruned))
-    return Look(tuple(figures), direction or "down", depth, root, pruned, language, place().convention)
+    depth = drawable_depth(tree, DiagramOptions(max_depth=depth, root=root, pruned=pruned))
+    return DiagramOptions(
+        tuple(figures), direction or "down", depth, root, pruned, language, place().convention
+    )
 
 
 def choose_root(tree: Tree) -> int:
     """The choice belongs to one tree, since an id means nothing in another."""
     say, root = words(), chosen_root(tree)
-    below = [node for node in drawn_nodes(tree, Look(root=root)) if node.split][:MOST_ROOTS]
+    below = [node for node in drawn_nodes(tree, DiagramOptions(root=root)) if node.split][:MOST_ROOTS]
     above = [node for node in tree.nodes if node.split][:MOST_ROOTS]
     ids = sorted({0, *(node.id for node in (*above, *below))})
 
@@ -130,7 +132,7 @@ def choose_depth() -> int | None:
     )
 
 
-def drawable_depth(tree: Tree, look: Look) -> int | None:
+def drawable_depth(tree: Tree, look: DiagramOptions) -> int | None:
     """The wanted depth, or less if the picture would be too large."""
     widths = Counter(node.depth for node in drawn_nodes(tree, look)).values()
     if sum(widths) <= MOST_NODES:

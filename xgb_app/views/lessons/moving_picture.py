@@ -12,15 +12,15 @@ from xgb_app.state.visitor import open_step, words
 from xgb_app.widgets.binding import bound
 from xgb_app.widgets.components import chart
 from xgb_app.widgets.notices import inert
-from xgb_course.lessons.exhibit import Exhibit, option_name
+from xgb_course.lessons.configured_picture import ConfiguredPicture, option_name
 from xgb_course.lessons.lesson import Lesson
-from xgb_course.lessons.picture import Control, Kind, Mark, View
+from xgb_course.lessons.picture import Control, ControlValue, Kind, View
 from xgb_viz.charts.figure import Json
 
 
-def exhibit_of(lesson: Lesson, progress: Progress) -> Exhibit:
+def exhibit_of(lesson: Lesson, progress: Progress) -> ConfiguredPicture:
     """Further pictures wait for the prediction, since they might tell its answer."""
-    say, exhibits = words(), lesson.exhibits
+    say, exhibits = words(), lesson.pictures
     index = min(progress.picture, len(exhibits) - 1)
     if len(exhibits) > 1:
         st.segmented_control(
@@ -40,11 +40,13 @@ def moving_picture(lesson: Lesson, progress: Progress) -> None:
     with st.container(key="lesson_controls", horizontal=True, gap="medium"):
         for control in exhibit.controls:
             # A mark is compared with the run that the lesson starts from, so nothing else may move yet.
-            held = isinstance(answer, Mark) and not progress.revealed and control.name != answer.control
+            held = (
+                isinstance(answer, ControlValue) and not progress.revealed and control.name != answer.control
+            )
             widget(control, exhibit, progress, held)
 
     at = progress.position(exhibit)
-    veiled = not progress.revealed and exhibit.veils(at)
+    veiled = not progress.revealed and exhibit.hides_answers(at)
     view = exhibit.view(at, say, veiled)
     with st.container(key="lesson_charts", gap=None):
         for line, panels in enumerate(view.panels):
@@ -60,12 +62,12 @@ def moving_picture(lesson: Lesson, progress: Progress) -> None:
         )
 
 
-def move(exhibit: Exhibit, progress: Progress, values: dict[str, Any]) -> None:
+def move(exhibit: ConfiguredPicture, progress: Progress, values: dict[str, Any]) -> None:
     if not progress.move(exhibit, **values):
         st.toast(words()("lesson.predict_first"))
 
 
-def on_click(figure: Json, exhibit: Exhibit, progress: Progress) -> Any:
+def on_click(figure: Json, exhibit: ConfiguredPicture, progress: Progress) -> Any:
     options = {control.name: control.options for control in exhibit.controls}
 
     def clicked(action: Json) -> None:
@@ -78,7 +80,7 @@ def on_click(figure: Json, exhibit: Exhibit, progress: Progress) -> Any:
     return clicked if any(marks.get("meta", {}).get("opens") in options for marks in figure["data"]) else None
 
 
-def widget(control: Control, exhibit: Exhibit, progress: Progress, disabled: bool) -> None:
+def widget(control: Control, exhibit: ConfiguredPicture, progress: Progress, disabled: bool) -> None:
     say, several = words(), control.kind is Kind.ANY_OF
     value = progress.position(exhibit)[control.name]
 

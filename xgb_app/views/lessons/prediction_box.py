@@ -7,9 +7,9 @@ import streamlit as st
 from xgb_app.state.lesson_progress import Progress, start_again
 from xgb_app.state.visitor import words
 from xgb_app.widgets.notices import inert
-from xgb_course.lessons.exhibit import option_name
+from xgb_course.lessons.configured_picture import option_name
 from xgb_course.lessons.lesson import Lesson
-from xgb_course.lessons.picture import Mark, Pick
+from xgb_course.lessons.picture import ControlValue, Pick
 
 MOST_CHARACTERS = 40
 
@@ -55,8 +55,8 @@ def answer_field(lesson: Lesson, progress: Progress) -> None:
                     on_click=attempt,
                     args=[lesson, progress, choice],
                 )
-    elif isinstance(answer, Mark):
-        marked = progress.position(lesson.exhibits[0])[answer.control]
+    elif isinstance(answer, ControlValue):
+        marked = progress.position(lesson.pictures[0])[answer.control]
         st.button(
             say("lesson.mark", value=marked),
             key="check",
@@ -93,7 +93,7 @@ def attempt(lesson: Lesson, progress: Progress, given: Any) -> None:
 def reveal(lesson: Lesson, progress: Progress) -> None:
     """The picture goes back to what was asked about, but a mark stays to be seen beside the answer."""
     progress.revealed, progress.marking = True, None
-    if not isinstance(lesson.prediction.answer, Mark):
+    if not isinstance(lesson.prediction.answer, ControlValue):
         progress.positions.clear()
 
 

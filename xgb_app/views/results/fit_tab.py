@@ -9,7 +9,7 @@ from xgb_app.widgets.components import chart, picture
 from xgb_core import Trace
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results.followed_row import predictions_table
-from xgb_viz.results.single_trees import strip, telling_columns
+from xgb_viz.results.single_trees import strongest_columns, tree_tiles
 
 NONE = -1
 
@@ -19,7 +19,7 @@ def feature_choice(trace: Trace) -> tuple[int, ...]:
     say, features = words(), trace.problem.features
     if len(features) == 1:
         return (0,)
-    first, second = (features[column] for column in telling_columns(trace))
+    first, second = (features[column] for column in strongest_columns(trace))
     across = select("across", say("results.across"), {name: name for name in features}, first)
     others: dict[str | int, str] = {name: name for name in features if name != across}
     up = select(
@@ -46,5 +46,5 @@ def fit_view(trace: Trace, rounds: int) -> None:
         note_on_others(trace, columns)
         download("predictions", lambda: predictions_table(trace, rounds))
     with right, or_why_not():
-        picture(strip(trace, rounds, columns, k, say), "strip", 460, opener(trace))
+        picture(tree_tiles(trace, rounds, columns, k, say), "strip", 460, opener(trace))
         st.caption(say("results.strip_of_margin" if trace.classes else "results.strip_of_prediction"))

@@ -12,14 +12,14 @@ from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import inert
 from xgb_core import Trace
 from xgb_core.inputs.encoding import Column
-from xgb_viz.results.followed_row import Journey
+from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.results.result_tables import row_summary
 
 TYPED = -1
 FIELDS_AT_ONCE = 36
 
 
-def row_choice(trace: Trace, rounds: int) -> tuple[Journey, int]:
+def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
     """The row, and the output to show for it."""
     say, bar = words(), toolbar()
     with bar:
@@ -30,7 +30,7 @@ def row_choice(trace: Trace, rounds: int) -> tuple[Journey, int]:
         count = len(trace.problem.parts[part].X)
         with bar:
             row = whole_number("row_number", say("row.number", count=count), count) - 1
-        journey = Journey.of_row(trace, part, row)
+        journey = FollowedRow.of_row(trace, part, row)
     with bar:
         k = class_choice(trace, int(journey.margins[-1].argmax()), "row_class")
     picture(row_summary(journey, rounds, say, with_cells=part != TYPED), "row_summary")
@@ -42,7 +42,7 @@ def followed_part(trace: Trace) -> int:
     return part if 0 <= part < len(trace.problem.parts) else 0
 
 
-def typed_row(trace: Trace, bar: Any) -> Journey:
+def typed_row(trace: Trace, bar: Any) -> FollowedRow:
     """Cells are kept by column, so that those of another table lapse."""
     say, columns, target = words(), trace.problem.encoding.columns, trace.problem.target
     if choices().get("typed_for") != (columns, target):
@@ -64,7 +64,7 @@ def typed_row(trace: Trace, bar: Any) -> Journey:
             cell_input(label, Column(target.name, "number"), field(None))
         else:
             st.selectbox(label, target.classes, None, placeholder=say("tree.blank"), width=150, **field(None))
-    return Journey.typed(
+    return FollowedRow.typed(
         trace, {name: cell for name, cell in cells.items() if name is not None}, cells.get(None)
     )
 

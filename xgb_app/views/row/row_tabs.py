@@ -14,24 +14,24 @@ from xgb_app.widgets.notices import inert
 from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
 from xgb_viz.charts.figure import Json
-from xgb_viz.results.followed_row import Detour, Journey, detours, hardest_rows, history_table
+from xgb_viz.results.followed_row import Detour, FollowedRow, detours, hardest_rows, history_table
 from xgb_viz.results.result_tables import detour_list, detour_table, row_list, tree_name, verdict
 from xgb_viz.results.row_history import history_chart
-from xgb_viz.results.single_trees import telling_columns
+from xgb_viz.results.single_trees import strongest_columns
 from xgb_viz.results.waterfall import path_text, sum_markup, terms_table, waterfall_chart
 from xgb_viz.text.numerals import numeral
 
 TREES_AT_ONCE = 4
 
 
-def sum_view(journey: Journey, rounds: int, k: int) -> None:
+def sum_view(journey: FollowedRow, rounds: int, k: int) -> None:
     say, open_term = words(), opener(journey.trace, journey.training_row)
     chart(waterfall_chart(journey, rounds, k, say), "waterfall", 330, open_term)
     picture(sum_markup(journey, rounds, k, say), "sum", on_open=open_term)
     download("terms", lambda: terms_table(journey, rounds, k, say))
 
 
-def paths_view(journey: Journey, rounds: int, k: int) -> None:
+def paths_view(journey: FollowedRow, rounds: int, k: int) -> None:
     say, trace = words(), journey.trace
     if trace.params.linear or not rounds:
         raise InputError("view_needs_trees" if trace.params.linear else "view_needs_a_round")
@@ -52,7 +52,7 @@ def paths_view(journey: Journey, rounds: int, k: int) -> None:
             lit_tree(leaf.tree, leaf.lineage, f"path_{place}", 200, opener(trace, journey.training_row))
 
 
-def history_view(journey: Journey, rounds: int, k: int) -> None:
+def history_view(journey: FollowedRow, rounds: int, k: int) -> None:
     say, table = words(), history_table(journey, k)
     open_round = opener(journey.trace, journey.training_row)
     chart(history_chart(journey, table, k, say, rounds), "history", 450 if "g" in table else 340, open_round)
@@ -63,10 +63,10 @@ def history_view(journey: Journey, rounds: int, k: int) -> None:
     download("history", lambda: table)
 
 
-def change_view(journey: Journey, rounds: int, k: int) -> None:
+def change_view(journey: FollowedRow, rounds: int, k: int) -> None:
     say, encoding = words(), journey.trace.problem.encoding
     columns = {column.name: column for column in encoding.columns}
-    likeliest = encoding.features[telling_columns(journey.trace)[0]].source.name
+    likeliest = encoding.features[strongest_columns(journey.trace)[0]].source.name
     with toolbar():
         name = select("changed_column", say("row.column"), {name: name for name in columns}, likeliest)
         changed = journey.changed(name, new_cell(journey, columns[name]))
@@ -79,7 +79,7 @@ def change_view(journey: Journey, rounds: int, k: int) -> None:
         show_detours(journey, found)
 
 
-def new_cell(journey: Journey, column: Column) -> Any:
+def new_cell(journey: FollowedRow, column: Column) -> Any:
     """It starts as the row's own value, and does so again for another row or column."""
     old = journey.cells[column.name]
     old = old if old is None else {"number": float, "boolean": bool, "text": str}[column.kind](old)
@@ -93,7 +93,7 @@ def new_cell(journey: Journey, column: Column) -> Any:
     return cell
 
 
-def show_detours(journey: Journey, found: list[Detour]) -> None:
+def show_detours(journey: FollowedRow, found: list[Detour]) -> None:
     say, open_number = words(), opener(journey.trace, journey.training_row)
 
     def on_open(action: Json) -> None:
@@ -112,7 +112,7 @@ def show_detours(journey: Journey, found: list[Detour]) -> None:
         lit_tree(fork.tree, after.lineage, "detour_tree", 300, open_number)
 
 
-def hardest_view(journey: Journey, rounds: int, k: int) -> None:
+def hardest_view(journey: FollowedRow, rounds: int, k: int) -> None:
     say, trace, part = words(), journey.trace, followed_part(journey.trace)
     table = hardest_rows(trace, rounds, part)
     st.caption(say("row.hardest", rows=part_names(trace)[part], rounds=rounds))

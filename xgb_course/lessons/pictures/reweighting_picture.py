@@ -29,7 +29,7 @@ def missed_by(tree: Tree) -> Mask:
     return tree.output(tree.trace.problem.train.X) * tree.g > 0
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     trace, count = example.trace, at["round"]
     tree, before = (trace.rounds[index].trees[0] for index in (count - 1, max(count - 2, 0)))
     row = int(missed_by(before).argmax())
@@ -56,8 +56,8 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "vote_errors": Number(wrong.sum()),
     }
     panels = [
-        [Panel(lanes_chart(trace, count, words, veiled), 275)],
-        [Panel(vote_chart(trace, count - veiled, words), 135)],
+        [Panel(lanes_chart(trace, count, words, hidden), 275)],
+        [Panel(vote_chart(trace, count - hidden, words), 135)],
     ]
     return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.GRADIENTS))
 
@@ -67,12 +67,12 @@ def reach_of(x: Floats) -> list[float]:
     return span(x, x[-1] + 0.04 * np.ptp(x), pad=0.1)
 
 
-def lanes_chart(trace: Trace, count: int, words: Words, veiled: bool) -> Json:
+def lanes_chart(trace: Trace, count: int, words: Words, hidden: bool) -> Json:
     x, labels = trace.problem.train.X[:, 0], 2 * trace.problem.train.y[:, 0] - 1
     reach, data, notes, shapes = reach_of(x), [], [], []
     for index in range(count):
         tree, lane = trace.rounds[index].trees[0], np.full(len(x), index)
-        if veiled and index == count - 1:
+        if hidden and index == count - 1:
             data.append(draw.rings(x, lane, MUTED, size=28))
             notes += [draw.note(value, index, draw.UNKNOWN, MUTED) for value in x]
             continue

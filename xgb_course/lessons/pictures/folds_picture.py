@@ -10,7 +10,7 @@ from xgb_core.support.arrays import Floats
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
-from xgb_course.lessons.pictures.stopping import noisy_moons
+from xgb_course.lessons.pictures.stopping_picture import noisy_moons
 from xgb_viz.charts.figure import axis, span
 from xgb_viz.charts.palette import HELD_OUT, MUTED, TRAIN, faded
 from xgb_viz.text.words import Words
@@ -30,7 +30,7 @@ def fold_curves(example: Example, folds: int) -> Floats:
     )
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     folds, rows = at["folds"], len(example.y)
     curves, places = fold_curves(example, folds), np.arange(folds)
     rounds, mean, bests = np.arange(1, curves.shape[1] + 1), curves.mean(axis=0), curves.argmin(axis=1) + 1

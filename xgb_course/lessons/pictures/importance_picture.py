@@ -13,7 +13,7 @@ def controls(example: Example) -> list[Control]:
     return [Control("trees", counting(1, ROUNDS), ROUNDS)]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     table = importance_table(example.trace, at["trees"])
     firsts = {measure: table["feature"][table[measure].idxmax()] for measure in ("weight", "gain", "cover")}
     return View([[Panel(importance_chart(table, words), 410)]], example, firsts)

@@ -38,7 +38,7 @@ def stripes(edges: Floats, x: Floats, reach: list[float]) -> list[Json]:
     return tints + [draw.upright(border, HELD_OUT, "dot") for border in borders]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     run, root = example.with_params(tree_method="hist", **at), example.first_split
     x, exact = example.trace.problem.train.X[:, 0], root.candidates().sort_values("threshold")
     edges, reach = inner_edges(run), span(x, pad=0.07)
@@ -56,7 +56,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     notes = [
         draw.note(best.threshold, best.gain, f"exact: {draw.tidy(best.gain)}", **draw.beside("left", 10))
     ]
-    if veiled:
+    if hidden:
         notes += [
             draw.note(cut, best.gain / 2, draw.UNKNOWN, MUTED, 40, xshift=20) for cut in weighed["threshold"]
         ]
@@ -103,7 +103,7 @@ def weighted_controls(example: Example) -> list[Control]:
     return [Control("round", counting(1, ROUNDS), 6), Control("max_bin", counting(4, 10), 8)]
 
 
-def show_weighted(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show_weighted(example: Example, at: Position, words: Words, hidden: bool) -> View:
     index, panels = at["round"] - 1, []
     runs = {name: example.with_params(tree_method=name, max_bin=at["max_bin"]) for name in ("hist", "approx")}
     for name, run in runs.items():

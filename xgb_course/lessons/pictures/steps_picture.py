@@ -36,17 +36,17 @@ def held_out_errors(eta: float) -> Floats:
     return noisy().with_params(eta=eta).trace.curve("rmse", 1)
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     eta = at["eta"]
     run = example.with_params(eta=eta)
     y, full_step = np.array(example.y), example.first_split.tree.trace.margins(1)[:, 0]
     row = len(y) - 1 - int(abs(y - full_step)[::-1].argmin())  # one that a full step serves well
-    path = np.array([run.trace.margins(count)[row, 0] for count in range(1 if veiled else 6)])
+    path = np.array([run.trace.margins(count)[row, 0] for count in range(1 if hidden else 6)])
 
-    shown = None if veiled else eta
+    shown = None if hidden else eta
     seen = curves(errors(example, 1), errors(example, eta), shown, TRAIN, words("picture.steps.seen"), words)
     new = curves(held_out_errors(1), held_out_errors(eta), shown, HELD_OUT, words("picture.steps.new"), words)
-    panels = [[Panel(bowl(path, y[row], row, words, veiled), 220)], [Panel(seen, 190), Panel(new, 190)]]
+    panels = [[Panel(bowl(path, y[row], row, words, hidden), 220)], [Panel(seen, 190), Panel(new, 190)]]
     figures = {
         "eta": eta,
         "row": row + 1,
@@ -61,7 +61,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     return View(panels, run, figures, answers, step=Step(stage=Stage.UPDATE), selection=Selection(row=row))
 
 
-def bowl(path: Floats, label: float, row: int, words: Words, veiled: bool) -> Json:
+def bowl(path: Floats, label: float, row: int, words: Words, hidden: bool) -> Json:
     half_width = 1.3 * max(abs(path - label).max(), 0.1)
     grid = np.linspace(label - half_width, label + half_width, 80)
     points = list(zip(path, (path - label) ** 2, strict=True))
@@ -70,7 +70,7 @@ def bowl(path: Floats, label: float, row: int, words: Words, veiled: bool) -> Js
     notes += [
         draw.heading(words("picture.steps.bowl", row=row + 1, y=draw.tidy(label))),
         draw.note(*points[0], words("picture.start"), **draw.beside("left", 10)),
-        *([draw.unknown(0.5, 0.65)] if veiled else []),
+        *([draw.unknown(0.5, 0.65)] if hidden else []),
     ]
     across = draw.bare_axis(words("picture.prediction"), span(grid, pad=0))
     return draw.chart(data, across, axis("(y − ŷ)²", span([0, half_width**2])), notes)

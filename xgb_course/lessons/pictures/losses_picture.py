@@ -29,7 +29,7 @@ def controls(example: Example) -> list[Control]:
     ]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     y = [at["outlier"] if row == OUTLIER else label for row, label in enumerate(example.y)]
     runs = {name: example.with_columns(y=y).with_params(**params) for name, params in LOSSES.items()}
     pulls = {
@@ -48,12 +48,12 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
             shape="hv",
         )
         for name, run in runs.items()
-        if not veiled
+        if not hidden
     ]
     spot = example.x[OUTLIER], at["outlier"]
     data = [*fits, draw.dots(example.x, y, TRAIN, size=8), draw.rings([spot[0]], [spot[1]], MODEL)]
     notes = [draw.note(*spot, words("picture.losses.outlier"), MODEL, **draw.beside("left", 12))]
-    notes += [draw.unknown(0.55, 0.65)] * veiled
+    notes += [draw.unknown(0.55, 0.65)] * hidden
     fit = draw.chart(data, draw.bare_axis("x", reach), axis("y", [0, HIGHEST + 2]), notes)
     panels = [[Panel(shape, 170) for shape in shapes(runs[chosen], chosen, words)], [Panel(fit, 240)]]
 

@@ -38,12 +38,12 @@ def learnt_side(run: Example) -> str:
     return "left" if split and split.missing_left else "right"
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     blank = np.isin(counting(1, len(example.x)), at["blank_rows"])
     run = example.with_columns(x=[None if gone else x for x, gone in zip(example.x, blank, strict=True)])
     cuts, side = best_cuts(run), learnt_side(run)
     panels = [
-        Panel(sent(example, blank, way, cuts.get(way), way == side and None in run.x, words, veiled), 400)
+        Panel(sent(example, blank, way, cuts.get(way), way == side and None in run.x, words, hidden), 400)
         for way in SIDES
     ]
     defaults = {name: learnt_side(example.with_params(tree_method=name)) for name in ("exact", "hist")}
@@ -60,7 +60,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
 
 
 def sent(
-    example: Example, blank: Mask, way: str, cut: pd.Series | None, won: bool, words: Words, veiled: bool
+    example: Example, blank: Mask, way: str, cut: pd.Series | None, won: bool, words: Words, hidden: bool
 ) -> Json:
     """The blanks wait in a pen beyond the end of the x axis."""
     x, y = np.array(example.x, dtype=float), np.array(example.y, dtype=float)
@@ -74,8 +74,8 @@ def sent(
     ]
     shapes = [draw.box(low, high, MODEL, 0.1)]
     notes = [draw.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
-    gain = draw.UNKNOWN if veiled else draw.tidy(0 if cut is None else cut.gain)
-    if cut is not None and not veiled:
+    gain = draw.UNKNOWN if hidden else draw.tidy(0 if cut is None else cut.gain)
+    if cut is not None and not hidden:
         left = goes_left(np.where(blank, np.nan, x), cut.threshold, cut.missing_left)
         edge = float(np.clip(cut.threshold, inner[0], inner[1]))
         if cut.missing_left != (way == "left") and blank.any():  # the same two groups, seen in a mirror
@@ -86,7 +86,7 @@ def sent(
             (~left, (edge, reach[1]), ""),
         ):
             data.insert(0, draw.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
-    title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not veiled else "")
+    title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not hidden else "")
     across = draw.bare_axis("x", reach, tickvals=x[~blank].tolist())
     legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
     return draw.chart(

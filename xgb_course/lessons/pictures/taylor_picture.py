@@ -25,7 +25,7 @@ def loss_at(label: int, margins: Floats | float) -> Floats:
     return Logistic().value(np.array(label), np.array(margins))
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     run, label = example.with_params(base_score=at["p"]), at["label"]
     row, tree = run.y.index(label), run.first_split.tree
     margin, g, h = float(run.trace.base_margin[0]), tree.g[row], tree.h[row]
@@ -65,12 +65,12 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "new_p": Number(new_p, {Slip.MARGIN_FOR_PROBABILITY: margin - g / h}),
         "loss_after_newton": Number(float(loss_at(label, margin - g / h))),
     }
-    panels = [[Panel(curves(label, margin, g, h, words, veiled), 410)]]
+    panels = [[Panel(curves(label, margin, g, h, words, hidden), 410)]]
     step, selection = Step(stage=Stage.GRADIENTS), Selection(row=row)
     return View(panels, run, figures, answers, step=step, selection=selection)
 
 
-def curves(label: int, margin: float, g: float, h: float, words: Words, veiled: bool) -> Json:
+def curves(label: int, margin: float, g: float, h: float, words: Words, hidden: bool) -> Json:
     grid, loss = draw.along(REACH), float(loss_at(label, margin))
     f = grid - margin
     data = [
@@ -79,7 +79,7 @@ def curves(label: int, margin: float, g: float, h: float, words: Words, veiled: 
     ]
     notes = [draw.note(margin, loss, words("picture.taylor.now"), MODEL, yshift=20)]
     landings = [(-g, HELD_OUT, "square", words("picture.taylor.gbdt"), 2.05)]
-    if veiled:
+    if hidden:
         notes.append(draw.unknown(0.5 - 0.2 * np.sign(g), 0.7))
     else:
         data.append(draw.line(grid, loss + g * f + h * f**2 / 2, GAIN, words("picture.taylor.parabola")))

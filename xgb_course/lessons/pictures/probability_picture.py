@@ -45,15 +45,15 @@ def lane_names(rounds: int, words: Words) -> list[str]:
     return [words("picture.base"), *(words("picture.round", round=count) for count in counting(1, rounds))]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     trace, row, count = example.trace, at["row"] - 1, at["trees"]
     totals = running_margins(trace, row, count)[:, 0]
     margin, (start, p) = totals[-1], sigmoid(totals[[0, -1]])
     most = max(3.0, 1.3 * float(abs(trace.margins(ROUNDS)).max()))
     reach, margins = [-most, most], {"l": 84, "r": 10, "t": 8}
 
-    data, notes = [draw.line([margin] * 2, [0, 1 if veiled else p], MODEL, width=2, dash="dot")], []
-    if veiled:
+    data, notes = [draw.line([margin] * 2, [0, 1 if hidden else p], MODEL, width=2, dash="dot")], []
+    if hidden:
         notes.append(draw.note(margin, 0.5, draw.UNKNOWN, MUTED, 40, xshift=24))
     else:
         grid = np.linspace(-most, most, 121)
@@ -96,7 +96,7 @@ def softmax_controls(example: Example) -> list[Control]:
     return [Control("row", counting(1, rows), rows), Control("round", counting(1, SOFTMAX_ROUNDS), 3)]
 
 
-def show_softmax(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> View:
     trace, row, count = example.trace, at["row"] - 1, at["round"]
     classes, totals = trace.classes or [], running_margins(trace, row, count)
     p = softmax(totals[-1:])[0]
@@ -109,10 +109,10 @@ def show_softmax(example: Example, at: Position, words: Words, veiled: bool) -> 
         fall["layout"]["margin"] = {"l": 4 if k else 76, "r": 4, "t": 8, "b": 38}
         falls.append(Panel(fall, 240, 1 if k else 1.35))
     places = np.arange(len(classes))
-    data = [draw.bars(places, 0 * p if veiled else p, CLASSES[: len(classes)], width=0.45)]
+    data = [draw.bars(places, 0 * p if hidden else p, CLASSES[: len(classes)], width=0.45)]
     notes = (
         [draw.unknown()]
-        if veiled
+        if hidden
         else [draw.note(k, share, draw.tidy(share, 3), yshift=10) for k, share in enumerate(p)]
     )
     across = draw.bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=classes)

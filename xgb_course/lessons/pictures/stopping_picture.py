@@ -6,7 +6,7 @@ from xgb_core.inputs.params import LOGISTIC
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Mark, Number, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, ControlValue, Number, Panel, Picture, Position, View, counting
 from xgb_viz.charts.figure import axis
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.charts.palette import HELD_OUT, MODEL, TRAIN
@@ -35,7 +35,7 @@ def controls(example: Example) -> list[Control]:
     ]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     run, count = example.with_params(max_depth=at["max_depth"], subsample=at["subsample"]), at["rounds"]
     seen, held_out = (run.trace.curve("logloss", part) for part in (0, 1))
     best, rounds = int(held_out[1:].argmin()) + 1, np.arange(ROUNDS + 1)
@@ -45,7 +45,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "mode": "lines+markers"
     }
     data, notes = [draw.moves(training, "rounds", rounds[1:].tolist())], [draw.unknown(0.8, 0.7)]
-    if not veiled:
+    if not hidden:
         data += [
             draw.line(rounds[1:], held_out[1:], HELD_OUT, words("picture.validation"), 3),
             draw.dots([best], [held_out[best]], HELD_OUT, size=16, symbol="star"),
@@ -57,7 +57,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
 
     figures = {"rounds": count, "all_rounds": ROUNDS, "flip_every": FLIP_EVERY, "training_loss": seen[count]}
     answers = {
-        "best_round": Mark(best, "rounds", frozenset(near.tolist())),
+        "best_round": ControlValue(best, "rounds", frozenset(near.tolist())),
         "near_from": Number(near.min()),
         "near_to": Number(near.max()),
         "best_loss": Number(held_out[best]),

@@ -8,12 +8,12 @@ from typing import Any
 
 from xgb_core.inputs.keywords import canonical
 from xgb_core.support.errors import InputError
+from xgb_course.lessons.configured_picture import ConfiguredPicture, figures_of
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.exhibit import Exhibit, figures_of
-from xgb_course.lessons.filling import formula, sentence
 from xgb_course.lessons.lesson import Lesson, Line, Mistake, Prediction
 from xgb_course.lessons.picture import Control, Kind, Picture
 from xgb_course.lessons.pictures import PICTURES
+from xgb_course.lessons.placeholders import formula, sentence
 from xgb_viz.text.words import Words
 
 FEWEST_ROWS, MOST_ROWS, LARGEST = 3, 12, 10_000  # what the pictures have room for
@@ -58,9 +58,12 @@ def parsed(source: str) -> Table:
 def read_lesson(source: str, words: Words) -> Lesson:
     table = parsed(source)
     first, *others = table["pictures"]
-    exhibits = exhibit(first, table["example"], table["start"]), *(exhibit(name, {}, {}) for name in others)
-    view = exhibits[0].view(exhibits[0].start, words, False)
-    veiled, figures = figures_of(view, words, True), figures_of(view, words, False)
+    pictures = (
+        configured(first, table["example"], table["start"]),
+        *(configured(name, {}, {}) for name in others),
+    )
+    view = pictures[0].view(pictures[0].start, words, False)
+    hidden, figures = figures_of(view, words, True), figures_of(view, words, False)
 
     def before_answer(text: str) -> str:
         for name in view.answers:
@@ -70,8 +73,8 @@ def read_lesson(source: str, words: Words) -> Lesson:
 
     def line(entry: Any) -> Line:
         entry = entries(entry, "derivation.", {"says": str, "formula": str}, {"numbers": str})
-        numbers = (formula(entry["numbers"], shown) for shown in (figures, veiled))
-        return Line(before_answer(entry["says"]), formula(entry["formula"], veiled), *numbers)
+        numbers = (formula(entry["numbers"], shown) for shown in (figures, hidden))
+        return Line(before_answer(entry["says"]), formula(entry["formula"], hidden), *numbers)
 
     def mistake(entry: Any) -> Mistake:
         entry = entries(entry, "mistake.", dict.fromkeys(Mistake._fields, str), {})
@@ -88,7 +91,7 @@ def read_lesson(source: str, words: Words) -> Lesson:
     return Lesson(
         before_answer(table["topic"]),
         before_answer(table["text"]),
-        exhibits,
+        pictures,
         Prediction(before_answer(asked["ask"]), view.answers[asked["answer"]], explanation),
         sentence(table["more"], figures, words),
         tuple(map(mistake, table["mistake"])),
@@ -96,7 +99,7 @@ def read_lesson(source: str, words: Words) -> Lesson:
     )
 
 
-def exhibit(name: Any, changes: Table, start: Table) -> Exhibit:
+def configured(name: Any, changes: Table, start: Table) -> ConfiguredPicture:
     if not isinstance(name, str) or name not in PICTURES:
         raise InputError("lesson_picture", name=name, names=", ".join(PICTURES))
     example = example_of(PICTURES[name], changes)
@@ -105,7 +108,7 @@ def exhibit(name: Any, changes: Table, start: Table) -> Exhibit:
         if key not in controls:
             raise InputError("lesson_key_unknown", key=f"start.{key}", keys=", ".join(controls))
         controls[key] = started(controls[key], value)
-    return Exhibit(name, example, tuple(controls.values()))
+    return ConfiguredPicture(name, example, tuple(controls.values()))
 
 
 def started(control: Control, value: Any) -> Control:

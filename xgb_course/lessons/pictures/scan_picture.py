@@ -29,7 +29,7 @@ def controls(example: Example) -> list[Control]:
     return [Control("cut", cuts, cuts[len(cuts) // 2], Kind.SEQUENCE)]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     root, cuts, params = example.first_split, cuts_of(example), example.trace.params
     passed = cuts[cuts["threshold"] <= at["cut"]]
     cut = passed.iloc[-1]
@@ -59,7 +59,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
     }
     panels = [
         [Panel(sorted_rows(root, at["cut"], words), 200)],
-        [Panel(gain_curve(root, cuts, len(passed), words, veiled), 210)],
+        [Panel(gain_curve(root, cuts, len(passed), words, hidden), 210)],
     ]
     selection = Selection(candidate=int(cut.name), opened=Opened.GAIN)
     return View(panels, example, figures, answers, selection=selection)
@@ -98,8 +98,8 @@ def sorted_rows(root: Node, cut: float, words: Words) -> Json:
     )
 
 
-def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, veiled: bool) -> Json:
-    thresholds, known = cuts["threshold"].to_numpy(), cuts.iloc[: passed - veiled]
+def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden: bool) -> Json:
+    thresholds, known = cuts["threshold"].to_numpy(), cuts.iloc[: passed - hidden]
     ceiling = (root.tree.g**2 / root.tree.h).sum()  # no cut can gain more, and it hints at none of them
     data = [
         draw.line(known["threshold"], known["gain"], GAIN),
@@ -111,7 +111,7 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, veiled
         draw.note(cut.threshold, cut.gain, draw.tidy(cut.gain), GAIN, 14, yshift=12, **draw.beside(side))
         for cut, side in zip(known.itertuples(), sides, strict=True)
     ]
-    if veiled:
+    if hidden:
         notes.append(draw.note(thresholds[passed - 1], ceiling * 0.6, draw.UNKNOWN, MUTED, 40, xshift=22))
     elif passed == len(cuts):
         best = cuts[cuts["best"]]

@@ -33,7 +33,7 @@ def left_rows(tree: Tree) -> Mask:
     return tree.trace.problem.train.X[:, 0] < threshold
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     run = example.with_params(**at)
     trees = [boosting_round.trees[0] for boosting_round in run.trace.rounds]
     first, left = trees[0], left_rows(trees[0])
@@ -53,8 +53,8 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         "first_tree": Pick("splits" if first.root.split else "stays", ("splits", "stays")),
     }
     panels = [
-        [Panel(stacks(trees, at["min_child_weight"], words, veiled), 255)],
-        [Panel(probabilities(run.trace, words, veiled), 155)],
+        [Panel(stacks(trees, at["min_child_weight"], words, hidden), 255)],
+        [Panel(probabilities(run.trace, words, hidden), 155)],
     ]
     return View(panels, run, figures, answers, "caption" if splits else "no_split")
 
@@ -63,9 +63,9 @@ def rounds_axis(title: str) -> Json:
     return draw.bare_axis(title, [0.4, ROUNDS + 0.6], dtick=1)
 
 
-def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
+def stacks(trees: list[Tree], least: float, words: Words, hidden: bool) -> Json:
     data, notes, top = [], [], 1.4
-    for count, tree in enumerate(() if veiled else trees, 1):
+    for count, tree in enumerate(() if hidden else trees, 1):
         left = left_rows(tree)
         for rows, (side, shift, colour, hatch) in zip((left, ~left), SIDES, strict=True):
             h, opacity = tree.h[rows], 0.85 if tree.root.split else 0.35
@@ -78,7 +78,7 @@ def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
         notes.append(draw.note(count, 0, "✓" if tree.root.split else "✗", size=15, yanchor="top"))
     named = f"- - - min_child_weight = {draw.tidy(least)}"
     notes.append(draw.note(1, 1, named, MODEL, xref="paper", yref="paper", xanchor="right", yanchor="top"))
-    notes += [draw.unknown(0.5, 0.4)] * veiled
+    notes += [draw.unknown(0.5, 0.4)] * hidden
     across = rounds_axis("") | {"showticklabels": False}
     up = axis(words("picture.cover.H"), [-0.13 * top, top])
     margin = {"l": 52, "r": 10, "t": 22, "b": 0}
@@ -92,9 +92,9 @@ def stacks(trees: list[Tree], least: float, words: Words, veiled: bool) -> Json:
     )
 
 
-def probabilities(trace: Trace, words: Words, veiled: bool) -> Json:
+def probabilities(trace: Trace, words: Words, hidden: bool) -> Json:
     """The first and the last row's probability as each round begins."""
-    rounds = range(1, 2 if veiled else ROUNDS + 1)
+    rounds = range(1, 2 if hidden else ROUNDS + 1)
     p = np.array([sigmoid(trace.margins(count - 1)[:, 0]) for count in rounds])
     data = []
     for row, (_, _, colour, hatch) in zip((0, p.shape[1] - 1), SIDES, strict=True):

@@ -37,7 +37,7 @@ def runs_on(example: Example, shape: str) -> dict[str, Example]:
     return {name: table.with_params(**params) for name, params in BOOSTERS.items()}
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     count, shape = at["rounds"], at["shape"]
     runs, true_value = runs_on(example, shape), float(truth(shape, np.array(FAR)))
     far = {
@@ -51,13 +51,13 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         **{f"{name}_far": Number(value) for name, value in far.items()},
         **{f"{name}_error": Number(float(run.trace.curve("rmse")[count])) for name, run in runs.items()},
     }
-    panels = [[Panel(fit(run, name, shape, count, words, veiled), 400) for name, run in runs.items()]]
+    panels = [[Panel(fit(run, name, shape, count, words, hidden), 400) for name, run in runs.items()]]
     return View(
         panels, runs["linear"], figures, answers, step=Step(count - 1, stage=Stage.COORDINATE, node=1)
     )
 
 
-def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, veiled: bool) -> Json:
+def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, hidden: bool) -> Json:
     reach, end = [X[0] - 0.5, FAR + 0.5], X[-1] + 0.25
     grid = draw.along(reach)
     colour = GAIN if booster == "trees" else HELD_OUT
@@ -65,14 +65,14 @@ def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, veile
         draw.line(grid, truth(shape, grid), MUTED, words("picture.linear.truth"), 1.5, dash="dot"),
         draw.dots(run.x, run.y, TRAIN, size=7),
     ]
-    if not veiled:
+    if not hidden:
         data.append(
             draw.line(*draw.fit_along(run.trace, rounds, reach), colour, words("picture.prediction"), 3.5)
         )
     notes = [
         draw.heading(words(f"choice.{booster}")),
         draw.note((end + reach[1]) / 2, 0, words("picture.linear.beyond"), yref="paper", yanchor="bottom"),
-        *[draw.unknown(0.84, 0.45)] * veiled,
+        *[draw.unknown(0.84, 0.45)] * hidden,
     ]
     legend = {"x": 0, "y": 1, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"}
     up, shapes = axis("y", span(truth("line", grid))), [draw.box(end, reach[1], MUTED, 0.15)]

@@ -7,7 +7,7 @@ from xgb_core.tree import Node, Tree
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
-from xgb_course.lessons.sketch import sketch
+from xgb_course.lessons.tree_outline import tree_outline
 from xgb_course.marking import Slip
 from xgb_viz.charts.figure import Json, axis
 from xgb_viz.charts.palette import GAIN, MODEL, faded
@@ -33,11 +33,11 @@ def controls(example: Example) -> list[Control]:
     return [Control("gamma", options, min(g for g in options if g > gain_of(root)), Kind.SEQUENCE)]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     gamma, full = at["gamma"], example.first_split.tree
     runs = {name: example.with_params(tree_method=name, gamma=gamma) for name in ("exact", "hist")}
     leaves = {name: len(run.trace.rounds[0].trees[0].leaves) for name, run in runs.items()}
-    trees = [Panel(outline(run, words, veiled), 250) for run in runs.values()]
+    trees = [Panel(outline(run, words, hidden), 250) for run in runs.values()]
     gains = [gain_of(node) for node in splits_of(full)]
     figures = {
         "x": example.x,
@@ -66,10 +66,10 @@ def test_of(node: Node) -> str:
     return f"x < {draw.tidy(node.best.threshold)}"
 
 
-def outline(run: Example, words: Words, veiled: bool) -> Json:
+def outline(run: Example, words: Words, hidden: bool) -> Json:
     """The tree that γ = 0 would give, with what this γ takes from it as ghosts."""
     full = run.with_params(gamma=0).first_split.tree
-    kept = {route(node): node for node in (full if veiled else run.trace.rounds[0].trees[0]).nodes}
+    kept = {route(node): node for node in (full if hidden else run.trace.rounds[0].trees[0]).nodes}
 
     def is_leaf(node: Node) -> bool:
         return not kept[route(node)].split
@@ -79,9 +79,11 @@ def outline(run: Example, words: Words, veiled: bool) -> Json:
             return draw.tidy(kept[route(node)].value, signed=True)
         return f"{test_of(node)}<br>{words('picture.gain')} {draw.tidy(gain_of(node))}"
 
-    count = draw.UNKNOWN if veiled else sum(not node.split for node in kept.values())
+    count = draw.UNKNOWN if hidden else sum(not node.split for node in kept.values())
     title = words(f"picture.pruning.{run.params['tree_method']}", leaves=count)
-    return sketch(full, title, label, run.params["max_depth"], lambda node: route(node) in kept, is_leaf)
+    return tree_outline(
+        full, title, label, run.params["max_depth"], lambda node: route(node) in kept, is_leaf
+    )
 
 
 def gain_bars(full: Tree, gamma: float, words: Words) -> Json:

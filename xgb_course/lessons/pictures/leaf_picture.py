@@ -17,7 +17,7 @@ def controls(example: Example) -> list[Control]:
     return [Control("reg_lambda", counting(0, 12), 3), Control("reg_alpha", counting(0, 10), 0)]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     leaf, other = example.first_split.children
     run = example.with_params(**at)
     params, G, H = run.trace.params, leaf.G, leaf.H
@@ -41,7 +41,7 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         draw.line(grid, total, TRAIN, width=1.5),
         draw.line(grid, penalty, HELD_OUT, words("picture.leaf.penalty"), dash="dash"),
     ]
-    if veiled:
+    if hidden:
         notes = [draw.unknown(0.55, 0.42)]
     else:
         penalised += [

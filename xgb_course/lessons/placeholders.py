@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from xgb_core.support.errors import InputError
+from xgb_course.lessons.configured_picture import written
 from xgb_course.lessons.drawing import tidy
-from xgb_course.lessons.exhibit import written
 from xgb_course.lessons.picture import Figure
 from xgb_viz.text.mathml import bracketed, math
 from xgb_viz.text.words import Words

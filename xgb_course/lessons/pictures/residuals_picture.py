@@ -18,7 +18,7 @@ def controls(example: Example) -> list[Control]:
     return [Control("round", counting(1, ROUNDS), 2, Kind.SEQUENCE)]
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     trace, count = example.trace, at["round"]
     tree, first = trace.rounds[count - 1].trees[0], example.first_split.tree
     x, y = trace.problem.train.X[:, 0], trace.problem.train.y[:, 0]
@@ -33,13 +33,13 @@ def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
         draw.dots(x, y, TRAIN, "y"),
     ]
     below = draw.sticks(x, np.zeros(len(x)), residuals)
-    means = 0 * residuals if veiled else tree.output(x[:, None]) / example.params["eta"]
+    means = 0 * residuals if hidden else tree.output(x[:, None]) / example.params["eta"]
     ends = np.where(residuals >= 0, np.maximum(residuals, means), np.minimum(residuals, means))
     notes = [  # each beyond its stick and the leaf's lines
         draw.note(value, end, draw.tidy(residual, 3), yshift=10 if residual >= 0 else -10)
         for value, end, residual in zip(x, ends, residuals, strict=True)
     ]
-    if veiled:
+    if hidden:
         notes.append(draw.unknown(0.75, 0.25))
     else:
         output, eta = tree.output(grid[:, None]), example.params["eta"]

@@ -5,7 +5,7 @@ from xgb_core.tree import Node
 from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
-from xgb_course.lessons.sketch import sketch
+from xgb_course.lessons.tree_outline import tree_outline
 from xgb_viz.text.words import Words
 
 POLICIES, MOST_LEAVES = ("depthwise", "lossguide"), 6
@@ -20,13 +20,14 @@ def label(node: Node) -> str:
     return f"<b>#{node.children[1].id // 2}</b><br>{draw.tidy(node.split.gain, 3)}" if node.split else ""
 
 
-def show(example: Example, at: Position, words: Words, veiled: bool) -> View:
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     runs = {policy: example.with_params(grow_policy=policy, **at) for policy in POLICIES}
     trees = {policy: run.first_split.tree for policy, run in runs.items()}
     largest = runs["lossguide"].with_params(max_leaves=MOST_LEAVES).first_split.tree
     depth = max(leaf.depth for leaf in largest.leaves)
     panels = [
-        Panel(sketch(trees[name], words(f"picture.growth.{name}"), label, depth), 400) for name in POLICIES
+        Panel(tree_outline(trees[name], words(f"picture.growth.{name}"), label, depth), 400)
+        for name in POLICIES
     ]
     totals = {name: sum(node.split.gain for node in trees[name].nodes if node.split) for name in POLICIES}
     return View([panels], runs["lossguide"], {"leaves": at["max_leaves"], **totals})

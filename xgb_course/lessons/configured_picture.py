@@ -1,4 +1,4 @@
-"""A picture as one lesson uses it: with that lesson's example, and with its answers veiled at first."""
+"""A picture as one lesson uses it: with that lesson's example, and with its answers hidden at first."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,7 @@ from xgb_viz.text.words import Words
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ConfiguredPicture:
     name: str
     example: Example
     controls: tuple[Control, ...]
@@ -30,24 +30,24 @@ class Exhibit:
             for control in self.controls
         }
 
-    def veils(self, at: Position) -> bool:
+    def hides_answers(self, at: Position) -> bool:
         """Earlier positions of a sequence are worked examples, and are shown whole from the first."""
         return not any(c.kind is Kind.SEQUENCE and at[c.name] < c.start for c in self.controls)
 
-    def view(self, at: Position, words: Words, veiled: bool) -> View:
-        return PICTURES[self.name].show(self.example, at, words, veiled)
+    def view(self, at: Position, words: Words, hidden: bool) -> View:
+        return PICTURES[self.name].show(self.example, at, words, hidden)
 
-    def caption(self, view: View, words: Words, veiled: bool) -> str:
-        figures = {name: written(value, words) for name, value in figures_of(view, words, veiled).items()}
-        return words(f"picture.{self.name}.{'veiled' if veiled else view.caption}", **figures)
+    def caption(self, view: View, words: Words, hidden: bool) -> str:
+        figures = {name: written(value, words) for name, value in figures_of(view, words, hidden).items()}
+        return words(f"picture.{self.name}.{'hidden' if hidden else view.caption}", **figures)
 
 
-def figures_of(view: View, words: Words, veiled: bool) -> dict[str, Figure]:
+def figures_of(view: View, words: Words, hidden: bool) -> dict[str, Figure]:
     answers = {
         name: words(f"choice.{answer.value}") if isinstance(answer, Pick) else answer.value
         for name, answer in view.answers.items()
     }
-    return {**view.figures, **(dict.fromkeys(answers, UNKNOWN) if veiled else answers)}
+    return {**view.figures, **(dict.fromkeys(answers, UNKNOWN) if hidden else answers)}
 
 
 def written(figure: Figure, words: Words) -> str:

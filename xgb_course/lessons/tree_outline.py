@@ -20,7 +20,7 @@ def places_in(tree: Tree) -> dict[int, Place]:
     return {node.id: (across, node.depth) for across, node in enumerate(in_order(tree.root))}
 
 
-def sketch(
+def tree_outline(
     tree: Tree,
     title: str,
     label: Callable[[Node], str],
