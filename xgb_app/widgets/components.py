@@ -20,7 +20,7 @@ def component(name: str, *scripts: str) -> Any:
     return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
 
 
-def chart(figure: Json, key: str, height: int = 320, on_open: OnOpen | None = None) -> None:
+def chart(figure: Json, key: str, height: float = 320, on_open: OnOpen | None = None) -> None:
     """Draw a chart. `on_open` gets `{what the trace opens: customdata or [x, y]}`."""
     show({"figure": figure, "height": height}, key, on_open)
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from xgb_course.lessons.drawing import UNKNOWN, tidy
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Figure, Kind, Pick, Position, View
 from xgb_course.lessons.pictures import PICTURES
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 
@@ -52,9 +52,9 @@ def figures_of(view: View, words: Words, hidden: bool) -> dict[str, Figure]:
 
 def written(figure: Figure, words: Words) -> str:
     if isinstance(figure, tuple):
-        return words("lesson.comma").join(map(tidy, figure))
-    return figure if isinstance(figure, str) else tidy(figure)
+        return words("lesson.comma").join(map(clean_numeral, figure))
+    return figure if isinstance(figure, str) else clean_numeral(figure)
 
 
 def option_name(option: Any, words: Words) -> str:
-    return words(f"choice.{option}") if isinstance(option, str) else tidy(option, 7)
+    return words(f"choice.{option}") if isinstance(option, str) else clean_numeral(option, 7)

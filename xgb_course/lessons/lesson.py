@@ -8,6 +8,7 @@ from markupsafe import Markup
 from xgb_course.lessons.configured_picture import ConfiguredPicture
 from xgb_course.lessons.picture import Answer, ControlValue, Number
 from xgb_course.marking import RIGHT, WRONG, Marking, mark_number
+from xgb_viz.text.markup import html_table, strong
 
 
 class Line(NamedTuple):
@@ -50,13 +51,8 @@ class Lesson:
 
 
 def derivation_table(lines: tuple[Line, ...], headings: list[str], hidden: bool) -> Markup:
-    head = Markup().join(Markup('<th scope="col">{}</th>').format(heading) for heading in headings)
-    body = Markup().join(
-        Markup("<tr><td><b>{}</b> {}</td><td>{}</td><td>{}</td></tr>").format(
-            number, line.says, line.formula, line.hidden_numbers if hidden else line.numbers
-        )
+    rows = [
+        [strong(number) + " " + line.says, line.formula, line.hidden_numbers if hidden else line.numbers]
         for number, line in enumerate(lines, 1)
-    )
-    return Markup('<table class="bl-derivation"><thead><tr>{}</tr></thead><tbody>{}</tbody></table>').format(
-        head, body
-    )
+    ]
+    return html_table(headings, rows, css_class="bl-derivation")

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from xgb_course.lessons.example import Example
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import FIRST_SPLIT, Selection, Step
+from xgb_viz.text.numerals import without_noise
 from xgb_viz.text.words import Words
 
 Position = Mapping[str, Any]  # each control's value, by name
@@ -54,18 +55,14 @@ Answer = Number | Pick | ControlValue
 Figure = float | str | tuple[float, ...]
 
 
-class Panel(NamedTuple):
-    figure: Json
-    height: int
-    width: float = 1  # relative to the others in its row
-
-
 @dataclass(frozen=True)
 class View:
-    panels: list[list[Panel]]  # row by row
+    panels: list[list[ChartPanel]]  # row by row
     run: Example
     figures: Mapping[str, Any]  # each a `Figure`
-    answers: Mapping[str, Any] = field(default_factory=dict)  # each an `Answer`, which a veil hides
+    answers: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # each an `Answer`, which is hidden until the student has answered
     caption: str = "caption"  # the message `picture.<name>.<caption>`
     step: Step = FIRST_SPLIT
     selection: Selection = field(default_factory=Selection)
@@ -75,7 +72,7 @@ class View:
 class Picture:
     example: Example
     controls: Callable[[Example], list[Control]]
-    show: Callable[[Example, Position, Words, bool], View]  # the flag veils the answers
+    show: Callable[[Example, Position, Words, bool], View]  # the flag hides the answers
     adjustable: tuple[str, ...] = ()  # what a lesson's [example] may set
 
 
@@ -84,4 +81,6 @@ def counting(low: int, high: int) -> tuple[int, ...]:
 
 
 def spaced(low: float, high: float, step: float) -> tuple[float, ...]:
-    return tuple(round(low + i * step, 9) for i in range(round((high - low) / step) + 1))
+    return tuple(
+        float(without_noise(low + i * step, dtype=float)) for i in range(round((high - low) / step) + 1)
+    )

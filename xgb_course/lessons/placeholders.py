@@ -7,9 +7,10 @@ from markupsafe import Markup
 
 from xgb_core.support.errors import InputError
 from xgb_course.lessons.configured_picture import written
-from xgb_course.lessons.drawing import tidy
 from xgb_course.lessons.picture import Figure
+from xgb_viz.text.markup import each
 from xgb_viz.text.mathml import bracketed, math
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 Figures = Mapping[str, Figure]
@@ -33,8 +34,9 @@ def unbroken(text: str) -> str:
 
 def formula(source: str, figures: Figures) -> Markup:
     """Each line of the source is one line on the screen. A list of figures is written as their sum."""
-    lines = (formula_line(line.strip(), figures) for line in source.strip().splitlines())
-    return Markup().join(Markup("<div>{}</div>").format(line) for line in lines)
+    return each(
+        "<div>{}</div>", (formula_line(line.strip(), figures) for line in source.strip().splitlines())
+    )
 
 
 def formula_line(source: str, figures: Figures) -> Markup:
@@ -43,7 +45,7 @@ def formula_line(source: str, figures: Figures) -> Markup:
     def placeholder(found: re.Match[str]) -> str:
         figure = figure_named(found[1], figures)
         parts = figure if isinstance(figure, tuple) else (figure,)
-        first, *others = [part if isinstance(part, str) else tidy(part) for part in parts] or ["0"]
+        first, *others = [part if isinstance(part, str) else clean_numeral(part) for part in parts] or ["0"]
         after_operator = source[: found.start()].rstrip().endswith(("+", "-", "*"))
         if after_operator or source[found.end() :].startswith("^"):
             first = bracketed(first)

@@ -17,26 +17,22 @@ from xgb_core.inputs.params import (
     Params,
 )
 from xgb_core.support.catalogues import LANGUAGES, catalogue
-from xgb_viz.text.markup import each
+from xgb_viz.text.markup import Cell, each, html_table, strong, tag
 from xgb_viz.text.words import Words
 
 METHODS = {"adaboost": "AdaBoost", "gbdt": "GBDT", "xgboost": "XGBoost", "lightgbm": "LightGBM"}
 ASPECTS = ("fits", "splits", "grows", "regularises", "blanks", "strengths", "weaknesses")
 
 
-def table(head: Iterable[object], lines: Iterable[Iterable[object]]) -> Markup:
+def reference_table(head: Iterable[object], lines: Iterable[Iterable[object]]) -> Markup:
     """The first cell of each line names it."""
-    rows = (
-        Markup('<th scope="row">{}</th>').format(first) + each("<td>{}</td>", rest) for first, *rest in lines
-    )
-    return Markup('<table class="bl-reference"><thead><tr>{}</tr></thead><tbody>{}</tbody></table>').format(
-        each('<th scope="col">{}</th>', head), each("<tr>{}</tr>", rows)
-    )
+    rows = ([Cell(first, heads="row"), *rest] for first, *rest in lines)
+    return html_table(head, rows, css_class="bl-reference")
 
 
 def comparison(words: Words) -> Markup:
     lines = [[words(f"comparison.{aspect}.{cell}") for cell in ("name", *METHODS)] for aspect in ASPECTS]
-    return table(["", *METHODS.values()], lines)
+    return reference_table(["", *METHODS.values()], lines)
 
 
 def glossary(words: Words) -> Markup:
@@ -55,18 +51,16 @@ def glossary(words: Words) -> Markup:
         words("reference.symbol"),
         words("reference.meaning"),
     ]
-    return table(head, lines)
+    return reference_table(head, lines)
 
 
 def parameters(words: Words) -> Markup:
     columns = ("parameter", "symbol", "meaning", "values", "default", "applies")
     lines = [
         [
-            Markup("<code>{}</code>").format(name) + each("<br><small>{}</small>", parameter.aliases),
+            tag("code", name) + each("<br><small>{}</small>", parameter.aliases),
             parameter.symbol,
-            Markup("<b>{}</b><br>{}").format(
-                words(f"parameter.{name}.label"), words(f"parameter.{name}.help")
-            ),
+            strong(words(f"parameter.{name}.label")) + Markup("<br>") + words(f"parameter.{name}.help"),
             values_of(parameter, words),
             defaults_of(name, words),
             methods_with(parameter, words),
@@ -76,9 +70,9 @@ def parameters(words: Words) -> Markup:
     renamed = {f"{name}={old}": new for name, values in OLD_VALUES.items() for old, new in values.items()}
     old = [*OLD_NAMES.items(), *renamed.items(), (", ".join(WITHOUT_EFFECT), words("reference.no_effect"))]
     return (
-        table([words(f"reference.{column}") for column in columns], lines)
-        + Markup("<h4>{}</h4>").format(words("reference.spellings"))
-        + table([words("reference.old"), words("reference.new")], old)
+        reference_table([words(f"reference.{column}") for column in columns], lines)
+        + tag("h4", words("reference.spellings"))
+        + reference_table([words("reference.old"), words("reference.new")], old)
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from xgb_core.tree import Node, Tree
-from xgb_course.lessons.drawing import chart, dots, heading, line, note
-from xgb_viz.charts.figure import Json
+from xgb_viz.charts.figure import Json, figure
+from xgb_viz.charts.marks import dots, heading, line, note
 from xgb_viz.charts.palette import GAIN, MUTED, faded, signed_colour
+from xgb_viz.text.numerals import without_noise
 
 Place = tuple[float, int]  # across, and depth
 
@@ -39,12 +40,12 @@ def tree_outline(
                 0, line(across, down, MUTED, width=2 if there else 1, dash="solid" if there else "dot")
             )
         if not there:
-            data.append(dots([x], [y], MUTED, size=14, symbol="circle-open") | {"hoverinfo": "skip"})
+            data.append(dots([x], [y], MUTED, size=14, symbol="circle-open", hoverinfo="skip"))
         elif is_leaf(node):
-            data.append(dots([x], [y], signed_colour(round(node.value, 6)), size=16) | {"hoverinfo": "skip"})
+            data.append(dots([x], [y], signed_colour(without_noise(node.value)), size=16, hoverinfo="skip"))
             notes.append(note(x, y, label(node), size=12, yanchor="top", yshift=-8))
         else:
             notes.append(note(x, y, label(node), "#ffffff", 12, bgcolor=faded(GAIN, 1), borderpad=3))
     across_axis = {"visible": False, "range": [-0.8, len(places) - 0.2]}
     down_axis = {"visible": False, "range": [depth + 0.55, -0.5]}
-    return chart(data, across_axis, down_axis, notes, margin={"l": 8, "r": 8, "t": 24, "b": 0})
+    return figure(data, across_axis, down_axis, notes, margin={"l": 8, "r": 8, "t": 24, "b": 0})

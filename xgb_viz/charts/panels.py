@@ -26,7 +26,7 @@ class Scrolling(NamedTuple):
 class ChartPanel(NamedTuple):
     figure: Json
     title: str = ""
-    height: float | None = None  # in pixels; on the stage, the most that it asks for
+    height: float = 0  # in pixels; on the stage, the most that it asks for, if it is set
     width: float = 1  # relative to the other panels in its row
     top: int = 8  # the margin above the plot once the stage has moved the legend out, in pixels
     legend: str = ""  # it follows the entries of the named marks

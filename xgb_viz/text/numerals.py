@@ -41,6 +41,11 @@ def numeral(value: float, digits: int = DIGITS, signed: bool = False) -> str:
     return f"{trimmed(mantissa)}e{int(exponent)}".replace("-", "−")
 
 
+def clean_numeral(value: float, digits: int = DIGITS, signed: bool = False) -> str:
+    """For the figures of a small example, which are neither huge nor tiny."""
+    return numeral(without_noise(value), digits, signed)
+
+
 def decimals_for(value: float, digits: int = DIGITS) -> int:
     return max(0, digits - 1 - floor(log10(abs(value)))) if value else 0
 

@@ -6,11 +6,13 @@ import pandas as pd
 from xgb_core.inputs.params import SQUARED
 from xgb_core.split import goes_left
 from xgb_core.support.arrays import Mask
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
+from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 SIDES = ("left", "right")
@@ -43,7 +45,9 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     run = example.with_columns(x=[None if gone else x for x, gone in zip(example.x, blank, strict=True)])
     cuts, side = best_cuts(run), learnt_side(run)
     panels = [
-        Panel(sent(example, blank, way, cuts.get(way), way == side and None in run.x, words, hidden), 400)
+        ChartPanel(
+            sent(example, blank, way, cuts.get(way), way == side and None in run.x, words, hidden), height=400
+        )
         for way in SIDES
     ]
     defaults = {name: learnt_side(example.with_params(tree_method=name)) for name in ("exact", "hist")}
@@ -66,34 +70,34 @@ def sent(
     x, y = np.array(example.x, dtype=float), np.array(example.y, dtype=float)
     inner, pen = span(x, pad=0.1), 0.45 * np.ptp(x)
     low, high = (inner[0] - pen, inner[0]) if way == "left" else (inner[1], inner[1] + pen)
-    reach = [min(low, inner[0]), max(high, inner[1])]
+    extent = [min(low, inner[0]), max(high, inner[1])]
     penned = np.linspace(low, high, blank.sum() + 2)[1:-1]
     data = [
-        draw.dots(x[~blank], y[~blank], TRAIN, size=13),
-        draw.dots(penned, y[blank], MODEL, size=14, symbol="diamond"),
+        marks.dots(x[~blank], y[~blank], TRAIN, size=13),
+        marks.dots(penned, y[blank], MODEL, size=14, symbol="diamond"),
     ]
-    shapes = [draw.box(low, high, MODEL, 0.1)]
-    notes = [draw.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
-    gain = draw.UNKNOWN if hidden else draw.tidy(0 if cut is None else cut.gain)
+    shapes = [marks.band(low, high, MODEL, 0.1)]
+    notes = [marks.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
+    gain = UNKNOWN if hidden else clean_numeral(0 if cut is None else cut.gain)
     if cut is not None and not hidden:
         left = goes_left(np.where(blank, np.nan, x), cut.threshold, cut.missing_left)
         edge = float(np.clip(cut.threshold, inner[0], inner[1]))
         if cut.missing_left != (way == "left") and blank.any():  # the same two groups, seen in a mirror
             left, edge = ~left, inner[1]
-        shapes.append(draw.upright(edge, MUTED))
+        shapes.append(marks.vertical_rule(edge, MUTED))
         for rows, ends, name in (
-            (left, (reach[0], edge), words("picture.blanks.leaf")),
-            (~left, (edge, reach[1]), ""),
+            (left, (extent[0], edge), words("picture.blanks.leaf")),
+            (~left, (edge, extent[1]), ""),
         ):
-            data.insert(0, draw.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
+            data.insert(0, marks.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
     title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not hidden else "")
-    across = draw.bare_axis("x", reach, tickvals=x[~blank].tolist())
+    across = bare_axis("x", extent, tickvals=x[~blank].tolist())
     legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
-    return draw.chart(
+    return figure(
         data,
         across,
         axis("y", span(y, pad=0.18)),
-        [*notes, draw.heading(title)],
+        [*notes, marks.heading(title)],
         shapes=shapes,
         legend=legend,
         margin={"l": 52, "r": 10, "t": 22, "b": 62},

@@ -7,12 +7,14 @@ from xgb_core.loss import sigmoid
 from xgb_core.support.arrays import Mask
 from xgb_core.trace import Trace
 from xgb_core.tree import Tree
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, spaced
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, spaced
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure
 from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, faded
+from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS = 12
@@ -53,14 +55,14 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "first_tree": Pick("splits" if first.root.split else "stays", ("splits", "stays")),
     }
     panels = [
-        [Panel(stacks(trees, at["min_child_weight"], words, hidden), 255)],
-        [Panel(probabilities(run.trace, words, hidden), 155)],
+        [ChartPanel(stacks(trees, at["min_child_weight"], words, hidden), height=255)],
+        [ChartPanel(probabilities(run.trace, words, hidden), height=155)],
     ]
     return View(panels, run, figures, answers, "caption" if splits else "no_split")
 
 
 def rounds_axis(title: str) -> Json:
-    return draw.bare_axis(title, [0.4, ROUNDS + 0.6], dtick=1)
+    return bare_axis(title, [0.4, ROUNDS + 0.6], dtick=1)
 
 
 def stacks(trees: list[Tree], least: float, words: Words, hidden: bool) -> Json:
@@ -73,22 +75,23 @@ def stacks(trees: list[Tree], least: float, words: Words, hidden: bool) -> Json:
             marker["pattern"] = {"shape": hatch, "fillmode": "overlay", "fgopacity": 0.25}
             name = words("picture.cover.side", side=words(f"choice.{side}")) if count == 1 else ""
             place = {"base": (h.cumsum() - h).tolist(), "width": 0.36, "marker": marker}
-            data.append(draw.bars(np.full(len(h), count + shift), h, colour, name, **place))
+            data.append(marks.bars(np.full(len(h), count + shift), h, colour, name, **place))
             top = max(top, 1.15 * h.sum())
-        notes.append(draw.note(count, 0, "✓" if tree.root.split else "✗", size=15, yanchor="top"))
-    named = f"- - - min_child_weight = {draw.tidy(least)}"
-    notes.append(draw.note(1, 1, named, MODEL, xref="paper", yref="paper", xanchor="right", yanchor="top"))
-    notes += [draw.unknown(0.5, 0.4)] * hidden
+        notes.append(marks.note(count, 0, "✓" if tree.root.split else "✗", size=15, yanchor="top"))
+    named = f"- - - min_child_weight = {clean_numeral(least)}"
+    notes.append(marks.note(1, 1, named, MODEL, xref="paper", yref="paper", xanchor="right", yanchor="top"))
+    notes += [marks.question_mark(0.5, 0.4)] * hidden
     across = rounds_axis("") | {"showticklabels": False}
     up = axis(words("picture.cover.H"), [-0.13 * top, top])
     margin = {"l": 52, "r": 10, "t": 22, "b": 0}
-    return draw.chart(
-        data or [draw.line([], [], MUTED)],
+    return figure(
+        data or [marks.line([], [], MUTED)],
         across,
         up,
         notes,
-        shapes=[draw.level(least, MODEL)],
+        shapes=[marks.horizontal_rule(least, MODEL)],
         margin=margin,
+        barmode="overlay",
     )
 
 
@@ -99,10 +102,10 @@ def probabilities(trace: Trace, words: Words, hidden: bool) -> Json:
     data = []
     for row, (_, _, colour, hatch) in zip((0, p.shape[1] - 1), SIDES, strict=True):
         name = words("picture.cover.row", row=row + 1, y=int(trace.problem.train.y[row, 0]))
-        marks = draw.dots(rounds, p[:, row], colour, name, 8, symbol="triangle-up" if hatch else "circle")
-        data.append(marks | {"mode": "lines+markers"})
+        symbol = "triangle-up" if hatch else "circle"
+        data.append(marks.dots(rounds, p[:, row], colour, name, 8, symbol, mode="lines+markers"))
     up = axis(words("picture.probability"), [0, 1], tickvals=[0, 0.5, 1])
-    return draw.chart(data, rounds_axis(words("picture.control.round")), up)
+    return figure(data, rounds_axis(words("picture.control.round")), up)
 
 
 PICTURE = Picture(

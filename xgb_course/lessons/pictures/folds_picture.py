@@ -7,12 +7,13 @@ import numpy as np
 
 from xgb_core.api.fit_and_cv import fold_problems, train
 from xgb_core.support.arrays import Floats
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Picture, Position, View, counting
 from xgb_course.lessons.pictures.stopping_picture import noisy_moons
-from xgb_viz.charts.figure import axis, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import HELD_OUT, MUTED, TRAIN, faded
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.text.words import Words
 
 
@@ -35,35 +36,27 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     curves, places = fold_curves(example, folds), np.arange(folds)
     rounds, mean, bests = np.arange(1, curves.shape[1] + 1), curves.mean(axis=0), curves.argmin(axis=1) + 1
     best, sizes = int(mean.argmin()) + 1, np.array([len(part) for part in np.array_split(range(rows), folds)])
-    lying = {"orientation": "h", "width": 0.7}
-    shares = draw.chart(
-        [
-            draw.bars(np.full(folds, rows), places, faded(TRAIN, 0.35), words("picture.training"), **lying),
-            draw.bars(
-                sizes,
-                places,
-                HELD_OUT,
-                words("picture.validation"),
-                base=(sizes.cumsum() - sizes).tolist(),
-                **lying,
-            ),
-        ],
-        draw.bare_axis(words("picture.control.row"), [0, rows]),
-        draw.lanes([words("picture.folds.fold", fold=fold + 1) for fold in places]),
-    )
+    lying: Json = {"orientation": "h", "width": 0.7}
+    starts = (sizes.cumsum() - sizes).tolist()
+    bars = [
+        marks.bars(np.full(folds, rows), places, faded(TRAIN, 0.35), words("picture.training"), **lying),
+        marks.bars(sizes, places, HELD_OUT, words("picture.validation"), base=starts, **lying),
+    ]
+    names = lanes_axis([words("picture.folds.fold", fold=fold + 1) for fold in places])
+    shares = figure(bars, bare_axis(words("picture.control.row"), [0, rows]), names, barmode="overlay")
     data = [
-        draw.line(rounds, curve, MUTED, "" if i else words("picture.folds.each"), 1)
+        marks.line(rounds, curve, MUTED, "" if i else words("picture.folds.each"), 1)
         for i, curve in enumerate(curves)
     ]
     data += [
-        draw.dots(bests, curves.min(axis=1), MUTED, size=7),
-        draw.line(rounds, mean, HELD_OUT, words("picture.folds.mean"), 4),
-        draw.dots([best], [mean.min()], HELD_OUT, size=16, symbol="star"),
+        marks.dots(bests, curves.min(axis=1), MUTED, size=7),
+        marks.line(rounds, mean, HELD_OUT, words("picture.folds.mean"), 4),
+        marks.dots([best], [mean.min()], HELD_OUT, size=16, symbol="star"),
     ]
-    across = draw.bare_axis(words("picture.control.round"), [0, len(rounds) + 1])
-    losses = draw.chart(data, across, axis("logloss", span(curves)))
+    across = bare_axis(words("picture.control.round"), [0, len(rounds) + 1])
+    losses = figure(data, across, axis("logloss", span(curves)))
     figures = {"best_round": best, "earliest": bests.min(), "latest": bests.max()}
-    return View([[Panel(shares, 160)], [Panel(losses, 250)]], example, figures)
+    return View([[ChartPanel(shares, height=160)], [ChartPanel(losses, height=250)]], example, figures)
 
 
 PICTURE = Picture(

@@ -2,10 +2,11 @@
 
 from xgb_core.inputs.params import SQUARED
 from xgb_core.tree import Node
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Picture, Position, View, counting
 from xgb_course.lessons.tree_outline import tree_outline
+from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 POLICIES, MOST_LEAVES = ("depthwise", "lossguide"), 6
@@ -17,7 +18,7 @@ def controls(example: Example) -> list[Control]:
 
 def label(node: Node) -> str:
     """Children get their ids at the moment of the split, so the ids tell its turn."""
-    return f"<b>#{node.children[1].id // 2}</b><br>{draw.tidy(node.split.gain, 3)}" if node.split else ""
+    return f"<b>#{node.children[1].id // 2}</b><br>{clean_numeral(node.split.gain, 3)}" if node.split else ""
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
@@ -26,7 +27,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     largest = runs["lossguide"].with_params(max_leaves=MOST_LEAVES).first_split.tree
     depth = max(leaf.depth for leaf in largest.leaves)
     panels = [
-        Panel(tree_outline(trees[name], words(f"picture.growth.{name}"), label, depth), 400)
+        ChartPanel(tree_outline(trees[name], words(f"picture.growth.{name}"), label, depth), height=400)
         for name in POLICIES
     ]
     totals = {name: sum(node.split.gain for node in trees[name].nodes if node.split) for name in POLICIES}

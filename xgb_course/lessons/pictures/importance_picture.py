@@ -2,7 +2,8 @@
 
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Picture, Position, View, counting
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.results.importance import importance_chart, importance_table
 from xgb_viz.text.words import Words
 
@@ -16,7 +17,7 @@ def controls(example: Example) -> list[Control]:
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     table = importance_table(example.trace, at["trees"])
     firsts = {measure: table["feature"][table[measure].idxmax()] for measure in ("weight", "gain", "cover")}
-    return View([[Panel(importance_chart(table, words), 410)]], example, firsts)
+    return View([[ChartPanel(importance_chart(table, words), height=410)]], example, firsts)
 
 
 PICTURE = Picture(

@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from xgb_core.gain import leaf_weight, score
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_ROWS, Example
-from xgb_course.lessons.picture import Control, Number, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Number, Picture, Position, View, counting
+from xgb_course.lessons.sampled_curves import grid_along
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import axis, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import axis, figure, span
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, NEGATIVE, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 
@@ -24,37 +27,41 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     g, h = leaf.tree.g[leaf.rows], leaf.tree.h[leaf.rows]
     w, lowest = float(leaf_weight(G, H, params)), -float(score(G, H, params)) / 2
 
-    plain_lowest = -(G**2) / H / 2
-    grid = draw.along(span([0, 2 * leaf.weight], pad=0.25))
+    unpenalised = -(G**2) / H / 2
+    grid = grid_along(span([0, 2 * leaf.weight], pad=0.25))
     total = G * grid + H * grid**2 / 2
     penalty = params.reg_lambda * grid**2 / 2 + params.reg_alpha * abs(grid)
     rows = [
-        draw.line(grid, g_i * grid + h_i * grid**2 / 2, NEGATIVE, "" if i else words("picture.leaf.row"), 1.5)
+        marks.line(
+            grid, g_i * grid + h_i * grid**2 / 2, NEGATIVE, "" if i else words("picture.leaf.row"), 1.5
+        )
         for i, (g_i, h_i) in enumerate(zip(g, h, strict=True))
     ]
     rows += [
-        draw.dots(-g / h, -(g**2) / h / 2, NEGATIVE, size=7),
-        draw.line(grid, total, TRAIN, words("picture.leaf.sum"), 4),
-        draw.dots([leaf.weight], [plain_lowest], TRAIN, size=12),
+        marks.dots(-g / h, -(g**2) / h / 2, NEGATIVE, size=7),
+        marks.line(grid, total, TRAIN, words("picture.leaf.sum"), 4),
+        marks.dots([leaf.weight], [unpenalised], TRAIN, size=12),
     ]
     penalised = [
-        draw.line(grid, total, TRAIN, width=1.5),
-        draw.line(grid, penalty, HELD_OUT, words("picture.leaf.penalty"), dash="dash"),
+        marks.line(grid, total, TRAIN, width=1.5),
+        marks.line(grid, penalty, HELD_OUT, words("picture.leaf.penalty"), dash="dash"),
     ]
     if hidden:
-        notes = [draw.unknown(0.55, 0.42)]
+        notes = [marks.question_mark(0.55, 0.42)]
     else:
         penalised += [
-            draw.line(grid, total + penalty, GAIN, words("picture.leaf.objective"), 4),
-            draw.dots([w], [lowest], MODEL, size=14),
+            marks.line(grid, total + penalty, GAIN, words("picture.leaf.objective"), 4),
+            marks.dots([w], [lowest], MODEL, size=14),
         ]
-        notes = [draw.note(w, lowest, f"<b>w* = {draw.tidy(w)}</b>", MODEL, 14, xanchor="right", yshift=-16)]
+        notes = [
+            marks.note(w, lowest, f"<b>w* = {clean_numeral(w)}</b>", MODEL, 14, xanchor="right", yshift=-16)
+        ]
     across = axis(words("picture.leaf.weight"), span(grid, pad=0))
-    up = axis(words("picture.leaf.change"), [1.2 * plain_lowest, -0.9 * plain_lowest])
-    bottom = draw.note(leaf.weight, plain_lowest, f"−G/H = {draw.tidy(leaf.weight)}", yshift=-18)
+    up = axis(words("picture.leaf.change"), [1.2 * unpenalised, -0.9 * unpenalised])
+    bottom = marks.note(leaf.weight, unpenalised, f"−G/H = {clean_numeral(leaf.weight)}", yshift=-18)
     panels = [
-        Panel(draw.chart(rows, across, up, [bottom]), 410),
-        Panel(draw.chart(penalised, across, up, notes), 410),
+        ChartPanel(figure(rows, across, up, [bottom]), height=410),
+        ChartPanel(figure(penalised, across, up, notes), height=410),
     ]
 
     figures = {

@@ -4,11 +4,13 @@ import numpy as np
 
 from xgb_core.inputs.params import SQUARED
 from xgb_core.support.arrays import Floats
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
+from xgb_course.lessons.sampled_curves import grid_along, margin_along
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MUTED, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.words import Words
 
@@ -51,32 +53,34 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         **{f"{name}_far": Number(value) for name, value in far.items()},
         **{f"{name}_error": Number(float(run.trace.curve("rmse")[count])) for name, run in runs.items()},
     }
-    panels = [[Panel(fit(run, name, shape, count, words, hidden), 400) for name, run in runs.items()]]
+    panels = [
+        [ChartPanel(fit(run, name, shape, count, words, hidden), height=400) for name, run in runs.items()]
+    ]
     return View(
         panels, runs["linear"], figures, answers, step=Step(count - 1, stage=Stage.COORDINATE, node=1)
     )
 
 
 def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, hidden: bool) -> Json:
-    reach, end = [X[0] - 0.5, FAR + 0.5], X[-1] + 0.25
-    grid = draw.along(reach)
+    extent, end = [X[0] - 0.5, FAR + 0.5], X[-1] + 0.25
+    grid = grid_along(extent)
     colour = GAIN if booster == "trees" else HELD_OUT
     data = [
-        draw.line(grid, truth(shape, grid), MUTED, words("picture.linear.truth"), 1.5, dash="dot"),
-        draw.dots(run.x, run.y, TRAIN, size=7),
+        marks.line(grid, truth(shape, grid), MUTED, words("picture.linear.truth"), 1.5, dash="dot"),
+        marks.dots(run.x, run.y, TRAIN, size=7),
     ]
     if not hidden:
         data.append(
-            draw.line(*draw.fit_along(run.trace, rounds, reach), colour, words("picture.prediction"), 3.5)
+            marks.line(*margin_along(run.trace, rounds, extent), colour, words("picture.prediction"), 3.5)
         )
     notes = [
-        draw.heading(words(f"choice.{booster}")),
-        draw.note((end + reach[1]) / 2, 0, words("picture.linear.beyond"), yref="paper", yanchor="bottom"),
-        *[draw.unknown(0.84, 0.45)] * hidden,
+        marks.heading(words(f"choice.{booster}")),
+        marks.note((end + extent[1]) / 2, 0, words("picture.linear.beyond"), yref="paper", yanchor="bottom"),
+        *[marks.question_mark(0.84, 0.45)] * hidden,
     ]
     legend = {"x": 0, "y": 1, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"}
-    up, shapes = axis("y", span(truth("line", grid))), [draw.box(end, reach[1], MUTED, 0.15)]
-    return draw.chart(data, draw.bare_axis("x", reach), up, notes, shapes=shapes, legend=legend)
+    up, shapes = axis("y", span(truth("line", grid))), [marks.band(end, extent[1], MUTED, 0.15)]
+    return figure(data, bare_axis("x", extent), up, notes, shapes=shapes, legend=legend)
 
 
 PICTURE = Picture(Example.of(X.tolist(), [], objective=SQUARED, n_estimators=ROUNDS), controls, show)

@@ -3,11 +3,13 @@
 import numpy as np
 
 from xgb_core.inputs.params import ABSOLUTE, HUBER, QUANTILE, SQUARED
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Pick, Picture, Position, View, counting
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
+from xgb_course.lessons.sampled_curves import margin_along
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
 from xgb_viz.charts.palette import CLASSES, MODEL, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.text.words import Words
 
@@ -37,10 +39,10 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         - example.with_params(**LOSSES[name]).trace.margins(ROUNDS)[OUTLIER, 0]
         for name, run in runs.items()
     }
-    chosen, reach = at["loss"], span(example.x, pad=0.04)
+    chosen, extent = at["loss"], span(example.x, pad=0.04)
     fits = [
-        draw.line(
-            *draw.fit_along(run.trace, ROUNDS, reach),
+        marks.line(
+            *margin_along(run.trace, ROUNDS, extent),
             COLOURS[name],
             words(f"choice.{name}"),
             4 if name == chosen else 1.5,
@@ -50,12 +52,15 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         for name, run in runs.items()
         if not hidden
     ]
-    spot = example.x[OUTLIER], at["outlier"]
-    data = [*fits, draw.dots(example.x, y, TRAIN, size=8), draw.rings([spot[0]], [spot[1]], MODEL)]
-    notes = [draw.note(*spot, words("picture.losses.outlier"), MODEL, **draw.beside("left", 12))]
-    notes += [draw.unknown(0.55, 0.65)] * hidden
-    fit = draw.chart(data, draw.bare_axis("x", reach), axis("y", [0, HIGHEST + 2]), notes)
-    panels = [[Panel(shape, 170) for shape in shapes(runs[chosen], chosen, words)], [Panel(fit, 240)]]
+    point = example.x[OUTLIER], at["outlier"]
+    data = [*fits, marks.dots(example.x, y, TRAIN, size=8), marks.rings([point[0]], [point[1]], MODEL)]
+    notes = [marks.note(*point, words("picture.losses.outlier"), MODEL, **marks.beside("left", 12))]
+    notes += [marks.question_mark(0.55, 0.65)] * hidden
+    fit = figure(data, bare_axis("x", extent), axis("y", [0, HIGHEST + 2]), notes)
+    panels = [
+        [ChartPanel(shape, height=170) for shape in shapes(runs[chosen], chosen, words)],
+        [ChartPanel(fit, height=240)],
+    ]
 
     figures = {
         "loss": words(f"choice.{chosen}"),
@@ -80,8 +85,8 @@ def shapes(run: Example, name: str, words: Words) -> list[Json]:
     across = axis(words("picture.losses.residual"), span(residuals, pad=0))
     value, (g, _) = loss.value(residuals, 0 * residuals), loss.gradients(residuals, 0 * residuals)
     return [
-        draw.chart([draw.line(residuals, curve, COLOURS[name])], across, axis(title, reach))
-        for curve, title, reach in (
+        figure([marks.line(residuals, curve, COLOURS[name])], across, axis(title, extent))
+        for curve, title, extent in (
             (value, words("picture.loss"), [-1.0, 20.0]),
             (-g, words("picture.losses.gradient"), [-6.0, 6.0]),
         )

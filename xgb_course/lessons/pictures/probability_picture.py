@@ -6,13 +6,15 @@ from xgb_core.inputs.params import LOGISTIC, SOFTPROB
 from xgb_core.loss import sigmoid, softmax
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, TRAIN, signed_colour
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS, SOFTMAX_ROUNDS = 10, 5
@@ -27,18 +29,20 @@ def running_margins(trace: Trace, row: int, rounds: int) -> Floats:
     return np.array([trace.margins(count)[row] for count in range(rounds + 1)], dtype=np.float64)
 
 
-def waterfall(totals: Floats, names: list[str], lanes: int, reach: list[float], title: str) -> Json:
+def waterfall(totals: Floats, names: list[str], lanes: int, extent: list[float], title: str) -> Json:
     """The first bar is the base margin, and each later one starts where the last ended."""
     starts, steps = np.append(0, totals[:-1]), np.diff(totals, prepend=0)
     colours = [TRAIN, *map(signed_colour, steps[1:])]
-    data = [draw.bars(steps, range(len(steps)), colours, base=starts.tolist(), orientation="h", width=0.75)]
+    data = [marks.bars(steps, range(len(steps)), colours, base=starts.tolist(), orientation="h", width=0.75)]
     notes = []
     for lane, (start, step, total) in enumerate(zip(starts, steps, totals, strict=True)):
         low, high = sorted((start, total))
         side, end = ("right", high) if low + high > 2 * totals[-1] else ("left", low)  # clear of the total
-        notes.append(draw.note(end, lane, draw.tidy(step, 3, signed=True), size=11, **draw.beside(side, 3)))
-    shapes = [draw.upright(totals[-1], MODEL, "dot")]
-    return draw.chart(data, axis(title, reach), draw.lanes(names, lanes), notes, shapes=shapes)
+        notes.append(
+            marks.note(end, lane, clean_numeral(step, 3, signed=True), size=11, **marks.beside(side, 3))
+        )
+    shapes = [marks.vertical_rule(totals[-1], MODEL, "dot")]
+    return figure(data, axis(title, extent), lanes_axis(names, lanes), notes, shapes=shapes)
 
 
 def lane_names(rounds: int, words: Words) -> list[str]:
@@ -50,26 +54,33 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     totals = running_margins(trace, row, count)[:, 0]
     margin, (start, p) = totals[-1], sigmoid(totals[[0, -1]])
     most = max(3.0, 1.3 * float(abs(trace.margins(ROUNDS)).max()))
-    reach, margins = [-most, most], {"l": 84, "r": 10, "t": 8}
+    extent, margins = [-most, most], {"l": 84, "r": 10, "t": 8}
 
-    data, notes = [draw.line([margin] * 2, [0, 1 if hidden else p], MODEL, width=2, dash="dot")], []
+    data, notes = [marks.line([margin] * 2, [0, 1 if hidden else p], MODEL, width=2, dash="dot")], []
     if hidden:
-        notes.append(draw.note(margin, 0.5, draw.UNKNOWN, MUTED, 40, xshift=24))
+        notes.append(marks.note(margin, 0.5, UNKNOWN, MUTED, 40, xshift=24))
     else:
         grid = np.linspace(-most, most, 121)
         data += [
-            draw.line(grid, sigmoid(grid), TRAIN, width=3),
-            draw.line([-most, margin], [p, p], MODEL, width=2, dash="dot"),
-            draw.dots([margin], [p], MODEL, size=13),
+            marks.line(grid, sigmoid(grid), TRAIN, width=3),
+            marks.line([-most, margin], [p, p], MODEL, width=2, dash="dot"),
+            marks.dots([margin], [p], MODEL, size=13),
         ]
         notes.append(
-            draw.note(
-                margin, p, f"<b>p = {draw.tidy(p, 3)}</b>", MODEL, 14, xanchor="left", xshift=10, yshift=-12
+            marks.note(
+                margin,
+                p,
+                f"<b>p = {clean_numeral(p, 3)}</b>",
+                MODEL,
+                14,
+                xanchor="left",
+                xshift=10,
+                yshift=-12,
             )
         )
     up = axis(words("picture.probability"), [0, 1.02], tickvals=[0, 0.5, 1])
-    curve = draw.chart(data, axis("", reach, showticklabels=False), up, notes, margin=margins | {"b": 2})
-    fall = waterfall(totals, lane_names(count, words), max(count + 1, 5), reach, words("picture.margin"))
+    curve = figure(data, axis("", extent, showticklabels=False), up, notes, margin=margins | {"b": 2})
+    fall = waterfall(totals, lane_names(count, words), max(count + 1, 5), extent, words("picture.margin"))
     fall["layout"]["margin"] = margins | {"t": 0, "b": 38}
 
     figures = {
@@ -87,7 +98,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "p": Number(p, slips | {Slip.PROBABILITY_FOR_MARGIN: sigmoid(np.array(figures["naive"])).item()})
     }
     step = Step(count - 1, stage=Stage.UPDATE) if count else Step()
-    panels = [[Panel(curve, 185)], [Panel(fall, 225)]]
+    panels = [[ChartPanel(curve, height=185)], [ChartPanel(fall, height=225)]]
     return View(panels, example, figures, answers, step=step, selection=Selection(row=row))
 
 
@@ -100,23 +111,23 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
     trace, row, count = example.trace, at["row"] - 1, at["round"]
     classes, totals = trace.classes or [], running_margins(trace, row, count)
     p = softmax(totals[-1:])[0]
-    reach = span(trace.margins(SOFTMAX_ROUNDS), pad=0.3)
+    extent = span(trace.margins(SOFTMAX_ROUNDS), pad=0.3)
     falls = []
     for k, name in enumerate(classes):
         names = [] if k else lane_names(count, words)
-        title = words("picture.softmax.margin", name=name, margin=draw.tidy(totals[-1, k], 3))
-        fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, reach, title)
+        title = words("picture.softmax.margin", name=name, margin=clean_numeral(totals[-1, k], 3))
+        fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, extent, title)
         fall["layout"]["margin"] = {"l": 4 if k else 76, "r": 4, "t": 8, "b": 38}
-        falls.append(Panel(fall, 240, 1 if k else 1.35))
+        falls.append(ChartPanel(fall, height=240, width=1 if k else 1.35))
     places = np.arange(len(classes))
-    data = [draw.bars(places, 0 * p if hidden else p, CLASSES[: len(classes)], width=0.45)]
+    data = [marks.bars(places, 0 * p if hidden else p, CLASSES[: len(classes)], width=0.45)]
     notes = (
-        [draw.unknown()]
+        [marks.question_mark()]
         if hidden
-        else [draw.note(k, share, draw.tidy(share, 3), yshift=10) for k, share in enumerate(p)]
+        else [marks.note(k, share, clean_numeral(share, 3), yshift=10) for k, share in enumerate(p)]
     )
-    across = draw.bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=classes)
-    shares = draw.chart(
+    across = bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=classes)
+    shares = figure(
         data,
         across,
         axis(words("picture.probability"), [0, 1.1]),
@@ -128,7 +139,12 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
     answers = {"p": Number(p[own], {Slip.MARGIN_FOR_PROBABILITY: totals[-1, own]})}
     step = Step(count - 1, len(classes) - 1, Stage.UPDATE)
     return View(
-        [[Panel(shares, 170)], falls], example, figures, answers, step=step, selection=Selection(row=row)
+        [[ChartPanel(shares, height=170)], falls],
+        example,
+        figures,
+        answers,
+        step=step,
+        selection=Selection(row=row),
     )
 
 

@@ -4,14 +4,16 @@ from math import ceil, floor, log10
 
 from xgb_core.inputs.params import SQUARED
 from xgb_core.tree import Node, Tree
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, spaced
 from xgb_course.lessons.tree_outline import tree_outline
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, figure, lanes_axis
 from xgb_viz.charts.palette import GAIN, MODEL, faded
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Stage, Step
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 
@@ -37,7 +39,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     gamma, full = at["gamma"], example.first_split.tree
     runs = {name: example.with_params(tree_method=name, gamma=gamma) for name in ("exact", "hist")}
     leaves = {name: len(run.trace.rounds[0].trees[0].leaves) for name, run in runs.items()}
-    trees = [Panel(outline(run, words, hidden), 250) for run in runs.values()]
+    trees = [ChartPanel(outline(run, words, hidden), height=250) for run in runs.values()]
     gains = [gain_of(node) for node in splits_of(full)]
     figures = {
         "x": example.x,
@@ -51,7 +53,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "exact_leaves": Number(leaves["exact"], {Slip.WEAK_ABOVE_STRONG: leaves["hist"]}),
         "hist_leaves": Number(leaves["hist"]),
     }
-    panels = [trees, [Panel(gain_bars(full, gamma, words), 160)]]
+    panels = [trees, [ChartPanel(gain_bars(full, gamma, words), height=160)]]
     step = Step(stage=Stage.PRUNE if gamma else Stage.LEAVES)
     return View(panels, runs["exact"], figures, answers, step=step)
 
@@ -63,7 +65,7 @@ def route(node: Node) -> tuple[int, ...]:
 
 def test_of(node: Node) -> str:
     assert node.best
-    return f"x < {draw.tidy(node.best.threshold)}"
+    return f"x < {clean_numeral(node.best.threshold)}"
 
 
 def outline(run: Example, words: Words, hidden: bool) -> Json:
@@ -76,10 +78,10 @@ def outline(run: Example, words: Words, hidden: bool) -> Json:
 
     def label(node: Node) -> str:
         if is_leaf(node):
-            return draw.tidy(kept[route(node)].value, signed=True)
-        return f"{test_of(node)}<br>{words('picture.gain')} {draw.tidy(gain_of(node))}"
+            return clean_numeral(kept[route(node)].value, signed=True)
+        return f"{test_of(node)}<br>{words('picture.gain')} {clean_numeral(gain_of(node))}"
 
-    count = draw.UNKNOWN if hidden else sum(not node.split for node in kept.values())
+    count = UNKNOWN if hidden else sum(not node.split for node in kept.values())
     title = words(f"picture.pruning.{run.params['tree_method']}", leaves=count)
     return tree_outline(
         full, title, label, run.params["max_depth"], lambda node: route(node) in kept, is_leaf
@@ -90,16 +92,16 @@ def gain_bars(full: Tree, gamma: float, words: Words) -> Json:
     splits = splits_of(full)
     gains = [gain_of(node) for node in splits]
     colours = [faded(GAIN, 1 if gain >= gamma else 0.35) for gain in gains]
-    notes = [draw.note(gamma, 1, f"γ = {draw.tidy(gamma)}", MODEL, yref="paper", yanchor="bottom")]
+    notes = [marks.note(gamma, 1, f"γ = {clean_numeral(gamma)}", MODEL, yref="paper", yanchor="bottom")]
     for lane, gain in enumerate(gains):
-        text = f"{draw.tidy(gain)} {'≥' if gain >= gamma else '<'} γ"
-        notes.append(draw.note(max(gain, gamma), lane, text, **draw.beside("right", 6)))
-    return draw.chart(
-        [draw.bars(gains, range(len(gains)), colours, orientation="h", width=0.6)],
+        text = f"{clean_numeral(gain)} {'≥' if gain >= gamma else '<'} γ"
+        notes.append(marks.note(max(gain, gamma), lane, text, **marks.beside("right", 6)))
+    return figure(
+        [marks.bars(gains, range(len(gains)), colours, orientation="h", width=0.6)],
         axis(words("picture.gain"), [0, 1.6 * max(gains)]),
-        draw.lanes([test_of(node) for node in splits]),
+        lanes_axis([test_of(node) for node in splits]),
         notes,
-        shapes=[draw.upright(gamma, MODEL)],
+        shapes=[marks.vertical_rule(gamma, MODEL)],
     )
 
 

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
+from xgb_course.lessons.sampled_curves import margin_along
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import axis, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import axis, bare_axis, figure, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS = 10
@@ -23,37 +26,39 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     tree, first = trace.rounds[count - 1].trees[0], example.first_split.tree
     x, y = trace.problem.train.X[:, 0], trace.problem.train.y[:, 0]
     before, after = (trace.margins(rounds)[:, 0] for rounds in (count - 1, count))
-    residuals, reach = y - before, span(x, pad=0.1)
-    cuts = [draw.upright(tree.root.split.threshold, MUTED, "dot")] if tree.root.split else []
+    residuals, extent = y - before, span(x, pad=0.1)
+    cuts = [marks.vertical_rule(tree.root.split.threshold, MUTED, "dot")] if tree.root.split else []
 
-    grid, old_fit = draw.fit_along(trace, count - 1, reach)
+    grid, old_fit = margin_along(trace, count - 1, extent)
     above = [
-        *draw.sticks(x, before, y),
-        draw.line(grid, old_fit, MODEL, words("picture.residuals.before"), shape="hv"),
-        draw.dots(x, y, TRAIN, "y"),
+        *marks.sticks(x, before, y),
+        marks.line(grid, old_fit, MODEL, words("picture.residuals.before"), shape="hv"),
+        marks.dots(x, y, TRAIN, "y"),
     ]
-    below = draw.sticks(x, np.zeros(len(x)), residuals)
+    below = marks.sticks(x, np.zeros(len(x)), residuals)
     means = 0 * residuals if hidden else tree.output(x[:, None]) / example.params["eta"]
     ends = np.where(residuals >= 0, np.maximum(residuals, means), np.minimum(residuals, means))
     notes = [  # each beyond its stick and the leaf's lines
-        draw.note(value, end, draw.tidy(residual, 3), yshift=10 if residual >= 0 else -10)
+        marks.note(value, end, clean_numeral(residual, 3), yshift=10 if residual >= 0 else -10)
         for value, end, residual in zip(x, ends, residuals, strict=True)
     ]
     if hidden:
-        notes.append(draw.unknown(0.75, 0.25))
+        notes.append(marks.question_mark(0.75, 0.25))
     else:
         output, eta = tree.output(grid[:, None]), example.params["eta"]
         name = words("picture.residuals.after")
-        above.insert(3, draw.line(grid, old_fit + output, MODEL, name, 1.5, dash="dot", shape="hv"))
+        above.insert(3, marks.line(grid, old_fit + output, MODEL, name, 1.5, dash="dot", shape="hv"))
         below += [
-            draw.line(grid, output / eta, GAIN, words("picture.residuals.mean"), 1.5, dash="dot", shape="hv"),
-            draw.line(grid, output, GAIN, words("picture.residuals.tree"), shape="hv"),
+            marks.line(
+                grid, output / eta, GAIN, words("picture.residuals.mean"), 1.5, dash="dot", shape="hv"
+            ),
+            marks.line(grid, output, GAIN, words("picture.residuals.tree"), shape="hv"),
         ]
-    across = draw.bare_axis("x", reach, tickvals=x.tolist())
+    across = bare_axis("x", extent, tickvals=x.tolist())
     residual_axis = axis(words("picture.residuals.residual"), span(first.g, -first.g, pad=0.14))
     panels = [
-        [Panel(draw.chart(above, across, axis("y", span(y, pad=0.1))), 205)],
-        [Panel(draw.chart(below, across, residual_axis, notes, shapes=cuts), 205)],
+        [ChartPanel(figure(above, across, axis("y", span(y, pad=0.1))), height=205)],
+        [ChartPanel(figure(below, across, residual_axis, notes, shapes=cuts), height=205)],
     ]
 
     left, right = tree.leaves[0], tree.leaves[-1]
@@ -61,7 +66,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "round": count,
         "eta": example.params["eta"],
         "base": trace.base_margin[0],
-        "cut": tree.root.split.threshold if tree.root.split else reach[0],
+        "cut": tree.root.split.threshold if tree.root.split else extent[0],
         "right_residuals": tuple(residuals[right.rows]),
         "left_mean_y": y[left.rows].mean(),
         "right_mean_y": y[right.rows].mean(),

@@ -6,13 +6,15 @@ from xgb_core.support.arrays import Floats, Mask
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Tree
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import MODEL, MUTED, signed_colour
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Stage, Step
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 MARGIN = {"l": 84, "r": 84, "t": 22}
@@ -56,47 +58,49 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "vote_errors": Number(wrong.sum()),
     }
     panels = [
-        [Panel(lanes_chart(trace, count, words, hidden), 275)],
-        [Panel(vote_chart(trace, count - hidden, words), 135)],
+        [ChartPanel(lanes_chart(trace, count, words, hidden), height=275)],
+        [ChartPanel(vote_chart(trace, count - hidden, words), height=135)],
     ]
     return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.GRADIENTS))
 
 
-def reach_of(x: Floats) -> list[float]:
+def extent_of(x: Floats) -> list[float]:
     """With room on the right for the last row's weight."""
     return span(x, x[-1] + 0.04 * np.ptp(x), pad=0.1)
 
 
 def lanes_chart(trace: Trace, count: int, words: Words, hidden: bool) -> Json:
     x, labels = trace.problem.train.X[:, 0], 2 * trace.problem.train.y[:, 0] - 1
-    reach, data, notes, shapes = reach_of(x), [], [], []
+    extent, data, notes, shapes = extent_of(x), [], [], []
     for index in range(count):
         tree, lane = trace.rounds[index].trees[0], np.full(len(x), index)
         if hidden and index == count - 1:
-            data.append(draw.rings(x, lane, MUTED, size=28))
-            notes += [draw.note(value, index, draw.UNKNOWN, MUTED) for value in x]
+            data.append(marks.rings(x, lane, MUTED, size=28))
+            notes += [marks.note(value, index, UNKNOWN, MUTED) for value in x]
             continue
         sizes, missed = 10 + 44 * np.sqrt(tree.h, dtype=float), missed_by(tree)
         name = "" if index else words("picture.reweighting.missed")
-        data.append(
-            draw.dots(x, lane, [*map(signed_colour, labels)], size=sizes.tolist()) | {"hoverinfo": "skip"}
-        )
-        data.append(draw.rings(x[missed], lane[missed], MODEL, name, (sizes[missed] + 7).tolist()))
+        data.append(marks.dots(x, lane, [*map(signed_colour, labels)], size=sizes.tolist(), hoverinfo="skip"))
+        data.append(marks.rings(x[missed], lane[missed], MODEL, name, (sizes[missed] + 7).tolist()))
         for value, label, weight, size in zip(x, labels, tree.h, sizes, strict=True):
-            notes.append(draw.note(value, index, "<b>+</b>" if label > 0 else "<b>−</b>", "#ffffff", 16))
+            notes.append(marks.note(value, index, "<b>+</b>" if label > 0 else "<b>−</b>", "#ffffff", 16))
             notes.append(
-                draw.note(value, index, draw.tidy(weight, 2), size=11, **draw.beside("right", size / 2 + 5))
+                marks.note(
+                    value, index, clean_numeral(weight, 2), size=11, **marks.beside("right", size / 2 + 5)
+                )
             )
-        edges = [reach[0], *([tree.root.split.threshold] if tree.root.split else []), reach[1]]
+        edges = [extent[0], *([tree.root.split.threshold] if tree.root.split else []), extent[1]]
         for leaf, low, high in zip(tree.leaves, edges, edges[1:], strict=False):
-            shapes.append(draw.box(low, high, signed_colour(leaf.value), 0.18, (index - 0.46, index + 0.46)))
-            corner = {"yanchor": "top", "yshift": 2, **draw.beside("right", 1)}
-            notes.append(draw.note(low, index - 0.46, "+" if leaf.value > 0 else "−", size=12, **corner))
-        say = f"e = {draw.tidy(tree.h[missed].sum(), 3)}<br>α = {draw.tidy(tree.record.step, 3)}"
-        notes.append(draw.note(1, index, say, xref="paper", xanchor="left", xshift=6, align="left"))
+            shapes.append(
+                marks.band(low, high, signed_colour(leaf.value), 0.18, (index - 0.46, index + 0.46))
+            )
+            corner = {"yanchor": "top", "yshift": 2, **marks.beside("right", 1)}
+            notes.append(marks.note(low, index - 0.46, "+" if leaf.value > 0 else "−", size=12, **corner))
+        say = f"e = {clean_numeral(tree.h[missed].sum(), 3)}<br>α = {clean_numeral(tree.record.step, 3)}"
+        notes.append(marks.note(1, index, say, xref="paper", xanchor="left", xshift=6, align="left"))
     names = [words("picture.round", round=index + 1) for index in range(len(trace.rounds))]
-    across = draw.bare_axis("", reach, showticklabels=False)
-    return draw.chart(data, across, draw.lanes(names), notes, shapes=shapes, margin=MARGIN | {"b": 0})
+    across = bare_axis("", extent, showticklabels=False)
+    return figure(data, across, lanes_axis(names), notes, shapes=shapes, margin=MARGIN | {"b": 0})
 
 
 def vote_chart(trace: Trace, count: int, words: Words) -> Json:
@@ -104,12 +108,12 @@ def vote_chart(trace: Trace, count: int, words: Words) -> Json:
     wrong = (vote > 0) != (trace.problem.train.y[:, 0] > 0)
     most = max(abs(trace.margins(index + 1)).max() for index in range(len(trace.rounds)))
     data = [
-        draw.bars(x, vote, [*map(signed_colour, vote)], width=0.4 * float(np.diff(x).min()), hoverinfo="y"),
-        draw.rings(x[wrong], vote[wrong], MODEL),
+        marks.bars(x, vote, [*map(signed_colour, vote)], width=0.4 * float(np.diff(x).min()), hoverinfo="y"),
+        marks.rings(x[wrong], vote[wrong], MODEL),
     ]
-    across = draw.bare_axis("x", reach_of(x), tickvals=x.tolist())
-    title = draw.heading(words("picture.reweighting.vote", round=count))
-    return draw.chart(
+    across = bare_axis("x", extent_of(x), tickvals=x.tolist())
+    title = marks.heading(words("picture.reweighting.vote", round=count))
+    return figure(
         data, across, axis("Σ α·f(x)", span([-most, most], pad=0.12)), [title], margin=MARGIN | {"b": 36}
     )
 

@@ -5,14 +5,15 @@ import pandas as pd
 
 from xgb_core.gain import score
 from xgb_core.tree import Node
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_ROWS, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded, signed_colour
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Opened, Selection
-from xgb_viz.text.numerals import read
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral, read
 from xgb_viz.text.words import Words
 
 MARGIN = {"l": 96, "r": 10, "t": 22}
@@ -21,7 +22,7 @@ MARGIN = {"l": 96, "r": 10, "t": 22}
 def cuts_of(example: Example) -> pd.DataFrame:
     """Thresholds are as they are shown, so that a lesson file can name one."""
     found = example.first_split.candidates().sort_values("threshold")
-    return found.assign(threshold=[read(draw.tidy(cut, 7)) for cut in found["threshold"]])
+    return found.assign(threshold=[read(clean_numeral(cut, 7)) for cut in found["threshold"]])
 
 
 def controls(example: Example) -> list[Control]:
@@ -58,8 +59,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "best_cut": Number(cuts["threshold"][cuts["best"]].item()),
     }
     panels = [
-        [Panel(sorted_rows(root, at["cut"], words), 200)],
-        [Panel(gain_curve(root, cuts, len(passed), words, hidden), 210)],
+        [ChartPanel(sorted_rows(root, at["cut"], words), height=200)],
+        [ChartPanel(gain_curve(root, cuts, len(passed), words, hidden), height=210)],
     ]
     selection = Selection(candidate=int(cut.name), opened=Opened.GAIN)
     return View(panels, example, figures, answers, selection=selection)
@@ -76,22 +77,25 @@ def sorted_rows(root: Node, cut: float, words: Words) -> Json:
     notes = []
     for lane, (name, values) in enumerate(lines.items()):
         for row, value in enumerate(values):
-            text, colour = draw.tidy(value, 3), None
+            text, colour = clean_numeral(value, 3), None
             tint: Json = {"bgcolor": faded(signed_colour(value), 0.3), "width": 36} if name == "g" else {}
             if lane > 3 and row == passed - 1:
                 text, colour = f"<b>{text}</b>", MODEL
-            notes.append(draw.note(x[row], lane, text, colour, 15, **tint))
+            notes.append(marks.note(x[row], lane, text, colour, 15, **tint))
     top: Json = {"yref": "paper", "yanchor": "bottom"}
-    notes.append(draw.note(cut, 1, "← " + words("choice.left"), xanchor="right", xshift=-6, **top))
-    notes.append(draw.note(cut, 1, words("choice.right") + " →", xanchor="left", xshift=6, **top))
-    reach = span(x, pad=0.1)
-    shapes = [draw.box(reach[0], cut, MODEL, 0.08), draw.upright(cut, MODEL), draw.level(3.5, MUTED)]
-    shapes[-1]["line"] = {"color": MUTED, "width": 1}
-    across = {"visible": False, "range": reach}
-    return draw.chart(
-        [draw.line([], [], MUTED)],
+    notes.append(marks.note(cut, 1, "← " + words("choice.left"), xanchor="right", xshift=-6, **top))
+    notes.append(marks.note(cut, 1, words("choice.right") + " →", xanchor="left", xshift=6, **top))
+    extent = span(x, pad=0.1)
+    shapes = [
+        marks.band(extent[0], cut, MODEL, 0.08),
+        marks.vertical_rule(cut, MODEL),
+        marks.horizontal_rule(3.5, MUTED, "solid", 1),
+    ]
+    across = {"visible": False, "range": extent}
+    return figure(
+        [marks.line([], [], MUTED)],
         across,
-        draw.lanes(list(lines)),
+        lanes_axis(list(lines)),
         notes,
         shapes=shapes,
         margin=MARGIN | {"b": 0},
@@ -102,25 +106,27 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden
     thresholds, known = cuts["threshold"].to_numpy(), cuts.iloc[: passed - hidden]
     ceiling = (root.tree.g**2 / root.tree.h).sum()  # no cut can gain more, and it hints at none of them
     data = [
-        draw.line(known["threshold"], known["gain"], GAIN),
-        draw.dots(known["threshold"], known["gain"], GAIN, size=11),
-        draw.moves(draw.rings(thresholds, 0 * thresholds, MUTED, size=9), "cut", thresholds.tolist()),
+        marks.line(known["threshold"], known["gain"], GAIN),
+        marks.dots(known["threshold"], known["gain"], GAIN, size=11),
+        marks.clickable(marks.rings(thresholds, 0 * thresholds, MUTED, size=9), "cut", thresholds.tolist()),
     ]
     sides = np.where(np.diff(known["gain"], prepend=0) > 0, "left", "right")  # clear of the curve
     notes = [
-        draw.note(cut.threshold, cut.gain, draw.tidy(cut.gain), GAIN, 14, yshift=12, **draw.beside(side))
+        marks.note(
+            cut.threshold, cut.gain, clean_numeral(cut.gain), GAIN, 14, yshift=12, **marks.beside(side)
+        )
         for cut, side in zip(known.itertuples(), sides, strict=True)
     ]
     if hidden:
-        notes.append(draw.note(thresholds[passed - 1], ceiling * 0.6, draw.UNKNOWN, MUTED, 40, xshift=22))
+        notes.append(marks.note(thresholds[passed - 1], ceiling * 0.6, UNKNOWN, MUTED, 40, xshift=22))
     elif passed == len(cuts):
         best = cuts[cuts["best"]]
-        data.append(draw.rings(best["threshold"], best["gain"], MODEL, words("picture.scan.best"), 22))
-    reach = span(root.tree.trace.problem.train.X, pad=0.1)
-    across = draw.bare_axis(words("picture.control.cut"), reach, tickvals=thresholds.tolist())
+        data.append(marks.rings(best["threshold"], best["gain"], MODEL, words("picture.scan.best"), 22))
+    extent = span(root.tree.trace.problem.train.X, pad=0.1)
+    across = bare_axis(words("picture.control.cut"), extent, tickvals=thresholds.tolist())
     up = axis(words("picture.gain"), span([0, 1.15 * ceiling, cuts["gain"].min()]))
-    shapes = [draw.upright(thresholds[passed - 1], MODEL)]
-    return draw.chart(data, across, up, notes, shapes=shapes, margin=MARGIN | {"b": 38})
+    shapes = [marks.vertical_rule(thresholds[passed - 1], MODEL)]
+    return figure(data, across, up, notes, shapes=shapes, margin=MARGIN | {"b": 38})
 
 
 PICTURE = Picture(SIX_ROWS.with_params(n_estimators=5), controls, show, ("x", "y", "reg_lambda"))

@@ -7,12 +7,14 @@ import numpy as np
 
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_core.support.arrays import Floats
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View
-from xgb_viz.charts.figure import Json, axis, span
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 RATES = (0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
@@ -46,7 +48,10 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     shown = None if hidden else eta
     seen = curves(errors(example, 1), errors(example, eta), shown, TRAIN, words("picture.steps.seen"), words)
     new = curves(held_out_errors(1), held_out_errors(eta), shown, HELD_OUT, words("picture.steps.new"), words)
-    panels = [[Panel(bowl(path, y[row], row, words, hidden), 220)], [Panel(seen, 190), Panel(new, 190)]]
+    panels = [
+        [ChartPanel(bowl(path, y[row], row, words, hidden), height=220)],
+        [ChartPanel(seen, height=190), ChartPanel(new, height=190)],
+    ]
     figures = {
         "eta": eta,
         "row": row + 1,
@@ -65,22 +70,22 @@ def bowl(path: Floats, label: float, row: int, words: Words, hidden: bool) -> Js
     half_width = 1.3 * max(abs(path - label).max(), 0.1)
     grid = np.linspace(label - half_width, label + half_width, 80)
     points = list(zip(path, (path - label) ** 2, strict=True))
-    data = [draw.line(grid, (grid - label) ** 2, MUTED), draw.dots(path, (path - label) ** 2, MODEL)]
-    notes = [draw.arrow(a, b, MODEL) for a, b in pairwise(points) if abs(a[0] - b[0]) > half_width / 20]
+    data = [marks.line(grid, (grid - label) ** 2, MUTED), marks.dots(path, (path - label) ** 2, MODEL)]
+    notes = [marks.arrow(a, b, MODEL) for a, b in pairwise(points) if abs(a[0] - b[0]) > half_width / 20]
     notes += [
-        draw.heading(words("picture.steps.bowl", row=row + 1, y=draw.tidy(label))),
-        draw.note(*points[0], words("picture.start"), **draw.beside("left", 10)),
-        *([draw.unknown(0.5, 0.65)] if hidden else []),
+        marks.heading(words("picture.steps.bowl", row=row + 1, y=clean_numeral(label))),
+        marks.note(*points[0], words("picture.start"), **marks.beside("left", 10)),
+        *([marks.question_mark(0.5, 0.65)] if hidden else []),
     ]
-    across = draw.bare_axis(words("picture.prediction"), span(grid, pad=0))
-    return draw.chart(data, across, axis("(y − ŷ)²", span([0, half_width**2])), notes)
+    across = bare_axis(words("picture.prediction"), span(grid, pad=0))
+    return figure(data, across, axis("(y − ŷ)²", span([0, half_width**2])), notes)
 
 
 def curves(full: Floats, chosen: Floats, eta: float | None, colour: str, title: str, words: Words) -> Json:
     rounds = np.arange(len(full))
-    data = [draw.line(rounds, full, MUTED, "η = 1", 1.5, dash="dot")]
+    data = [marks.line(rounds, full, MUTED, "η = 1", 1.5, dash="dot")]
     if eta is not None:
-        data.append(draw.line(rounds, chosen, colour, f"η = {draw.tidy(eta)}", 3))
+        data.append(marks.line(rounds, chosen, colour, f"η = {clean_numeral(eta)}", 3))
     highest = max(full[0], 0 if eta is None else chosen.max())
     up = axis(words("picture.steps.error"), span([full.min() * 0.6, highest * 1.08]))
     legend = {
@@ -91,8 +96,8 @@ def curves(full: Floats, chosen: Floats, eta: float | None, colour: str, title: 
         "yanchor": "top",
         "bgcolor": "rgba(0,0,0,0)",
     }
-    across = draw.bare_axis(words("picture.control.round"), span(rounds, pad=0.02))
-    return draw.chart(data, across, up, [draw.heading(title)], legend=legend)
+    across = bare_axis(words("picture.control.round"), span(rounds, pad=0.02))
+    return figure(data, across, up, [marks.heading(title)], legend=legend)
 
 
 PICTURE = Picture(SIX_RESIDUALS.with_params(n_estimators=8), controls, show, ("x", "y"))

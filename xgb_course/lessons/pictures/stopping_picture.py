@@ -4,12 +4,13 @@ import numpy as np
 
 from xgb_core.inputs.params import LOGISTIC
 from xgb_core.io.tables.datasets import load_dataset
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, ControlValue, Number, Panel, Picture, Position, View, counting
-from xgb_viz.charts.figure import axis
+from xgb_course.lessons.picture import Control, ControlValue, Number, Picture, Position, View, counting
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import axis, bare_axis, figure
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.charts.palette import HELD_OUT, MODEL, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.words import Words
 
@@ -41,19 +42,17 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     best, rounds = int(held_out[1:].argmin()) + 1, np.arange(ROUNDS + 1)
     near = rounds[1:][held_out[1:] <= NEAR * held_out[best]]
 
-    training = draw.dots(rounds[1:], seen[1:], TRAIN, words("picture.training"), 4) | {
-        "mode": "lines+markers"
-    }
-    data, notes = [draw.moves(training, "rounds", rounds[1:].tolist())], [draw.unknown(0.8, 0.7)]
+    training = marks.dots(rounds[1:], seen[1:], TRAIN, words("picture.training"), 4, mode="lines+markers")
+    data, notes = [marks.clickable(training, "rounds", rounds[1:].tolist())], [marks.question_mark(0.8, 0.7)]
     if not hidden:
         data += [
-            draw.line(rounds[1:], held_out[1:], HELD_OUT, words("picture.validation"), 3),
-            draw.dots([best], [held_out[best]], HELD_OUT, size=16, symbol="star"),
+            marks.line(rounds[1:], held_out[1:], HELD_OUT, words("picture.validation"), 3),
+            marks.dots([best], [held_out[best]], HELD_OUT, size=16, symbol="star"),
         ]
         name = words("picture.best", round=best)
-        notes = [draw.note(best, held_out[best], name, HELD_OUT, yshift=-16, **draw.beside("right", 4))]
-    across, up = draw.bare_axis(words("picture.control.round"), [0, ROUNDS + 1]), axis("logloss", [0, 1])
-    curves = draw.chart(data, across, up, notes, shapes=[draw.upright(count, MODEL)])
+        notes = [marks.note(best, held_out[best], name, HELD_OUT, yshift=-16, **marks.beside("right", 4))]
+    across, up = bare_axis(words("picture.control.round"), [0, ROUNDS + 1]), axis("logloss", [0, 1])
+    curves = figure(data, across, up, notes, shapes=[marks.vertical_rule(count, MODEL)])
 
     figures = {"rounds": count, "all_rounds": ROUNDS, "flip_every": FLIP_EVERY, "training_loss": seen[count]}
     answers = {
@@ -64,7 +63,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "last_loss": Number(held_out[-1]),
         "validation_loss": Number(float(held_out[count])),
     }
-    panels = [[Panel(fit_chart(run.trace, count, words), 400), Panel(curves, 400)]]
+    panels = [[ChartPanel(fit_chart(run.trace, count, words), height=400), ChartPanel(curves, height=400)]]
     return View(panels, run, figures, answers, step=Step(count - 1, stage=Stage.UPDATE))
 
 

@@ -5,16 +5,19 @@ import numpy as np
 from xgb_core.inputs.params import LOGISTIC
 from xgb_core.loss import Logistic, sigmoid
 from xgb_core.support.arrays import Floats
-from xgb_course.lessons import drawing as draw
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Panel, Picture, Position, View, spaced
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, spaced
+from xgb_course.lessons.sampled_curves import grid_along
 from xgb_course.marking import Slip
-from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, TRAIN
+from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
-REACH = [-4.0, 4.0]
+EXTENT = [-4.0, 4.0]
 
 
 def controls(example: Example) -> list[Control]:
@@ -65,38 +68,38 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "new_p": Number(new_p, {Slip.MARGIN_FOR_PROBABILITY: margin - g / h}),
         "loss_after_newton": Number(float(loss_at(label, margin - g / h))),
     }
-    panels = [[Panel(curves(label, margin, g, h, words, hidden), 410)]]
+    panels = [[ChartPanel(curves(label, margin, g, h, words, hidden), height=410)]]
     step, selection = Step(stage=Stage.GRADIENTS), Selection(row=row)
     return View(panels, run, figures, answers, step=step, selection=selection)
 
 
 def curves(label: int, margin: float, g: float, h: float, words: Words, hidden: bool) -> Json:
-    grid, loss = draw.along(REACH), float(loss_at(label, margin))
+    grid, loss = grid_along(EXTENT), float(loss_at(label, margin))
     f = grid - margin
     data = [
-        draw.line(grid, loss_at(label, grid), TRAIN, words("picture.taylor.loss"), 4),
-        draw.line(grid, loss + g * f, HELD_OUT, words("picture.taylor.tangent"), dash="dash"),
+        marks.line(grid, loss_at(label, grid), TRAIN, words("picture.taylor.loss"), 4),
+        marks.line(grid, loss + g * f, HELD_OUT, words("picture.taylor.tangent"), dash="dash"),
     ]
-    notes = [draw.note(margin, loss, words("picture.taylor.now"), MODEL, yshift=20)]
+    notes = [marks.note(margin, loss, words("picture.taylor.now"), MODEL, yshift=20)]
     landings = [(-g, HELD_OUT, "square", words("picture.taylor.gbdt"), 2.05)]
     if hidden:
-        notes.append(draw.unknown(0.5 - 0.2 * np.sign(g), 0.7))
+        notes.append(marks.question_mark(0.5 - 0.2 * np.sign(g), 0.7))
     else:
-        data.append(draw.line(grid, loss + g * f + h * f**2 / 2, GAIN, words("picture.taylor.parabola")))
-        data.append(draw.rings([margin - g / h], [loss - g**2 / h / 2], GAIN, size=10))
+        data.append(marks.line(grid, loss + g * f + h * f**2 / 2, GAIN, words("picture.taylor.parabola")))
+        data.append(marks.rings([margin - g / h], [loss - g**2 / h / 2], GAIN, size=10))
         landings.append((-g / h, GAIN, "diamond", words("picture.taylor.xgboost"), 2.45))
     for step, colour, symbol, name, height in landings:
         landed = float(loss_at(label, margin + step))
         foot = min(landed, loss - g**2 / h / 2) if colour == GAIN else landed
-        data.append(draw.line([margin + step] * 2, [foot, height], colour, width=1, dash="dot"))
-        data.append(draw.dots([margin + step], [landed], colour, size=13, symbol=symbol))
+        data.append(marks.line([margin + step] * 2, [foot, height], colour, width=1, dash="dot"))
+        data.append(marks.dots([margin + step], [landed], colour, size=13, symbol=symbol))
         side = "left" if step > 0 else "right"
-        notes.append(draw.arrow((margin, height), (margin + step, height), colour) | {"standoff": 0})
-        text = f"{name} = {draw.tidy(step, 3, signed=True)}"
-        notes.append(draw.note(margin, height, text, colour, xanchor=side, yshift=14))
-    data.append(draw.dots([margin], [loss], MODEL, size=14))
-    return draw.chart(
-        data, axis(words("picture.margin"), REACH), axis(words("picture.loss"), [-0.5, 2.8]), notes
+        notes.append(marks.arrow((margin, height), (margin + step, height), colour) | {"standoff": 0})
+        text = f"{name} = {clean_numeral(step, 3, signed=True)}"
+        notes.append(marks.note(margin, height, text, colour, xanchor=side, yshift=14))
+    data.append(marks.dots([margin], [loss], MODEL, size=14))
+    return figure(
+        data, axis(words("picture.margin"), EXTENT), axis(words("picture.loss"), [-0.5, 2.8]), notes
     )
 
 
