@@ -2,45 +2,45 @@
 
 import streamlit as st
 
-from xgb_app.links import arrive
+from xgb_app.links.read_link import open_link
 from xgb_app.shell.share import keep_address
 from xgb_app.shell.sidebar import sidebar
 from xgb_app.shell.top_bar import header_tools, run_status, style
-from xgb_app.state.visitor import place, visit, words
-from xgb_app.widgets.notices import show_notices, show_told
+from xgb_app.state.visitor import message, place, visitor
+from xgb_app.widgets.notices import show_notices, show_pending_notices
 from xgb_core import InputError
 
 PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
 
-arrive()
-say = words()
+open_link()
 pages = [
-    st.Page(f"{name}.py", title=say(f"page.{name}"), url_path=name, default=name == "step") for name in PAGES
+    st.Page(f"{name}.py", title=message(f"page.{name}"), url_path=name, default=name == "step")
+    for name in PAGES
 ]
 page = st.navigation(pages, position="hidden" if place().presenting else "top")
 st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
-if wanted := visit().next_page:
-    visit().next_page = None
+if wanted := visitor().next_page:
+    visitor().next_page = None
     st.switch_page(wanted)
 
-about_the_run = visit().about_the_run = page.url_path != "lessons"
+page_shows_run = visitor().page_shows_run = page.url_path != "lessons"
 style()
 header_tools()
-if about_the_run and not place().presenting:
+if page_shows_run and not place().presenting:
     sidebar()
 
 # These two are always there, so that a message never makes the browser build the page anew.
 status, body = st.container(key="status"), st.container(key="page")
 try:
     with status:
-        if about_the_run:
+        if page_shows_run:
             run_status()
-        show_told()
+        show_pending_notices()
     with body:
         page.run()
 except InputError as error:
     with body:
         show_notices([error])
 with status:
-    show_told()
+    show_pending_notices()
 keep_address()

@@ -1,14 +1,16 @@
 """Data: a bundled set, a table of one's own, a real xgboost model or a saved run."""
 
+from xgb_app.state.visitor import visitor
 from xgb_app.views.data.bundled_tab import bundled_sets
 from xgb_app.views.data.edit_tab import edit_table
 from xgb_app.views.data.model_tab import open_xgboost
 from xgb_app.views.data.points_tab import draw_points
+from xgb_app.views.data.run_summary import current_run_line
 from xgb_app.views.data.saved_run_tab import saved_runs
-from xgb_app.views.data.tab_bar import choose_way, current_run_line
 from xgb_app.views.data.table_tabs import paste_table, upload_table
+from xgb_app.widgets.choosers import tabs
 
-PANELS = {
+TABS = {
     "bundled": bundled_sets,
     "file": upload_table,
     "paste": paste_table,
@@ -18,6 +20,6 @@ PANELS = {
     "saved": saved_runs,
 }
 
-way = choose_way(list(PANELS))
+draw_tab = tabs(visitor().data, "data.tab", TABS, "data.which_tab")
 current_run_line()
-PANELS[way]()
+draw_tab()

@@ -3,15 +3,15 @@
 import streamlit as st
 
 from xgb_app.state.current_run import current_trace
-from xgb_app.state.visitor import words
+from xgb_app.state.visitor import message
 from xgb_app.views.export.tree_files import all_trees, has_trees, one_tree, preview, round_frames
 from xgb_app.views.export.tree_options import choose_language, choose_look, choose_tree
 from xgb_app.views.export.whole_run import library_model, numbers, replay, saved_run
 from xgb_app.views.export.worksheet_section import worksheet_section
 
-say, trace = words(), current_trace()
+trace = current_trace()
 
-st.subheader(say("export.page.trees"), anchor="trees")
+st.subheader(message("export.page.trees"), anchor="trees")
 if has_trees(trace):
     options, drawing = st.columns([1, 2], gap="medium")
     with options:
@@ -29,7 +29,7 @@ if has_trees(trace):
 else:
     language = choose_language()
 
-st.subheader(say("export.page.run"), anchor="run")
+st.subheader(message("export.page.run"), anchor="run")
 left, right = st.columns(2, border=True)
 with left:
     replay(trace, language)

@@ -1,12 +1,14 @@
 """Results: how the trained model does."""
 
 from xgb_app.state.current_run import current_trace
+from xgb_app.state.visitor import visitor
 from xgb_app.views.results.curves_tabs import curves_view, folds_view
 from xgb_app.views.results.errors_tab import errors_view
 from xgb_app.views.results.fit_tab import fit_view
 from xgb_app.views.results.importance_tab import importance_view
-from xgb_app.widgets.choosers import headline, or_why_not, round_slider, tabs
+from xgb_app.widgets.choosers import round_slider, tabs, toolbar
 from xgb_app.widgets.click_through import step_button
+from xgb_app.widgets.notices import or_show_reason
 
 VIEWS = {
     "curves": curves_view,
@@ -17,9 +19,9 @@ VIEWS = {
 }
 
 trace = current_trace()
-with headline():
-    view = tabs("results.tab", VIEWS)
-    rounds = round_slider(len(trace.records))
+with toolbar("center"):
+    view = tabs(visitor().results, "results.tab", VIEWS)
+    rounds = round_slider(len(trace.rounds))
     step_button(trace, rounds)
-with or_why_not():
+with or_show_reason():
     view(trace, rounds)

@@ -1,9 +1,11 @@
 """Follow a row: one row's way through the model."""
 
 from xgb_app.state.current_run import current_trace
+from xgb_app.state.visitor import visitor
 from xgb_app.views.row.row_choice import row_choice
 from xgb_app.views.row.row_tabs import change_view, hardest_view, history_view, paths_view, sum_view
-from xgb_app.widgets.choosers import headline, or_why_not, round_slider, tabs
+from xgb_app.widgets.choosers import round_slider, tabs, toolbar
+from xgb_app.widgets.notices import or_show_reason
 
 VIEWS = {
     "sum": sum_view,
@@ -14,9 +16,9 @@ VIEWS = {
 }
 
 trace = current_trace()
-with headline():
-    view = tabs("row.tab", VIEWS)
-    rounds = round_slider(len(trace.records))
+with toolbar("center"):
+    view = tabs(visitor().row, "row.tab", VIEWS)
+    rounds = round_slider(len(trace.rounds))
 journey, class_index = row_choice(trace, rounds)
-with or_why_not():
+with or_show_reason():
     view(journey, rounds, class_index)

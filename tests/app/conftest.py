@@ -23,7 +23,7 @@ def sound():
 def open_page():
     """`open_page("results", language="zh", data="iris", max_depth=2)`: keywords become the link's fields.
 
-    `app.session_state["visit"]` holds `.run.trace` and `.place`. Pass `errors=True` to expect an error.
+    `app.session_state["visitor"]` holds `.run.trace` and `.place`. Pass `errors=True` to expect an error.
     """
 
     def opened(page="step", language="en", errors=False, **fields):

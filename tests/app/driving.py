@@ -1,10 +1,10 @@
-"""Reading and driving the Data page under AppTest."""
+"""Reading and driving pages under AppTest."""
 
 import re
 
 
 def run_of(app):
-    return app.session_state["visit"].run
+    return app.session_state["visitor"].run
 
 
 def upload(app, key, name, content):
@@ -12,7 +12,7 @@ def upload(app, key, name, content):
     return app.file_uploader(key=key).set_value((name, content, "application/octet-stream")).run()
 
 
-def said(app):
+def page_text(app):
     """The text of the page, as a visitor reads it."""
     kinds = ("markdown", "caption", "info", "success", "warning", "error")
     text = "\n".join(element.value for kind in kinds for element in getattr(app.main, kind))
@@ -24,5 +24,5 @@ def shown_table(app):
     return [cells.tolist() for _, cells in app.dataframe[0].value.items()]
 
 
-def open_way(open_page, way, **link):
-    return open_page("data", **link).button_group(key="way").set_value(way).run()
+def open_tab(open_page, tab, **link):
+    return open_page("data", **link).button_group(key="data.tab").set_value(tab).run()

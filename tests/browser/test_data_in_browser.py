@@ -7,8 +7,8 @@ import xgb_core
 ODD_NAMES = ["![x](y)", "R&D <b>", "_index", "$a_b$ :red[c] www.example.org"]
 
 
-def choose(page, way):
-    page.locator(".st-key-way").get_by_text(way, exact=True).click()
+def choose(page, tab):
+    page.locator(".st-key-data-tab").get_by_text(tab, exact=True).click()
 
 
 def tree(page):
@@ -33,7 +33,7 @@ def test_an_upload_stays_text_survives_a_change_of_page_and_language_and_is_save
     assert body.locator("[data-testid=stMarkdownContainer] :is(a, img, b, i, .katex)").count() == 0
 
     page.get_by_role("link", name="Results").click()
-    expect(page.locator(".st-key-way")).to_have_count(0)
+    expect(page.locator(".st-key-data-tab")).to_have_count(0)
     page.locator(".st-key-language").get_by_text("中文").click()
     page.get_by_role("link", name="数据", exact=True).click()
     expect(body).to_contain_text("共 6 行、4 列")

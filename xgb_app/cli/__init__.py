@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from xgb_app.cli.console import COMMANDS, Parser, language_of, say
+from xgb_app.cli.console import COMMANDS, Parser, language_of, print_status
 from xgb_core import InputError, Notice
 from xgb_viz.text.words import Words
 
@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        say(words("cli.error", text=error.worded(words.language)))
+        print_status(words("cli.error", text=error.worded(words.language)))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -48,7 +48,7 @@ def show_notices(words: Words) -> None:
             show_other(message, *details)  # type: ignore[arg-type]
         elif (text := message.worded(words.language)) not in shown:
             shown.add(text)
-            say(words("cli.notice", text=text))
+            print_status(words("cli.notice", text=text))
 
     warnings.simplefilter("always", Notice)
     warnings.showwarning = show  # type: ignore[assignment]

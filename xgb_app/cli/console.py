@@ -14,7 +14,7 @@ from xgb_viz.trees.dot import printable
 COMMANDS = ("train", "export", "check", "worksheet")
 
 
-def say(line: str) -> None:
+def print_status(line: str) -> None:
     """Standard output is for results. A user's text can neither break the line nor steer the terminal."""
     print(printable(line), file=sys.stderr, flush=True)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import xgb_core
-from xgb_app.cli.console import Parser, check_output, say
+from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_core import InputError, Trace
 from xgb_core.io.xgboost import model_bytes, script
 from xgb_core.support.user_files import write_whole
@@ -61,7 +61,7 @@ def run(given: Namespace, words: Words) -> int:
         raise InputError("cli_option_idle", name=idle[0].replace("_", "-"), ending=ending)
     check_output(given.output, given.run)
     write_whole(given.output, content_of(xgb_core.load(given.run), ending, options, words))
-    say(words("cli.wrote", path=given.output))
+    print_status(words("cli.wrote", path=given.output))
     return 0
 
 
@@ -101,7 +101,7 @@ def drawing(trace: Trace, ending: str, options: Options, look: DiagramOptions) -
 
 
 def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> list[Tree]:
-    count = len(trace.records)
+    count = len(trace.rounds)
     if number is not None and count and not 1 <= number <= count:
         raise InputError("cli_round_range", round=number, last=count)
     trees = bundles.trees_of(trace, range(count) if number is None or not count else [number - 1])

@@ -24,7 +24,7 @@ def parameters_help(words: Words) -> str:
     return "\n".join(lines)
 
 
-def set_apart(arguments: list[str], options: list[str]) -> tuple[list[str], dict[str, Any]]:
+def split_off_parameters(arguments: list[str], options: list[str]) -> tuple[list[str], dict[str, Any]]:
     """The command's own arguments, and the parameters. The core checks those, and knows their old names."""
     own: list[str] = []
     parameters: dict[str, Any] = {}

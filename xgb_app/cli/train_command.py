@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from xgb_app.cli import table_options
-from xgb_app.cli.console import Parser, check_output, say
-from xgb_app.cli.parameter_options import parameters_help, set_apart
-from xgb_app.runs.settings import opening_settings, workable
+from xgb_app.cli.console import Parser, check_output, print_status
+from xgb_app.cli.parameter_options import parameters_help, split_off_parameters
+from xgb_app.runs.settings import applicable_settings, initial_settings
 from xgb_app.runs.source import Source
 from xgb_core import InputError, Trace
 from xgb_core.boost import Training
@@ -34,7 +34,7 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
     parser.add("--json", action="store_true")
     parser.add("--quiet", action="store_true")
     parser.epilog = f"{parameters_help(parser.words)}\n\n{parser.epilog}"
-    own, parameters = set_apart(arguments, parser.options)
+    own, parameters = split_off_parameters(arguments, parser.options)
     return parser.parse_args(own, Namespace(parameters=parameters))
 
 
@@ -50,7 +50,7 @@ def run(given: Namespace, words: Words) -> int:
         print(*model_lines(trace, words), "", *summary_lines(trace, words), sep="\n")
     sys.stdout.flush()
     if not given.quiet:
-        say(words("cli.train.saved", path=output))
+        print_status(words("cli.train.saved", path=output))
     return 0
 
 
@@ -74,7 +74,7 @@ def defaults_for(data: str, examples: Examples, values: dict[str, Any]) -> tuple
     """A bundled set opens as it does in the app, with its held-out share. A file has xgboost's defaults."""
     if data in DATASETS and (source := Source.bundled(data)).y.name == examples.y.name:
         source = Source(examples.X, examples.y, None, source.held_out, examples.objective, name=data)
-        return workable(source, opening_settings(source, values)), source.held_out
+        return applicable_settings(source, initial_settings(source, values)), source.held_out
     if "objective" in values:
         return {}, 0.0
     task = {0: REGRESSION, 2: "binary"}.get(len(examples.classes), "multiclass")
@@ -91,7 +91,7 @@ def trained(problem: Problem, words: Words, quiet: bool) -> Trace:
             print(progress, end="\r", file=sys.stderr, flush=True)
         if not quiet and done * 10 // total > (done - 1) * 10 // total:
             value = measure(metric, problem, problem.parts[-1], record.margins[-1])
-            say(f"{progress}  {problem.part_names[-1]}-{metric} {numeral(value)}")
+            print_status(f"{progress}  {problem.part_names[-1]}-{metric} {numeral(value)}")
     return training.trace()
 
 
@@ -103,7 +103,7 @@ def summary_lines(trace: Trace, words: Words) -> list[str]:
     lines = [
         *(
             [metrics_table(trace).to_string(index=False, float_format="{:.6g}".format), ""]
-            * bool(trace.records)
+            * bool(trace.rounds)
         ),
         printable(
             words("cli.train.sizes", target=trace.problem.target.name, features=train.X.shape[1], **counts)
@@ -113,4 +113,4 @@ def summary_lines(trace: Trace, words: Words) -> list[str]:
         lines.append(printable(words("cli.train.positive_class", name=trace.classes[-1])))
     lines.append(words("cli.train.settings", settings=" ".join(f"{n}={v}" for n, v in settings.items())))
     best = (trace.best_iteration or 0) + 1
-    return [*lines, words(f"cli.train.ending.{trace.ending}", rounds=len(trace.records), best=best)]
+    return [*lines, words(f"cli.train.ending.{trace.ending}", rounds=len(trace.rounds), best=best)]

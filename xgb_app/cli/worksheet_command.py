@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from xgb_app.cli.console import Parser, check_output, say
+from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_core import InputError
 from xgb_core.support.user_files import write_whole
 from xgb_course.worksheets import KINDS, worksheet_html
@@ -27,5 +27,5 @@ def run(given: Namespace, words: Words) -> int:
         given.kind, given.seed, language=words.language, key=given.key, students=given.students
     )
     write_whole(output, page.encode())
-    say(words("cli.wrote", path=output))
+    print_status(words("cli.wrote", path=output))
     return 0

@@ -8,9 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.links.link_fields import (
+from xgb_app.links.field_table import (
     NO_CONTROLS,
-    PAGE_FIELDS,
     SAVED,
     SELECTION_FIELDS,
     STEP_FIELDS,
@@ -19,66 +18,65 @@ from xgb_app.links.link_fields import (
     Field,
 )
 from xgb_app.links.table_field import unpacked
-from xgb_app.runs.settings import changed, opening_settings, workable
+from xgb_app.runs.chosen_run import Run, first_run
+from xgb_app.runs.launch import saved_run
+from xgb_app.runs.settings import applicable_settings, initial_settings, with_changes
 from xgb_app.runs.source import Source
-from xgb_app.shell.sidebar import CONTROLS
 from xgb_app.state.current_run import fit_of, use_run
-from xgb_app.state.launch import saved_run
-from xgb_app.state.visitor import Run, first_run, visit
-from xgb_app.widgets.notices import tell
-from xgb_app.widgets.parameter_controls import STOPS
+from xgb_app.state.visitor import notify, visitor
+from xgb_app.widgets.parameter_controls import CONTROLS, STOPS
 from xgb_core import InputError, Notice, Trace
 from xgb_core.inputs.keywords import NAMES, canonical
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest, steps_of
 from xgb_viz.text.words import Words
 
-# A link asks for no more than the sliders can, and not for the most of everything on a large table.
+# A link may ask for no more rounds or depth than the sliders offer, and for a bounded amount of work.
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}
 MOST_WORK = 2_000_000_000  # cell visits, as `work_of` counts them
 KNOWN = (
-    *("data", "table", "held_out", "gain", "controls", "present", "lang"),
-    *(*PAGE_FIELDS, *STEP_FIELDS, *SELECTION_FIELDS, *NAMES),
+    *("data", "table", "held_out", "gain", "lesson", "controls", "present", "lang"),
+    *(*STEP_FIELDS, *SELECTION_FIELDS, *NAMES),
 )
 QUOTED = 40  # characters of a damaged value
 
 Fields = Mapping[str, str]
 
 
-def arrive() -> None:
+def open_link() -> None:
     """Read the link that began the visit. From then on the address follows the visit."""
-    here = visit()
-    if here.arrived:
+    state = visitor()
+    if state.link_is_read:
         return
     fields = st.query_params.to_dict()
-    here.messages.clear()  # an interrupted first run may have got this far
+    state.pending_notices.clear()  # an interrupted first run may have got this far
     # Messaging apps add fields of their own, so only what looks like a slip is reported.
     for name in [name for name in fields if name not in KNOWN][:10]:
         if near := get_close_matches(name.lower(), KNOWN, 1, cutoff=0.8):
-            tell(Notice("link_misspelt", name=name[:QUOTED], near=near[0]))
+            notify(Notice("link_misspelt", name=name[:QUOTED], near=near[0]))
 
-    here.language = read(
-        fields, "lang", lambda text: Words(text.lower().split("-")[0]).language, here.language
+    state.language = read(
+        fields, "lang", lambda text: Words(text.lower().split("-")[0]).language, state.language
     )
-    here.controls = read(fields, "controls", controls_of, None)
-    here.place.convention = read(fields, "gain", Convention, Convention.LIBRARY)
-    here.place.presenting = read(fields, "present", ("0", "1").index, 0) == 1
+    state.controls = read(fields, "controls", controls_of, None)
+    state.place.convention = read(fields, "gain", Convention, Convention.LIBRARY)
+    state.place.presenting = read(fields, "present", ("0", "1").index, 0) == 1
     try:
         run = run_of(fields)
     except InputError as error:
-        tell(Notice("link_data", cause=error.worded(here.language)))
+        notify(Notice("link_data", cause=error.worded(state.language)))
     else:
         use_run(run)
-        here.linked_step = values_of(STEP_FIELDS, fields)
+        state.linked_step = values_of(STEP_FIELDS, fields)
         selection = Selection(**values_of(SELECTION_FIELDS, fields))
-        here.place.move(FIRST_SPLIT._replace(**here.linked_step), selection)
-    here.arrived = True
+        state.place.move(FIRST_SPLIT._replace(**state.linked_step), selection)
+    state.link_is_read = True
 
 
 def read(fields: Fields, name: str, parse: Callable[[str], Any], otherwise: Any) -> Any:
     try:
         return parse(fields[name]) if name in fields else otherwise
     except ValueError:
-        tell(Notice("link_field", name=name, value=fields[name][:QUOTED]))
+        notify(Notice("link_field", name=name, value=fields[name][:QUOTED]))
         return otherwise
 
 
@@ -95,26 +93,26 @@ def controls_of(text: str) -> tuple[str, ...]:
 
 
 def run_of(fields: Fields) -> Run:
-    """The link's table with the link's parameters or, if those cannot be, with its opening ones."""
-    opening = opening_run(fields)
-    source, values = opening.source, parameters_of(fields)
-    if opening.trace and not values:
-        return opening
+    """The link's table with the link's parameters or, if those cannot be, with its initial ones."""
+    initial = initial_run(fields)
+    source, values = initial.source, parameters_of(fields)
+    if initial.trace and not values:
+        return initial
     try:
-        run = Run(source, changed(opening.settings, values))
+        run = Run(source, with_changes(initial.settings, values))
         check_work(run)
     except InputError as error:
-        check_work(opening)
-        tell(Notice("link_parameters", cause=error.worded(visit().language)))
-        return opening
-    used = workable(source, run.settings)
+        check_work(initial)
+        notify(Notice("link_parameters", cause=error.worded(visitor().language)))
+        return initial
+    used = applicable_settings(source, run.settings)
     for name, value in values.items():
         if value is not None and used.get(name) != value:
-            tell(Notice("does_not_apply", name=name))
+            notify(Notice("does_not_apply", name=name))
     return run
 
 
-def opening_run(fields: Fields) -> Run:
+def initial_run(fields: Fields) -> Run:
     name = fields.get("data")
     if "table" in fields:
         source = unpacked(fields["table"])
@@ -126,7 +124,7 @@ def opening_run(fields: Fields) -> Run:
         source = first_run().source if name is None else Source.bundled(name[:QUOTED])
     share = read(fields, "held_out", share_of, source.held_out)
     source = Source.bundled(source.name, share) if source.name else replace(source, held_out=share)
-    return Run(source, opening_settings(source, {}))
+    return Run(source, initial_settings(source, {}))
 
 
 def share_of(text: str) -> float:
@@ -155,21 +153,21 @@ def check_work(run: Run) -> None:
         raise InputError("link_work")
 
 
-def check_place(trace: Trace) -> None:
+def check_linked_step(trace: Trace) -> None:
     """Only once the link's run is fitted is it known which steps and nodes there are."""
-    here = visit()
-    asked, here.linked_step = here.linked_step, None
+    state = visitor()
+    asked, state.linked_step = state.linked_step, None
     if asked is None:
         return
     steps = steps_of(trace)
-    step = steps[nearest(steps, here.place.step)]
+    step = steps[nearest(steps, state.place.step)]
     if any(getattr(step, attribute) != value for attribute, value in asked.items()):
-        tell(Notice("link_step"))
-    selection = here.place.selection
+        notify(Notice("link_step"))
+    selection = state.place.selection
     if not exists(trace, step, selection):
-        tell(Notice("link_selection"))
+        notify(Notice("link_selection"))
         selection = Selection()
-    here.place.move(step, selection)
+    state.place.move(step, selection)
 
 
 def exists(trace: Trace, step: Step, selection: Selection) -> bool:

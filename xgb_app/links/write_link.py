@@ -1,14 +1,11 @@
-"""From a visit to its link. What a link would give anyway is left out."""
+"""From a visitor's state to its link. A field that has its default is left out."""
 
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-import streamlit as st
-
-from xgb_app.links.link_fields import (
+from xgb_app.links.field_table import (
     NO_CONTROLS,
-    PAGE_FIELDS,
     SAVED,
     SELECTION_FIELDS,
     STEP_FIELDS,
@@ -17,29 +14,31 @@ from xgb_app.links.link_fields import (
     Field,
 )
 from xgb_app.links.table_field import packed
-from xgb_app.runs.settings import changed, filled_in, opening_settings, workable
-from xgb_app.state.launch import saved_run
-from xgb_app.state.visitor import Run, visit
+from xgb_app.runs.chosen_run import Run
+from xgb_app.runs.launch import saved_run
+from xgb_app.runs.settings import applicable_settings, initial_settings, params_of, with_changes
+from xgb_app.state.visitor import Visitor
 from xgb_core.inputs.params import PARAMETERS
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection
 
 
-def link_query(**changes: str | None) -> str:
+def link_query(state: Visitor, /, **changes: str | None) -> str:
     """The part of the current link after its `?`. A change of None leaves that field out."""
-    fields = link_fields() | changes
+    fields = link_fields(state) | changes
     return urlencode({name: value for name, value in fields.items() if value is not None}, safe=":,")
 
 
-def link_fields() -> dict[str, str | None]:
-    here = visit()
-    fields: dict[str, str | None] = {name: st.query_params.get(name) for name in PAGE_FIELDS}
-    if here.about_the_run:
-        fields |= run_fields(here.run)
-        fields |= differences(STEP_FIELDS, here.place.step, FIRST_SPLIT)
-        fields |= differences(SELECTION_FIELDS, here.place.selection, Selection())
-        fields["gain"] = None if here.place.convention is Convention.LIBRARY else here.place.convention
-        fields["controls"] = controls_field(here.controls)
-    return fields | {"present": "1" if here.place.presenting else None, "lang": here.language}
+def link_fields(state: Visitor) -> dict[str, str | None]:
+    fields: dict[str, str | None] = {}
+    if state.page_shows_run:
+        fields |= run_fields(state.run)
+        fields |= differences(STEP_FIELDS, state.place.step, FIRST_SPLIT)
+        fields |= differences(SELECTION_FIELDS, state.place.selection, Selection())
+        fields["gain"] = None if state.place.convention is Convention.LIBRARY else state.place.convention
+        fields["controls"] = controls_field(state.controls)
+    else:
+        fields["lesson"] = state.lessons.current
+    return fields | {"present": "1" if state.place.presenting else None, "lang": state.language}
 
 
 def controls_field(controls: tuple[str, ...] | None) -> str | None:
@@ -66,16 +65,16 @@ def run_fields(run: Run) -> dict[str, str]:
         return {"data": UPLOADED}
     if source.held_out != usual_share:
         fields["held_out"] = text_of(source.held_out)
-    return fields | parameter_fields(run, opening_settings(source, {}))
+    return fields | parameter_fields(run, initial_settings(source, {}))
 
 
-def parameter_fields(run: Run, opening: Mapping[str, Any]) -> dict[str, str]:
-    now, params = workable(run.source, run.settings), filled_in(run.source, run.settings)
-    # These decide what else is kept from the opening settings, so they are compared first.
-    start = workable(run.source, opening)
+def parameter_fields(run: Run, initial: Mapping[str, Any]) -> dict[str, str]:
+    now, params = applicable_settings(run.source, run.settings), params_of(run.source, run.settings)
+    # The algorithm decides what is kept from the initial settings, so it is compared first.
+    start = applicable_settings(run.source, initial)
     fields = {"algorithm": now["algorithm"]} if now["algorithm"] != start["algorithm"] else {}
-    opening = changed(opening, fields)
-    usual = {**opening, "objective": workable(run.source, opening)["objective"]}
+    initial = with_changes(initial, fields)
+    usual = {**initial, "objective": applicable_settings(run.source, initial)["objective"]}
     for name, parameter in PARAMETERS.items():
         if name != "algorithm" and parameter.applies(params) and now.get(name) != usual.get(name):
             fields[name] = text_of(now[name]) if name in now else UNSET

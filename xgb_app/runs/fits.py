@@ -23,11 +23,11 @@ SMALL_WORK = 20_000_000  # cell visits; about a second
 
 # Fits take turns round by round, and each size queues apart, so that none waits for a far larger one.
 SMALL_TURNS, LONG_TURNS, HUGE_TURNS = Semaphore(2), Semaphore(1), Semaphore(1)
-PATIENCE = 0.1  # seconds before a waiting visitor's page is attended to again
+PATIENCE = 0.1  # seconds that a visitor waits for a turn before the page is updated
 
 
 def nodes_per_round(problem: Problem) -> int:
-    """At most."""
+    """The most nodes that the trees of one round can have."""
     params = problem.params
     if params.linear:
         return problem.outputs * (len(problem.features) + 1)

@@ -30,16 +30,16 @@ def objectives_for(source: Source, algorithm: str) -> list[str]:
     return [objective for objective in OBJECTIVES[algorithm] if task_of(objective) == source.task]
 
 
-def opening_settings(source: Source, given: Mapping[str, Any]) -> Settings:
+def initial_settings(source: Source, given: Mapping[str, Any]) -> Settings:
     """What a table opens with, and over that the given values."""
     given = canonical(given, [])
     dataset = DATASETS.get(source.name or "")
     settings = dict(dataset.params if dataset else FOR_OWN_TABLES)
     settings |= {"algorithm": dataset.algorithm} if dataset else {}
-    return changed(settings, given)
+    return with_changes(settings, given)
 
 
-def changed(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
+def with_changes(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
     """The settings with new values, less whatever those rule out. None unsets a parameter."""
     unset = {name for name, value in values.items() if value is None}
     values = canonical(values, [])
@@ -54,7 +54,7 @@ def changed(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Settings:
     return {name: value for name, value in settings.items() if name not in unset} | values
 
 
-def workable(source: Source, settings: Mapping[str, Any]) -> Settings:
+def applicable_settings(source: Source, settings: Mapping[str, Any]) -> Settings:
     """The settings that apply to this table and algorithm. The others wait until they apply again."""
     values = canonical(settings, [])
     algorithm = values.setdefault("algorithm", "xgboost")
@@ -77,8 +77,8 @@ def workable(source: Source, settings: Mapping[str, Any]) -> Settings:
     return {name: value for name, value in values.items() if PARAMETERS[name].applies(params)}
 
 
-def filled_in(source: Source, settings: Mapping[str, Any]) -> Params:
-    return resolve(workable(source, settings), source.task, [])
+def params_of(source: Source, settings: Mapping[str, Any]) -> Params:
+    return resolve(applicable_settings(source, settings), source.task, [])
 
 
 def settings_of(params: Params) -> Settings:

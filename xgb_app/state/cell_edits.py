@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 from pandas.api import types
 
+from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.source import Source
-from xgb_app.state.visitor import Run
 from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, split_table
 from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.support.errors import Worded
@@ -17,10 +17,10 @@ MOST_ROWS, MOST_COLUMNS = 1000, 50
 @dataclass
 class Edits:
     original: Run
-    source: Source  # the last that the cells could be made into
+    source: Source  # the last valid table that the cells gave
     shown: pd.DataFrame  # what the editor began with; it reports its changes against this
     cells: pd.DataFrame
-    serial: int  # a new one gives the browser a new editor
+    serial: int  # a new number makes the browser start a new editor
     messages: tuple[Worded, ...] = ()
 
 
@@ -36,16 +36,16 @@ def whole_table(source: Source) -> pd.DataFrame:
     return pd.concat([part.reset_index(drop=True) for part in (source.X, source.y.rename(name))], axis=1)
 
 
-def loosened(table: pd.DataFrame) -> pd.DataFrame:
-    """In types that take whatever may be typed: a fraction among whole numbers, a new class, a blank."""
+def editable_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """The table in types that accept any edit: a fraction among whole numbers, a new class, a blank."""
 
-    def loose(column: pd.Series) -> pd.Series:
+    def editable(column: pd.Series) -> pd.Series:
         column = column.astype(object).infer_objects()
         if types.infer_dtype(column) == "boolean":
             return column.astype("boolean")
         return column.astype(float if types.is_numeric_dtype(column) else "str")
 
-    return pd.DataFrame({name: loose(column) for name, column in table.items()})
+    return pd.DataFrame({name: editable(column) for name, column in table.items()})
 
 
 def edited_source(original: Source, cells: pd.DataFrame) -> tuple[Source, tuple[Worded, ...]]:

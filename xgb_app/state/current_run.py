@@ -1,7 +1,7 @@
 """The current run: choosing it, changing it, and waiting for its fit.
 
-What chooses or changes the run never raises. If it cannot be done, the cause is shown at the top of the
-page, the run stays as it was, and the result is False. Call it from a callback, or rerun after it.
+A function that chooses or changes the run never raises. If it fails, it shows the cause at the top of the
+page, leaves the run as it was and returns False. Call it from a callback, or rerun after it.
 """
 
 from collections.abc import Mapping
@@ -10,11 +10,11 @@ from typing import Any
 
 import streamlit as st
 
+from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.fits import BUNDLED_FITS, Fit
-from xgb_app.runs.settings import Settings, changed, opening_settings, workable
+from xgb_app.runs.settings import Settings, applicable_settings, initial_settings, with_changes
 from xgb_app.runs.source import Source
-from xgb_app.state.visitor import Run, place, visit, words
-from xgb_app.widgets.notices import tell
+from xgb_app.state.visitor import message, notify, place, visitor
 from xgb_core import InputError, Trace
 from xgb_viz.steps import FIRST_SPLIT, Selection
 
@@ -24,16 +24,16 @@ MOST_STOPPED = 8
 
 
 def current_source() -> Source:
-    return visit().run.source
+    return visitor().run.source
 
 
 def current_settings() -> Settings:
     """The keywords that `xgb_core.fit` takes for this run. `trace.problem.settings` has the defaults too."""
-    return workable(visit().run.source, visit().run.settings)
+    return applicable_settings(visitor().run.source, visitor().run.settings)
 
 
 def use_dataset(name: str, params: Mapping[str, Any] | None = None) -> bool:
-    """A bundled set with its opening settings, and `params` over them."""
+    """A bundled set with its initial settings, and `params` over them."""
     try:
         return use_source(Source.bundled(name), params)
     except InputError as error:
@@ -41,9 +41,9 @@ def use_dataset(name: str, params: Mapping[str, Any] | None = None) -> bool:
 
 
 def use_source(source: Source, params: Mapping[str, Any] | None = None) -> bool:
-    """Any table with its opening settings, and `params` over them. `current_settings()` keeps those."""
+    """Any table with its initial settings, and `params` over them."""
     try:
-        run = Run(source, opening_settings(source, params or {}))
+        run = Run(source, initial_settings(source, params or {}))
         fit_of(source, run.settings)
     except InputError as error:
         return refused(error)
@@ -57,56 +57,60 @@ def use_trace(trace: Trace, title: str = "") -> None:
 
 
 def use_run(run: Run) -> None:
-    here = visit()
-    if not here.run.source.name:
-        here.own = here.run
-    here.run = run
-    here.by_algorithm.clear()
-    here.stopped.clear()
+    state = visitor()
+    if not state.run.source.name:
+        state.own_run = state.run
+    state.run = run
+    state.settings_by_algorithm.clear()
+    state.stopped_fits.clear()
     place().move(FIRST_SPLIT, Selection())
 
 
 def change_settings(**values: Any) -> bool:
-    """Refit with these values; None unsets one. An algorithm that was used before is found as it was left."""
-    here = visit()
-    source, settings = here.run.source, here.run.settings
-    here.by_algorithm[settings.get("algorithm", "xgboost")] = settings
+    """Refit with these values; None unsets one. An algorithm used before gets its settings back."""
+    state = visitor()
+    source, settings = state.run.source, state.run.settings
+    state.settings_by_algorithm[settings.get("algorithm", "xgboost")] = settings
     try:
-        settings = changed(here.by_algorithm.get(values.get("algorithm", ""), settings), values)
+        settings = with_changes(
+            state.settings_by_algorithm.get(values.get("algorithm", ""), settings), values
+        )
         fit_of(source, settings)
     except InputError as error:
         return refused(error)
-    here.run = Run(source, settings)
-    here.stopped.clear()
+    state.run = Run(source, settings)
+    state.stopped_fits.clear()
     return True
 
 
 def refused(error: InputError) -> bool:
-    tell(error.with_traceback(None))
+    notify(error.with_traceback(None))
     return False
 
 
 def current_trace() -> Trace:
-    here = visit()
-    run = here.run
+    state = visitor()
+    run = state.run
     if run.trace is None:
         try:
             run.trace = fitted(run.source, run.settings)
         except InputError as error:
             refused(error)
-            here.run = here.last_good
+            state.run = state.last_fitted_run
             st.rerun()  # so that the controls show the run that is kept
-    here.last_good = run
+    state.last_fitted_run = run
     return run.trace
 
 
 def fit_of(source: Source, settings: Mapping[str, Any]) -> Fit:
-    return (BUNDLED_FITS if source.name else visit().fits).get(source, workable(source, settings))
+    return (BUNDLED_FITS if source.name else visitor().fits).get(
+        source, applicable_settings(source, settings)
+    )
 
 
 def fitted(source: Source, settings: Mapping[str, Any]) -> Trace:
     """A cached fit, leaving out settings that do not apply. A long one shows progress and can be stopped."""
-    fit, stopped = fit_of(source, settings), visit().stopped
+    fit, stopped = fit_of(source, settings), visitor().stopped_fits
     if kept := stopped.get(fit):
         return kept
     due, panel, bar = monotonic() + QUIET_SECONDS, None, None
@@ -117,9 +121,9 @@ def fitted(source: Source, settings: Mapping[str, Any]) -> Trace:
                 panel = st.empty()
                 row = panel.container(horizontal=True, vertical_alignment="center")
                 bar = row.empty()
-                row.button(words()("fit.stop"), key=f"stop_{id(fit)}", on_click=stop, args=[fit])
-            text = words()("fit.progress", done=fit.rounds_done, rounds=fit.rounds)
-            bar.progress(fit.rounds_done / fit.rounds, text)  # also where Streamlit hears of a click
+                row.button(message("fit.stop"), key=f"stop_{id(fit)}", on_click=stop, args=[fit])
+            text = message("fit.progress", done=fit.rounds_done, rounds=fit.rounds)
+            bar.progress(fit.rounds_done / fit.rounds, text)  # Streamlit notices a click on Stop here
             due = monotonic() + PROGRESS_SECONDS
     if panel:
         panel.empty()
@@ -131,12 +135,12 @@ def fitted(source: Source, settings: Mapping[str, Any]) -> Trace:
 
 def stop(fit: Fit) -> None:
     """For this visitor only: others who wait for the same fit carry on."""
-    stopped = visit().stopped
+    stopped = visitor().stopped_fits
     stopped[fit] = None
     if len(stopped) > MOST_STOPPED:
         del stopped[next(iter(stopped))]
 
 
 def resume() -> None:
-    visit().stopped.clear()
-    visit().run = Run(visit().run.source, visit().run.settings)
+    visitor().stopped_fits.clear()
+    visitor().run = Run(visitor().run.source, visitor().run.settings)

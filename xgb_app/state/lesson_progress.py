@@ -1,23 +1,24 @@
-"""How far the visitor is in each lesson. No widget holds it, so a change of page or language keeps it."""
+"""How far the visitor is in one lesson."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-import streamlit as st
-
+from xgb_app.state.homes import InBrowser, InLink, InVisit
 from xgb_course.lessons.configured_picture import ConfiguredPicture
 from xgb_course.marking import Marking
 
 
-@dataclass
+@dataclass(slots=True)
 class Progress:
-    name: str
-    revealed: bool = False
-    given: str = ""
-    marking: Marking | None = None
-    lines: int = 1  # of the derivation
-    picture: int = 0
-    positions: dict[ConfiguredPicture, dict[str, Any]] = field(default_factory=dict)
+    name: InVisit[str]
+    revealed: InBrowser[bool] = False  # whether the prediction's answer is on show
+    given: InBrowser[str] = ""  # the visitor's answer
+    marking: InBrowser[Marking | None] = None
+    lines: InBrowser[int] = 1  # how many lines of the derivation are on show
+    picture: InLink[int] = 0
+    positions: InLink[dict[ConfiguredPicture, dict[str, Any]]] = field(
+        default_factory=dict
+    )  # of each one's controls
 
     @property
     def answered(self) -> bool:
@@ -31,15 +32,3 @@ class Progress:
         wanted = self.position(exhibit) | values
         self.positions[exhibit] = wanted if self.revealed else exhibit.before_answer(wanted)
         return self.positions[exhibit] == wanted
-
-
-def all_progress() -> dict[str, Progress]:
-    return st.session_state.setdefault("lesson_progress", {})
-
-
-def progress_in(name: str) -> Progress:
-    return all_progress().setdefault(name, Progress(name))
-
-
-def start_again(name: str) -> None:
-    del all_progress()[name]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from xgb_app.runs.source import Source
-from xgb_app.state.table_draft import Draft, Roles, without_frames
+from xgb_app.state.table_draft import Draft, Roles, without_traceback
 from xgb_core import InputError, Trace
 from xgb_core.inputs.params import task_of
 from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
@@ -15,7 +15,7 @@ from xgb_core.io.xgboost.open_model import open_model
 
 
 @dataclass
-class Opening:
+class ModelUpload:
     name: str = ""
     model: Model | InputError | None = None
     rows: str = "file"  # or "current", for the training rows of the current run
@@ -27,7 +27,7 @@ class Opening:
         try:
             self.model = read_model(content)
         except InputError as error:
-            self.model = without_frames(error)
+            self.model = without_traceback(error)
 
     def replay(self, source: Source, progress: Progress) -> None:
         X, y, weights, eval_set = source.parts
@@ -35,15 +35,15 @@ class Opening:
         try:
             self.outcome = open_model(self.model, X, y, given, weights, eval_set, progress)
         except InputError as error:
-            self.outcome = without_frames(error)
+            self.outcome = without_traceback(error)
 
 
 def as_trained(draft: Draft, model: Model) -> Draft:
-    """The model settles the task, and knew every row, and perhaps columns that we advise against."""
-    if draft.frame.empty:
+    """The table as the model saw it: its task, every row, and perhaps columns that we advise against."""
+    if draft.table.empty:
         return draft
     task = REGRESSION if task_of(model.settings["objective"]) == "regression" else CLASSIFICATION
-    others = tuple(name for name in draft.frame if name != draft.target)
+    others = tuple(name for name in draft.table if name != draft.target)
     takes_all = model.names or len(others) == model.width or draft.document.is_libsvm
     features = others if takes_all and draft.roles.features is None else draft.roles.features
     positive = draft.roles.positive if task == CLASSIFICATION else None

@@ -51,10 +51,10 @@ class Document:
                 return read_bytes(self.content, self.name, self.options)
             return read_pasted(self.content, self.name, self.options)
         except InputError as error:
-            return without_frames(error)
+            return without_traceback(error)
 
 
-def without_frames(error: InputError) -> InputError:
+def without_traceback(error: InputError) -> InputError:
     """A traceback would keep the half-read table in memory."""
     return InputError(error.code, **error.values)
 
@@ -76,32 +76,32 @@ class Draft:
     roles: Roles = Roles()
 
     @property
-    def frame(self) -> pd.DataFrame:
+    def table(self) -> pd.DataFrame:
         reading = self.document.reading
         return reading.frame if isinstance(reading, Reading) else pd.DataFrame()
 
     @cached_property
     def target(self) -> str:
-        return self.roles.target or suggest_target(self.frame)
+        return self.roles.target or suggest_target(self.table)
 
     @cached_property
     def task(self) -> str:
-        return self.roles.task or suggest_task(self.frame[self.target])
+        return self.roles.task or suggest_task(self.table[self.target])
 
     @cached_property
     def advice(self) -> list[Advice]:
-        return advise(self.frame, self.target)
+        return advise(self.table, self.target)
 
     @cached_property
     def features(self) -> list[str]:
         if self.roles.features is not None:
-            return [name for name in self.frame if name in self.roles.features]
+            return [name for name in self.table if name in self.roles.features]
         unfit = {self.target, *(each.column for each in self.advice if each.left_out)}
-        return [name for name in self.frame if name not in unfit]
+        return [name for name in self.table if name not in unfit]
 
     @property
     def held_out(self) -> float:
-        usual = USUAL_HELD_OUT if len(self.frame) >= FEW_ROWS else 0.0
+        usual = USUAL_HELD_OUT if len(self.table) >= FEW_ROWS else 0.0
         return usual if self.roles.held_out is None else self.roles.held_out
 
     @cached_property
@@ -110,9 +110,9 @@ class Draft:
             return self.document.reading
         try:
             positive = self.roles.positive
-            return split_table(self.frame, self.target, self.features, task=self.task, positive=positive)
+            return split_table(self.table, self.target, self.features, task=self.task, positive=positive)
         except InputError as error:
-            return without_frames(error)
+            return without_traceback(error)
 
     @cached_property
     def source(self) -> Source | None:
@@ -137,7 +137,7 @@ class Draft:
 
     def with_document(self, document: Document) -> "Draft":
         fresh = Draft(document)
-        if not fresh.frame.columns.equals(self.frame.columns):
+        if not fresh.table.columns.equals(self.table.columns):
             return fresh
         kept = Draft(document, self.roles)
         return Draft(document, replace(self.roles, positive=None)) if kept.source is None else kept

@@ -1,92 +1,86 @@
-"""Everything that the server keeps for one visitor. No widget holds it, so no change of page loses it."""
+"""The one object that holds a visitor's state. No widget does, so no change of page or language loses it."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
+from xgb_app.runs.chosen_run import Run, first_run
 from xgb_app.runs.fits import Fit, Fits, private_fits
-from xgb_app.runs.settings import Settings, opening_settings, settings_of
-from xgb_app.runs.source import Source
+from xgb_app.runs.settings import Settings
+from xgb_app.state import page_choices
+from xgb_app.state.homes import InBrowser, InLink, InVisit
 from xgb_core import Trace
 from xgb_core.support.errors import Worded
 from xgb_course.stage.serving import Epoch
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step
 from xgb_viz.text.words import Words
 
-FIRST_DATASET = "dosage"
 
-
-@dataclass
+@dataclass(slots=True)
 class Place:
-    """Where the visitor is in the run."""
+    """Where the visitor is in the run, and how it is displayed."""
 
-    step: Step = FIRST_SPLIT
-    selection: Selection = field(default_factory=Selection)
-    convention: Convention = Convention.LIBRARY
-    presenting: bool = False
-    epoch: Epoch = field(default_factory=Epoch)
+    step: InLink[Step] = FIRST_SPLIT
+    selection: InLink[Selection] = field(default_factory=Selection)
+    convention: InLink[Convention] = Convention.LIBRARY
+    presenting: InLink[bool] = False
+    epoch: InVisit[Epoch] = field(default_factory=Epoch)
 
     def move(self, step: Step, selection: Selection) -> None:
         self.step, self.selection = step, selection
         self.epoch.end()
 
 
-@dataclass
-class Run:
-    source: Source
-    settings: Settings  # with those that wait for another algorithm or method
-    trace: Trace | None = None  # until it is fitted
+@dataclass(slots=True)
+class Visitor:
+    language: InLink[str] = "en"
+    run: InLink[Run] = field(default_factory=first_run)
+    controls: InLink[tuple[str, ...] | None] = None  # the sidebar's controls to show; None stands for all
+    own_run: InBrowser[Run | None] = None  # on the visitor's own table, while a bundled set is on show
+    settings_by_algorithm: InBrowser[dict[str, Settings]] = field(default_factory=dict)  # for this table
 
-    @staticmethod
-    def of_trace(trace: Trace, title: str) -> "Run":
-        return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace)
-
-
-def first_run() -> Run:
-    source = Source.bundled(FIRST_DATASET)
-    return Run(source, opening_settings(source, {}))
-
-
-def browser_language() -> str:
-    return "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
-
-
-@dataclass
-class Visit:
-    language: str = field(default_factory=browser_language)
     place: Place = field(default_factory=Place)
-    run: Run = field(default_factory=first_run)
-    last_good: Run = field(default_factory=first_run)  # what a failing fit falls back on
-    own: Run | None = None  # the visitor's table, while a bundled set is on show
-    by_algorithm: dict[str, Settings] = field(default_factory=dict)  # as each was left, for this table
-    fits: Fits = field(default_factory=private_fits)
-    stopped: dict[Fit, Trace | None] = field(default_factory=dict)  # fits that the visitor cut short
-    controls: tuple[str, ...] | None = None  # those that a link chose to show; None stands for all
-    shared_controls: tuple[str, ...] = ("eta", "reg_lambda", "gamma")  # the same, for the links made here
-    messages: list[Worded] = field(default_factory=list)  # waiting to be shown
-    next_page: str | None = None
-    about_the_run: bool = True  # whether the page on show is
-    linked_step: dict[str, Any] | None = None  # what the link said of the step, until that is checked
-    arrived: bool = False  # whether the link that began the visit has been read
+    charts: page_choices.ChartChoices = field(default_factory=page_choices.ChartChoices)
+    results: page_choices.ResultsChoices = field(default_factory=page_choices.ResultsChoices)
+    row: page_choices.RowChoices = field(default_factory=page_choices.RowChoices)
+    compare: page_choices.CompareChoices = field(default_factory=page_choices.CompareChoices)
+    check: page_choices.CheckChoices = field(default_factory=page_choices.CheckChoices)
+    export: page_choices.ExportChoices = field(default_factory=page_choices.ExportChoices)
+    data: page_choices.DataChoices = field(default_factory=page_choices.DataChoices)
+    lessons: page_choices.LessonChoices = field(default_factory=page_choices.LessonChoices)
+    share: page_choices.ShareChoices = field(default_factory=page_choices.ShareChoices)
+
+    fits: InVisit[Fits] = field(default_factory=private_fits)
+    stopped_fits: InVisit[dict[Fit, Trace | None]] = field(default_factory=dict)
+    last_fitted_run: InVisit[Run] = field(default_factory=first_run)  # what a failing fit falls back on
+    pending_notices: InVisit[list[Worded]] = field(default_factory=list)
+    next_page: InVisit[str | None] = None
+    page_shows_run: InVisit[bool] = True  # every page does but Lessons
+    link_is_read: InVisit[bool] = False
+    linked_step: InVisit[dict[str, Any] | None] = None  # the link's fields of `Step`, until they are checked
 
 
-def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-    return st.session_state["visit"]
-
-
-def words() -> Words:
-    return Words(visit().language)
+def visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        is_chinese = (st.context.locale or "").lower().startswith("zh")
+        st.session_state["visitor"] = Visitor("zh" if is_chinese else "en")
+    return st.session_state["visitor"]
 
 
 def place() -> Place:
-    return visit().place
+    return visitor().place
 
 
-def open_step(step: Step, selection: Selection = Selection()) -> None:  # noqa: B008 (a tuple)
-    """Go to Step through, at this step. It works from a page, a fragment or a callback."""
-    place().move(step, selection)
-    visit().next_page = "step.py"
-    st.rerun()
+def words() -> Words:
+    return Words(visitor().language)
+
+
+def message(key: str, /, **values: Any) -> str:
+    """An entry of the message catalogue, in the visitor's language."""
+    return words()(key, **values)
+
+
+def notify(notice: Worded) -> None:
+    """Show a notice or an error at the top of the page that is drawn next."""
+    visitor().pending_notices.append(notice)

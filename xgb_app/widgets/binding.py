@@ -1,9 +1,13 @@
-"""Keywords for widgets that show a value which is kept elsewhere, and report a change to it."""
+"""Keywords that tie a widget to a value in the visitor's state. Only this module touches widgets' keys."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
+
+Keywords = dict[str, Any]
+Change = Callable[[Any], object]
 
 
 def widget_value(key: str) -> Any:
@@ -11,14 +15,25 @@ def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 
 
-def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+def bound(key: str, value: Any, change: Change) -> Keywords:
+    """The widget shows `value`, and calls `change` with a new one."""
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 
-def one_of(
-    key: str, titles: Mapping[Any, str], value: Any, change: Callable[[Any], object]
-) -> dict[str, Any]:
+def bound_field(group: object, name: str, key: str = "") -> Keywords:
+    return bound(key or name, getattr(group, name), partial(setattr, group, name))
+
+
+def bound_entry(key: str, entries: MutableMapping[Any, Any], name: Any, default: Any = None) -> Keywords:
+    return bound(key, entries.get(name, default), partial(entries.__setitem__, name))
+
+
+def titled(titles: Mapping[Any, str]) -> Keywords:
+    return {"options": list(titles), "format_func": titles.__getitem__}
+
+
+def one_of(key: str, titles: Mapping[Any, str], value: Any, change: Change) -> Keywords:
     """For a select box or radio buttons, which the browser reports by title.
 
     Just after a change of language it may report an old title, and then the new one. Neither is a choice.
@@ -30,4 +45,4 @@ def one_of(
             value = new
             change(new)
 
-    return {"options": list(titles), "format_func": titles.__getitem__, **bound(key, value, reported)}
+    return titled(titles) | bound(key, value, reported)

@@ -1,137 +1,124 @@
-"""Controls whose choices outlive a change of page, language or run, and what surrounds a view."""
+"""Controls for the choices on a page. Each takes a group of the visitor's state and the name of a field."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.widgets.binding import bound, one_of
-from xgb_app.widgets.notices import inert
-from xgb_core import InputError, Trace
-from xgb_core.io.tables.csv_writer import csv_bytes
+from xgb_app.state.visitor import message, visitor
+from xgb_app.widgets.binding import bound, one_of, titled
+from xgb_app.widgets.notices import escaped
+from xgb_core import Trace
+from xgb_viz.results.single_trees import strongest_columns
 from xgb_viz.text.phrases import class_name
 
 Option = TypeVar("Option")
+NO_FEATURE = -1
 
 
-def choices() -> dict[str, Any]:
-    return st.session_state.setdefault("results_choices", {})
+def toolbar(alignment: Any = "bottom") -> Any:
+    return st.container(horizontal=True, vertical_alignment=alignment)
 
 
-def keeper(name: str) -> Callable[[Any], None]:
-    return lambda new: choices().update({name: new})
+def titles_from(section: str, options: Iterable[Option]) -> dict[Option, str]:
+    """Each option with its entry in a section of the message catalogue."""
+    return {option: message(f"{section}.{option}") for option in options}
 
 
-def kept(name: str, value: Any) -> dict[str, Any]:
-    """Keywords for a widget that shows `value` and files a new one under `name`."""
-    return bound(name, value, keeper(name))
+def segments(label: str, titles: Mapping[Any, str], **keywords: Any) -> Any:
+    """A row of buttons of which one is always pressed. The label is for screen readers, unless asked for."""
+    keywords = {"label_visibility": "collapsed", **titled(titles), **keywords}
+    return st.segmented_control(label, required=True, **keywords)
 
 
-def chosen(name: str, options: Mapping[Option, str], default: Any) -> Option:
+def chosen(group: object, name: str, options: Mapping[Option, str], default: Any) -> Option:
     """What was chosen last, if this run still offers it."""
-    return next(value for value in (choices().get(name, default), default, *options) if value in options)
+    return next(value for value in (getattr(group, name), default, *options) if value in options)
 
 
-def switch(name: str, label: str, options: Mapping[Option, str], default: Any = None) -> Option:
-    value = chosen(name, options, default)
+def switch(
+    group: object, name: str, label: str, options: Mapping[Option, str], default: Any = None
+) -> Option:
+    value = chosen(group, name, options, default)
     if len(options) > 1:
-        titles = {option: inert(title) for option, title in options.items()}
-        st.segmented_control(
-            label,
-            list(options),
-            format_func=titles.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **kept(name, value),
-        )
+        titles = {option: escaped(title) for option, title in options.items()}
+        segments(label, titles, **bound(name, value, partial(setattr, group, name)))
     return value
 
 
-def tabs(name: str, views: Mapping[str, Option]) -> Option:
-    """Unlike `st.tabs`, it stays on its view when the language changes. Only that view is drawn."""
-    return views[switch(name, words()("results.view"), {view: words()(f"{name}.{view}") for view in views})]
+def tabs(group: object, key: str, views: Mapping[str, Option], label: str = "results.view") -> Option:
+    """Unlike `st.tabs`, it stays on its view when the language changes, and only that view is drawn.
+
+    `key` names the titles' section of the catalogue, and ends in the name of the field: "results.tab".
+    """
+    name, titles = key.rpartition(".")[2], titles_from(key, views)
+    value = chosen(group, name, titles, None)
+    segments(message(label), titles, **bound(key, value, partial(setattr, group, name)))
+    return views[value]
 
 
 def select(
-    name: str, label: str, options: Mapping[Option, str], default: Any = None, width: int = 220
+    group: object, name: str, label: str, options: Mapping[Option, str], default: Any = None, width: int = 220
 ) -> Option:
-    value = chosen(name, options, default)
-    st.selectbox(label, width=width, **one_of(name, options, value, keeper(name)))
+    value = chosen(group, name, options, default)
+    st.selectbox(label, width=width, **one_of(name, options, value, partial(setattr, group, name)))
     return value
 
 
-def whole_number(name: str, label: str, most: int) -> int:
+def whole_number(group: object, name: str, label: str, most: int) -> int:
     """From 1 to `most`."""
-    value: int = min(choices().get(name) or 1, most)
-    st.number_input(label, 1, most, width=150, **kept(name, value))
+    value: int = min(getattr(group, name), most)
+    st.number_input(label, 1, most, width=150, **bound(name, value, partial(setattr, group, name)))
     return value
-
-
-def headline() -> Any:
-    return st.container(horizontal=True, vertical_alignment="center")
-
-
-def toolbar() -> Any:
-    return st.container(horizontal=True, vertical_alignment="bottom")
 
 
 def round_slider(total: int) -> int:
     """How many rounds to use. Left at the end, it stays at the end of any run."""
-    rounds: int = min(choices().get("rounds", total), total)
-
-    def move(new: int) -> None:
-        choices()["rounds"] = new
-        if new == total:
-            del choices()["rounds"]
-
+    charts, label = visitor().charts, message("results.after_round")
+    rounds = total if charts.rounds is None else min(charts.rounds, total)
     if total:
         with st.container(key="round_slider", horizontal=True, vertical_alignment="center"):
-            st.markdown(words()("results.after_round"), width="content")
-            label = words()("results.after_round")
-            st.slider(label, 0, total, label_visibility="collapsed", **bound("rounds", rounds, move))
+            st.markdown(label, width="content")
+            keywords = bound(
+                "rounds", rounds, lambda new: setattr(charts, "rounds", new if new < total else None)
+            )
+            st.slider(label, 0, total, label_visibility="collapsed", **keywords)
     return rounds
 
 
 def metric_choice(metrics: list[str]) -> str:
-    titles = {metric: f"{words()(f'results.metric.{metric}')} ({metric})" for metric in metrics}
-    return select("metric", words()("results.metric_label"), titles, width=280)
+    titles = {metric: f"{message(f'results.metric.{metric}')} ({metric})" for metric in metrics}
+    return select(visitor().charts, "metric", message("results.metric_label"), titles, width=280)
 
 
-def part_names(trace: Trace) -> dict[int, str]:
-    held_out = words()("results.held_out_rows")
-    names = {part: held_out + f" {part}" * (part > 1) for part in range(1, len(trace.problem.parts))}
-    return {0: words()("results.training_rows")} | names
-
-
-def class_choice(trace: Trace, default: int = 0, name: str = "class") -> int:
+def class_choice(trace: Trace, group: object = None, name: str = "class_index", default: int = 0) -> int:
     """Which output to show, where each class has its own."""
     if trace.problem.outputs == 1:
         return 0
     titles = {k: class_name(trace, k) for k in range(trace.problem.outputs)}
-    return select(name, words()("results.class"), titles, default, width=170)
+    return select(group or visitor().charts, name, message("results.class"), titles, default, width=170)
 
 
-def download(name: str, table: Callable[[], pd.DataFrame]) -> None:
-    """The table is made only on a click, and then outside the page's run, so it must not call `words()`."""
-    st.download_button(
-        words()(f"results.download.{name}"),
-        lambda: csv_bytes(table()),
-        f"{name}.csv",
-        "text/csv",
-        key=f"download_{name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+def part_names(trace: Trace) -> dict[int, str]:
+    held_out = message("results.held_out_rows")
+    names = {part: held_out + f" {part}" * (part > 1) for part in range(1, len(trace.problem.parts))}
+    return {0: message("results.training_rows")} | names
 
 
-@contextmanager
-def or_why_not() -> Iterator[None]:
-    """A view that does not apply gives way to the reason, and the rest of the page carries on."""
-    try:
-        yield
-    except InputError as error:
-        st.info(inert(error.worded(words().language)))
+def feature_choice(trace: Trace) -> tuple[int, ...]:
+    """One feature for a curve, or two for a surface. They are kept by name, and lapse with their table."""
+    charts, features = visitor().charts, trace.problem.features
+    if len(features) == 1:
+        return (0,)
+    first, second = (features[column] for column in strongest_columns(trace))
+    x = select(charts, "x_feature", message("results.across"), {name: name for name in features}, first)
+    others: dict[str | int, str] = {name: name for name in features if name != x}
+    others[NO_FEATURE] = message("results.curve_only")
+    y = select(charts, "y_feature", message("results.up"), others, first if x == second else second)
+    return tuple(features.index(name) for name in (x, y) if name != NO_FEATURE)
+
+
+def note_on_other_features(trace: Trace, columns: tuple[int, ...]) -> None:
+    if len(trace.problem.features) > len(columns):
+        st.caption(message("results.others_at_median"))

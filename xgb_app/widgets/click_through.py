@@ -2,16 +2,28 @@
 
 import streamlit as st
 
-from xgb_app.state.visitor import open_step, place, visit, words
-from xgb_app.widgets.choosers import choices
+from xgb_app.state.visitor import message, place, visitor
 from xgb_app.widgets.components import OnOpen, picture
 from xgb_core import Trace
 from xgb_core.tree import Node, Tree
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step
-from xgb_viz.steps import Opened, Selection, Stage, Step
+from xgb_viz.steps import Opened, Selection, Stage, Step, searched
 from xgb_viz.trees.diagram import DiagramOptions, tree_svg
+
+
+def open_step(step: Step, selection: Selection = Selection()) -> None:  # noqa: B008 (a tuple)
+    """Go to Step through, at this step. It works from a page, a fragment or a callback."""
+    place().move(step, selection)
+    visitor().next_page = "step.py"
+    st.rerun()
+
+
+def open_node(tree: Tree, node: int) -> None:
+    index, k = tree.round.index, tree.class_index
+    stage, at = (Stage.SPLIT, node) if node in searched(tree.trace, index, k) else (Stage.LEAVES, 0)
+    open_step(Step(index, k, stage, at), Selection(node=node))
 
 
 def step_after(trace: Trace, rounds: int) -> Step:
@@ -30,33 +42,33 @@ def open_number(trace: Trace, action: Json, row: int | None = None) -> None:
     open_step(step, Selection(row=row, opened=opened))
 
 
-def opener(trace: Trace, row: int | None = None) -> OnOpen:
+def step_opener(trace: Trace, row: int | None = None) -> OnOpen:
     return lambda action: open_number(trace, action, row)
 
 
 def step_button(trace: Trace, rounds: int) -> None:
     """What a click on a curve does, for those who use the keyboard."""
     st.button(
-        words()("results.open_round"), "open_round", on_click=open_step, args=[step_after(trace, rounds)]
+        message("results.open_round"), "open_round", on_click=open_step, args=[step_after(trace, rounds)]
     )
 
 
-def follow(part: int, row: int) -> None:
-    choices().update({"row_part": part, "row_number": row + 1, "row.tab": "sum"})
-    visit().next_page = "row.py"
-    st.rerun()
+def row_follower(part: int) -> OnOpen:
+    def follow(action: Json) -> None:
+        row = visitor().row
+        row.row_part, row.row_number, row.tab = part, action["row"] + 1, "sum"
+        visitor().next_page = "row.py"
+        st.rerun()
+
+    return follow
 
 
-def follower(part: int) -> OnOpen:
-    return lambda action: follow(part, action["row"])
+def highlighted_tree(tree: Tree, nodes: list[Node], key: str, height: int, on_open: OnOpen) -> None:
+    """A tree with some nodes highlighted. `on_open` gets the step of the node that is clicked."""
 
-
-def lit_tree(tree: Tree, lit: list[Node], key: str, height: int, on_open: OnOpen) -> None:
-    """A tree with some nodes lit. `on_open` gets the step of the node that is clicked."""
-
-    def open_node(action: Json) -> None:
+    def clicked(action: Json) -> None:
         node = Node(tree, action["node"])
         on_open({"step": split_step(node) if node.children else leaf_step(node)})
 
-    look = DiagramOptions(("gain",), pruned=False, language=words().language, convention=place().convention)
-    picture(tree_svg(tree, look, [node.id for node in lit]), key, height, open_node)
+    look = DiagramOptions(("gain",), pruned=False, language=visitor().language, convention=place().convention)
+    picture(tree_svg(tree, look, [node.id for node in nodes]), key, height, clicked)

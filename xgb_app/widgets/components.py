@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from xgb_app.widgets.binding import widget_value
 from xgb_core.support.assets import asset
 from xgb_viz.charts.figure import Json
 
@@ -22,7 +23,7 @@ def component(name: str, *scripts: str) -> Any:
 
 def chart(figure: Json, key: str, height: float = 320, on_open: OnOpen | None = None) -> None:
     """Draw a chart. `on_open` gets `{what the trace opens: customdata or [x, y]}`."""
-    show({"figure": figure, "height": height}, key, on_open)
+    draw_picture({"figure": figure, "height": height}, key, on_open)
 
 
 def picture(markup: str, key: str, height: int | None = None, on_open: OnOpen | None = None) -> None:
@@ -30,12 +31,12 @@ def picture(markup: str, key: str, height: int | None = None, on_open: OnOpen | 
 
     `on_open` gets the JSON in the `data-open` attribute of whatever is clicked.
     """
-    show({"markup": str(markup), "height": height}, key, on_open)
+    draw_picture({"markup": str(markup), "height": height}, key, on_open)
 
 
-def show(data: Json, key: str, on_open: OnOpen | None) -> None:
+def draw_picture(data: Json, key: str, on_open: OnOpen | None) -> None:
     def opened() -> None:
-        if on_open and (action := st.session_state[key].get("open")):
+        if on_open and (action := widget_value(key).get("open")):
             on_open(action)
 
     draw = component("picture", "pictures.css", "results.css", "pictures.js", "picture_component.js")

@@ -1,31 +1,31 @@
-"""Download buttons, and the cards that hold them."""
+"""Download buttons. A file is made after the click, outside the page's run, where there is no `visitor()`."""
 
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from xgb_app.state.current_run import current_source
-from xgb_app.state.visitor import words
+from xgb_app.state.visitor import message
+from xgb_core.io.tables.csv_writer import csv_bytes
+
+Content = Callable[[], bytes | str] | bytes
 
 
-def download(label: str, make: Callable[[], bytes | str], name: str, key: str, enabled: bool = True) -> None:
-    """`name` follows that of the data. A download that fails cannot say why, so check it beforehand."""
+def download(label: str, make: Content, name: str, key: str, mime: str | None = None, **look: Any) -> None:
+    """A download that fails cannot say why, so check beforehand that it can be made."""
+    look = {"icon": ":material/download:"} | look
+    st.download_button(label, make, name, mime, f"download_{key}", on_click="ignore", **look)
+
+
+def run_download(label: str, make: Content, ending: str, key: str, **look: Any) -> None:
+    """A file that is named after the current run's data."""
     source = current_source()
-    stem = source.name or PurePath(source.title).stem or "run"
-    st.download_button(
-        label,
-        make,
-        stem + name,
-        key=f"download_{key}",
-        on_click="ignore",
-        icon=":material/download:",
-        disabled=not enabled,
-    )
+    download(label, make, (source.name or PurePath(source.title).stem or "run") + ending, key, **look)
 
 
-def card_heading(name: str, **values: Any) -> None:
-    say = words()
-    st.markdown(f"**{say(f'export.{name}.title')}**")
-    st.caption(say(f"export.{name}.about", **values))
+def csv_download(name: str, table: Callable[[], pd.DataFrame]) -> None:
+    label = message(f"results.download.{name}")
+    download(label, lambda: csv_bytes(table()), f"{name}.csv", name, "text/csv", type="tertiary")

@@ -1,18 +1,20 @@
 """Errors and notices on the page, in the visitor's language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
-from xgb_app.state.visitor import visit, words
-from xgb_core import InputError
+from xgb_app.state.visitor import visitor
+from xgb_core import InputError, Trace
 from xgb_core.support.errors import Worded
 
 WORD_JOINER = "\u2060"  # has no width, and allows no line break
 
 
-def inert(text: object) -> str:
+def escaped(text: object) -> str:
     """Text that Streamlit's Markdown shows as it is: no link, image, formula, colour or emoji."""
     plain = re.sub(r"\s+", " ", str(text)).strip()
     # Addresses, :directives: and arrows are found after escapes are read, so those are also broken up.
@@ -20,23 +22,41 @@ def inert(text: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", plain)
 
 
+def worded(notice: Worded) -> str:
+    """A notice or an error as Markdown, in the visitor's language."""
+    return escaped(notice.worded(visitor().language))
+
+
 def show_notices(notices: Iterable[Worded]) -> None:
     """Each `Notice` or `InputError` once."""
-    for text, notice in {notice.worded(words().language): notice for notice in notices}.items():
+    for text, notice in {worded(notice): notice for notice in notices}.items():
         if isinstance(notice, InputError):
-            st.error(inert(text), icon=":material/error:")
+            st.error(text, icon=":material/error:")
         else:
-            st.info(inert(text), icon=":material/info:")
+            st.info(text, icon=":material/info:")
 
 
-def tell(message: Worded) -> None:
-    """Show a message at the top of the page that is drawn next. For callbacks."""
-    visit().messages.append(message)
+def show_pending_notices() -> None:
+    show_notices(visitor().pending_notices)
+    visitor().pending_notices.clear()
 
 
-def show_told() -> None:
-    show_notices(visit().messages)
-    visit().messages.clear()
+@contextmanager
+def or_show_reason(**look: Any) -> Iterator[None]:
+    """A view that does not apply gives way to the reason, and the rest of the page carries on."""
+    try:
+        yield
+    except InputError as error:
+        st.info(worded(error), **look)
+
+
+def refusal_of(check: Callable[[Trace], None], trace: Trace) -> str | None:
+    """The reason that a check gives against this run, if any."""
+    try:
+        check(trace)
+    except InputError as error:
+        return worded(error)
+    return None
 
 
 def show_failure(error: Exception) -> bool:

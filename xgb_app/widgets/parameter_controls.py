@@ -8,11 +8,13 @@ import streamlit as st
 
 from xgb_app.runs.settings import algorithms_for, objectives_for
 from xgb_app.runs.source import Source
-from xgb_app.state.visitor import words
+from xgb_app.state.visitor import message
 from xgb_app.widgets.binding import bound, one_of
 from xgb_core.inputs.params import PARAMETERS, Params
 
 IN_VIEW = ("n_estimators", "max_depth", "eta", "reg_lambda", "gamma")
+FOLDED = tuple(name for name in PARAMETERS if name not in ("algorithm", *IN_VIEW))
+CONTROLS = ("data", "algorithm", *IN_VIEW, *FOLDED, "gain")  # all that the sidebar has
 SHARES = [tenths / 10 for tenths in range(1, 11)]
 # The stops of the sliders. A parameter whose scale depends on the data is typed instead.
 STOPS: dict[str, list[Any]] = {
@@ -35,16 +37,16 @@ def applies(name: str, source: Source, params: Params) -> bool:
 
 
 def label_of(name: str) -> str:
-    return f"{words()(f'parameter.{name}.label')} {PARAMETERS[name].symbol} `{name}`"
+    return f"{message(f'parameter.{name}.label')} {PARAMETERS[name].symbol} `{name}`"
 
 
 def control(name: str, source: Source, params: Params, change: Callable[..., object]) -> None:
     """`change` is called with the new value as a keyword."""
-    say, parameter, value = words(), PARAMETERS[name], getattr(params, name)
-    label = say("parameter.algorithm.label") if name == "algorithm" else label_of(name)
+    parameter, value = PARAMETERS[name], getattr(params, name)
+    label = message("parameter.algorithm.label") if name == "algorithm" else label_of(name)
     if isinstance(value, tuple):  # several metrics, of which the last decides; or a base score per class
         value = value[-1] if parameter.choices else None
-    key, about = f"set_{name}", say(f"parameter.{name}.help")
+    key, about = f"set_{name}", message(f"parameter.{name}.help")
 
     def changed(new: Any) -> None:
         change(**{name: new})
@@ -61,7 +63,7 @@ def control(name: str, source: Source, params: Params, change: Callable[..., obj
             parameter.kind(end) if isfinite(end) else None for end in (parameter.low, parameter.high)
         )
         if name == "base_score":
-            common |= {"value": None, "placeholder": say("sidebar.estimated")}
+            common |= {"value": None, "placeholder": message("sidebar.estimated")}
         step = parameter.kind(0.1 if name == "base_score" else 1)
         form = "%g" if parameter.kind is float else None
         st.number_input(label, low, high, step=step, format=form, **common)
@@ -78,4 +80,4 @@ def choices_for(name: str, source: Source, params: Params) -> list[str]:
 
 def choice_title(name: str, choice: str) -> str:
     """Algorithms have names in each language. Other choices are written as xgboost writes them."""
-    return words()(f"parameter.algorithm.{choice}") if name == "algorithm" else choice
+    return message(f"parameter.algorithm.{choice}") if name == "algorithm" else choice

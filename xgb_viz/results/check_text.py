@@ -12,19 +12,19 @@ from xgb_viz.text.words import Words
 DIGITS = 7  # all that float32 has
 
 
-def verdict(report: Report, say: Words) -> str:
+def verdict(report: Report, words: Words) -> str:
     """Empty where nothing is promised."""
-    return "" if report.passed is None else say("check.passed" if report.passed else "check.failed")
+    return "" if report.passed is None else words("check.passed" if report.passed else "check.failed")
 
 
-def promise(report: Report, say: Words) -> tuple[str, str]:
+def promise(report: Report, words: Words) -> tuple[str, str]:
     """What is promised, and why."""
-    return say(f"check.promise.{report.promise}", version=report.version), say(
+    return words(f"check.promise.{report.promise}", version=report.version), words(
         f"check.ground.{report.ground}"
     )
 
 
-def counts(report: Report, say: Words) -> Iterator[tuple[str, str]]:
+def counts(report: Report, words: Words) -> Iterator[tuple[str, str]]:
     """Only those that the promise speaks of."""
     found = {
         "nodes": (report.agreeing, len(report.pairs)),
@@ -33,38 +33,40 @@ def counts(report: Report, say: Words) -> Iterator[tuple[str, str]]:
     }
     promised = {Promise.STRICT: tuple(found), Promise.TIE_PROOF: ("nodes",), Promise.PREDICTIONS: ("rows",)}
     for name in promised.get(report.promise, ()):
-        yield say(f"check.{name}"), say("check.count", agreeing=found[name][0], total=found[name][1])
+        yield words(f"check.{name}"), words("check.count", agreeing=found[name][0], total=found[name][1])
 
 
-def findings(trace: Trace, report: Report, say: Words) -> Iterator[str]:
+def findings(trace: Trace, report: Report, words: Words) -> Iterator[str]:
     if report.metrics:
         ours, theirs = (numeral(value, DIGITS - 1) for value in report.metrics)
-        yield say("check.metric", metric=trace.params.eval_metric[-1], ours=ours, theirs=theirs)
+        yield words("check.metric", metric=trace.params.eval_metric[-1], ours=ours, theirs=theirs)
     if report.base_scores and report.passed is False and not report.starts_agree:
         ours, theirs = (", ".join(map(cell_numeral, scores)) for scores in report.base_scores)
-        yield say("check.other_start", ours=ours, theirs=theirs)
+        yield words("check.other_start", ours=ours, theirs=theirs)
     if pair := report.first_difference:
-        tree = tree_title(trace.rounds[pair.round].trees[pair.class_index], say)
-        sides = {"ours": node_text(pair.ours, say), "theirs": node_text(pair.theirs, say)}
-        yield say(
-            "check.difference", tree=tree, node=pair.node, fault=say(f"check.fault.{pair.fault}"), **sides
+        tree = tree_title(trace.rounds[pair.round].trees[pair.class_index], words)
+        sides = {"ours": node_text(pair.ours, words), "theirs": node_text(pair.theirs, words)}
+        yield words(
+            "check.difference", tree=tree, node=pair.node, fault=words(f"check.fault.{pair.fault}"), **sides
         )
     if report.only_ties:
-        yield say("check.only_ties")
+        yield words("check.only_ties")
 
 
-def node_text(node: Figures | None, say: Words) -> str:
-    test, figures = node_parts(node, say)
-    return say("check.node", test=test, figures=figures) if figures else test
+def node_text(node: Figures | None, words: Words) -> str:
+    test, figures = node_parts(node, words)
+    return words("check.node", test=test, figures=figures) if figures else test
 
 
-def node_parts(node: Figures | None, say: Words) -> tuple[str, str]:
+def node_parts(node: Figures | None, words: Words) -> tuple[str, str]:
     """What the node does, and its figures."""
     if node is None:
-        return say("check.absent"), ""
+        return words("check.absent"), ""
     split, cover = node.split, numeral(node.cover, DIGITS)
     if split is None:
-        return say("check.leaf"), say("check.leaf_figures", value=numeral(node.value, DIGITS), cover=cover)
+        return words("check.leaf"), words(
+            "check.leaf_figures", value=numeral(node.value, DIGITS), cover=cover
+        )
     key = "check.split_left" if split.missing_left else "check.split_right"
-    test = say(key, feature=split.feature, threshold=cell_numeral(split.threshold))
-    return test, say("check.split_figures", gain=numeral(split.gain, DIGITS), cover=cover)
+    test = words(key, feature=split.feature, threshold=cell_numeral(split.threshold))
+    return test, words("check.split_figures", gain=numeral(split.gain, DIGITS), cover=cover)

@@ -13,10 +13,10 @@ import pytest
 import xgb_core
 from xgb_app.links.read_link import MOST_WORK
 from xgb_app.links.table_field import packed, unpacked
+from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.fits import BUNDLED_FITS, Fit
-from xgb_app.runs.settings import opening_settings
+from xgb_app.runs.settings import initial_settings
 from xgb_app.runs.source import Source
-from xgb_app.state.visitor import Run
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_viz.steps import FIRST_SPLIT, Convention, Opened, Selection, Stage, Step
 
@@ -82,20 +82,20 @@ def follow(open_page):
 @pytest.mark.parametrize("query", VERSION_0_1, ids=lambda query: query[:20])
 def test_a_link_of_this_version_opens_to_its_place_and_is_written_again(follow, query):
     app, (params, place) = follow(query), VERSION_0_1[query]
-    visit = app.session_state["visit"]
-    assert {name: getattr(visit.run.trace.problem.settings, name) for name in params} == params
-    assert {name: getattr(visit.place, name) for name in place} == place
-    assert visit.language == query[-2:]
+    visitor = app.session_state["visitor"]
+    assert {name: getattr(visitor.run.trace.problem.settings, name) for name in params} == params
+    assert {name: getattr(visitor.place, name) for name in place} == place
+    assert visitor.language == query[-2:]
     assert "link" not in notices(app) and "链接" not in notices(app)
     assert shared_query(app).partition("&")[2] == query.partition("&")[2]
 
 
 def test_the_bundled_sets_open_as_they_did_for_links_of_this_version():
     """A link leaves out what its data set opens with, so changing that would change every such link."""
-    kept = json.loads(Path(__file__).with_name("openings-0.1.json").read_text("utf-8"))
-    for name, opening in kept.items():
+    kept = json.loads(Path(__file__).with_name("initial-settings-0.1.json").read_text("utf-8"))
+    for name, initial in kept.items():
         source = Source.bundled(name)
-        assert {"held_out": source.held_out, **opening_settings(source, {})} == opening, name
+        assert {"held_out": source.held_out, **initial_settings(source, {})} == initial, name
 
 
 def test_a_typed_table_of_this_version_comes_back_whole():
@@ -143,7 +143,7 @@ def test_a_damaged_or_oversized_table_is_refused(text):
 
 
 @pytest.mark.parametrize(
-    ("query", "said", "depth"),
+    ("query", "notice", "depth"),
     [
         ("data=nothing&max_depth=5", "No bundled data set", 2),
         ("data=uploaded", "saved run", 2),
@@ -165,11 +165,11 @@ def test_a_damaged_or_oversized_table_is_refused(text):
         ("candidate=5&open=candidate", "nothing is selected", 2),
     ],
 )
-def test_a_damaged_link_gives_a_notice_and_a_working_page(follow, query, said, depth):
+def test_a_damaged_link_gives_a_notice_and_a_working_page(follow, query, notice, depth):
     app = follow(query)
-    assert said in notices(app)
-    assert app.session_state["visit"].run.trace.params.max_depth == depth
-    assert said not in notices(app.run())
+    assert notice in notices(app)
+    assert app.session_state["visitor"].run.trace.params.max_depth == depth
+    assert notice not in notices(app.run())
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -186,7 +186,7 @@ def test_any_mixture_of_fields_gives_a_working_page(open_page, seed):
     chosen = dict(draw.sample(sorted(fields.items()), 8))
     assert (
         open_page(data=draw.choice(["dosage", "iris", "fifteen_rows"]), **chosen)
-        .session_state["visit"]
+        .session_state["visitor"]
         .run.trace
     )
 
@@ -203,8 +203,8 @@ def test_a_link_may_ask_for_the_library_s_defaults_or_for_many_rounds(name):
 
 def test_a_teacher_chooses_the_controls_that_a_link_shows(follow):
     teacher = follow("data=sine")
-    teacher.session_state["share_limit"] = True
-    teacher.session_state["visit"].shared_controls = ("eta", "subsample")
+    share = teacher.session_state["visitor"].share
+    share.limit_controls, share.controls = True, ["eta", "subsample"]
     student = follow(shared_query(teacher))
     assert [widget.key for widget in student.sidebar if getattr(widget, "key", None)] == [
         "set_eta",
@@ -216,7 +216,7 @@ def test_a_teacher_chooses_the_controls_that_a_link_shows(follow):
 
 def test_an_uploaded_table_stays_with_its_visitor(follow):
     app, shared_before = follow(""), set(BUNDLED_FITS.kept)
-    app.session_state["visit"].run = Run(replace(TYPED, uploaded=True), {"n_estimators": 2})
+    app.session_state["visitor"].run = Run(replace(TYPED, uploaded=True), {"n_estimators": 2})
     app.session_state["share"] = True
     assert "Save the run" in notices(app.run())
     assert app.selectbox(key="set_data").options[0] == "Trial"

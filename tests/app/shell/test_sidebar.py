@@ -4,14 +4,14 @@ import pandas as pd
 import pytest
 
 import xgb_core
-from xgb_app.shell.sidebar import CONTROLS
+from xgb_app.widgets.parameter_controls import CONTROLS
 from xgb_core.support.assets import app_folder
 from xgb_core.support.limits import MAX_FILE_BYTES
 from xgb_viz.steps import Convention, Stage, Step
 
 
 def trace_of(app):
-    return app.session_state["visit"].run.trace
+    return app.session_state["visitor"].run.trace
 
 
 def shown(block):
@@ -32,7 +32,7 @@ def test_a_control_refits_and_keeps_the_place(open_page, sound):
     app = open_page(round=2, stage="leaves")
     sound(app.number_input(key="set_reg_lambda").set_value(1.0).run())
     assert trace_of(app).rounds[0].trees[0].root.split.gain == pytest.approx(62.49, abs=0.01)  # StatQuest's
-    assert app.session_state["visit"].place.step == Step(1, 0, Stage.LEAVES)
+    assert app.session_state["visitor"].place.step == Step(1, 0, Stage.LEAVES)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_changing_language_or_page_loses_nothing(open_page, sound):
     assert app.selectbox(key="set_data").label == "数据集"
     assert not set(CONTROLS) & set(shown(sound(app.switch_page("lessons.py").run()).sidebar))
     sound(app.switch_page("step.py").run())
-    place = app.session_state["visit"].place
+    place = app.session_state["visitor"].place
     assert (trace_of(app), place.step.round, place.convention) == (before, 2, Convention.PAPER)
     assert app.select_slider(key="set_max_depth").value == 4
 

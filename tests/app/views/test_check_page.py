@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from tests.app.driving import run_of, said
+from tests.app.driving import page_text, run_of
 
 xgboost = pytest.importorskip("xgboost")
 
@@ -39,12 +39,17 @@ def test_it_counts_the_nodes_that_its_own_script_grows(open_page, language, data
 
 @pytest.mark.parametrize(("language", "fault"), [("en", "node 0. Other gain"), ("zh", "节点 0，增益不同")])
 def test_another_lambda_fails_at_the_first_gain(open_page, sound, language, fault):
-    app = open_page("check", language, data="dosage", reg_lambda=0).toggle(key="spoil").set_value(True).run()
-    assert (len(app.success), len(app.error)) == (0, 1) and fault in said(app)
+    app = (
+        open_page("check", language, data="dosage", reg_lambda=0)
+        .toggle(key="other_lambda")
+        .set_value(True)
+        .run()
+    )
+    assert (len(app.success), len(app.error)) == (0, 1) and fault in page_text(app)
     # StatQuest works this root out for both: 120.33 with λ = 0, and 62.49 with λ = 1.
-    for text in (said(app), markup(app)[1]):
+    for text in (page_text(app), markup(app)[1]):
         assert "120.333" in text and "62.487" in text
-    assert PASSED[language] in said(sound(app.toggle(key="spoil").set_value(False).run()))
+    assert PASSED[language] in page_text(sound(app.toggle(key="other_lambda").set_value(False).run()))
 
 
 def test_any_tree_can_be_listed(open_page):
@@ -66,23 +71,23 @@ def test_any_tree_can_be_listed(open_page):
     ],
 )
 def test_it_says_which_promise_applies(open_page, language, link, passes, reasons):
-    text = said(open_page("check", language, data="moons", n_estimators=1, **link))
+    text = page_text(open_page("check", language, data="moons", n_estimators=1, **link))
     assert (PASSED[language] in text, reasons[language == "zh"] in text) == (passes, True)
 
 
-@pytest.mark.parametrize(("language", "told"), [("en", "not installed"), ("zh", "尚未安装")])
-def test_without_the_library_it_says_how_to_install_it(open_page, monkeypatch, language, told):
+@pytest.mark.parametrize(("language", "notice"), [("en", "not installed"), ("zh", "尚未安装")])
+def test_without_the_library_it_says_how_to_install_it(open_page, monkeypatch, language, notice):
     monkeypatch.setitem(sys.modules, "xgboost", None)
     app = open_page("check", language)
     command, script = (code.value for code in app.code)
-    assert told in said(app) and not app.success
+    assert notice in page_text(app) and not app.success
     assert "pip install" in command and "xgboost.train" in script
 
 
 def test_a_large_check_waits_for_its_button_and_runs_once(open_page, sound, monkeypatch):
-    monkeypatch.setattr("xgb_app.views.check.run_check.UNASKED_WORK", 1)
+    monkeypatch.setattr("xgb_app.views.check.run_check.MOST_AUTOMATIC_WORK", 1)
     app = open_page("check", data="bike_sharing", n_estimators=1)
-    assert (len(app.success), len(app.code), "too long to show" in said(app)) == (0, 0, True)
+    assert (len(app.success), len(app.code), "too long to show" in page_text(app)) == (0, 0, True)
     assert sound(app.button(key="start_check").click().run()).success
     monkeypatch.setitem(sys.modules, "xgboost", None)
     assert sound(app.run()).success

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.app.driving import open_way, run_of, said
+from tests.app.driving import open_tab, page_text, run_of
 from xgb_app.runs.source import Source
-from xgb_app.state.cell_edits import edited_source, loosened, whole_table
+from xgb_app.state.cell_edits import editable_cells, edited_source, whole_table
 from xgb_app.state.drawn_points import MOST_POINTS, Plane
 
 
@@ -23,8 +23,8 @@ def root_of(app):
 
 
 def test_points_of_two_and_three_classes_grow_trees(open_page, sound):
-    app = add(open_way(open_page, "points"), (1, 5), (2, 5))
-    assert (run_of(app).source.name, "choose another class" in said(app)) == ("dosage", True)
+    app = add(open_tab(open_page, "points"), (1, 5), (2, 5))
+    assert (run_of(app).source.name, "choose another class" in page_text(app)) == ("dosage", True)
     sound(add(app.button_group(key="brush").set_value("C").run(), (8, 5)))
     assert (root_of(app).split.feature, root_of(app).split.threshold) == ("x1", 5)
     app.select_slider(key="set_n_estimators").set_value(3).run()
@@ -36,7 +36,7 @@ def test_points_of_two_and_three_classes_grow_trees(open_page, sound):
 
 
 def test_two_heights_are_still_a_regression(open_page, sound):
-    app = open_way(open_page, "points").button_group(key="plane_task").set_value("regression").run()
+    app = open_tab(open_page, "points").button_group(key="plane_task").set_value("regression").run()
     sound(add(app, (1, 2), (3, 8)))
     # g = ±3 and λ = 1, so each side scores 9 / 2.
     assert (root_of(app).split.threshold, root_of(app).split.gain) == (2, pytest.approx(9))
@@ -52,7 +52,7 @@ def test_a_full_plane_takes_no_more_points():
 @pytest.mark.parametrize("name", ["dosage", "dosage_classes", "ten_points", "penguins"])
 def test_unchanged_cells_give_the_same_table(name):
     source = Source.bundled(name)
-    same, _ = edited_source(source, loosened(whole_table(source)))
+    same, _ = edited_source(source, editable_cells(whole_table(source)))
     pd.testing.assert_frame_equal(whole_table(same), whole_table(source), check_dtype=False)
     assert (same.task, same.held_out, same.name) == (source.task, source.held_out, None)
 
@@ -60,7 +60,7 @@ def test_unchanged_cells_give_the_same_table(name):
 def test_an_edited_upload_keeps_its_positive_class_and_stays_out_of_links():
     y = pd.Series(pd.Categorical(["b", "a", "b"], ["b", "a"], ordered=True), name="x")
     source = Source(pd.DataFrame({"x": [1, 2, 3], "ok": [True, False, True]}), y, uploaded=True)
-    cells = loosened(whole_table(source))
+    cells = editable_cells(whole_table(source))
     cells.loc[0, "x"] = 1.5
     cells = cells.reindex(range(4))  # a new row, not yet filled in
     edited, notices = edited_source(source, cells)
@@ -73,5 +73,5 @@ def test_an_edited_upload_keeps_its_positive_class_and_stays_out_of_links():
 
 
 def test_a_large_table_is_not_edited_in_place(open_page):
-    app = open_way(open_page, "edit", data="bike_sharing", n_estimators=1)
-    assert ("up to 1,000 rows" in said(app), len(app.dataframe)) == (True, 0)
+    app = open_tab(open_page, "edit", data="bike_sharing", n_estimators=1)
+    assert ("up to 1,000 rows" in page_text(app), len(app.dataframe)) == (True, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.app.driving import open_way, run_of, said, upload
+from tests.app.driving import open_tab, page_text, run_of, upload
 from xgb_core import fit, load_dataset
 from xgb_core.io.saved_runs import run_bytes
 
@@ -20,7 +20,7 @@ def trained(X=X, y=Y, **params):
 @pytest.fixture
 def opened(open_page):
     def with_table(booster, table=TABLE, form="json"):
-        app = upload(open_way(open_page, "model"), "model_file", f"m.{form}", bytes(booster.save_raw(form)))
+        app = upload(open_tab(open_page, "model"), "model_file", f"m.{form}", bytes(booster.save_raw(form)))
         return upload(app, "model_table", "rows.csv", table)
 
     return with_table
@@ -42,10 +42,14 @@ def test_a_model_is_replayed_on_its_table(opened, sound, form, features):
 def test_a_replay_that_disagrees_says_so_and_keeps_the_models_own_trees(opened, sound):
     booster = trained(subsample=0.5)
     trace = replayed(app := opened(booster))
-    assert (trace.replayed, len(sound(app).success), "The replay disagrees" in said(app)) == (False, 0, True)
+    assert (trace.replayed, len(sound(app).success), "The replay disagrees" in page_text(app)) == (
+        False,
+        0,
+        True,
+    )
     np.testing.assert_allclose(trace.predict(X), booster.predict(xgboost.DMatrix(X)), rtol=1e-5)
-    for way in ("bundled", "edit", "saved"):
-        assert run_of(sound(app.button_group(key="way").set_value(way).run())).trace is trace
+    for tab in ("bundled", "edit", "saved"):
+        assert run_of(sound(app.button_group(key="data.tab").set_value(tab).run())).trace is trace
 
 
 def test_given_settings_are_checked_against_the_model(opened):
@@ -65,7 +69,7 @@ def test_the_positive_class_can_be_corrected(opened):
 
 
 def test_a_model_can_be_replayed_on_the_current_rows(open_page):
-    app = open_way(open_page, "model", data="diabetes")
+    app = open_tab(open_page, "model", data="diabetes")
     rows = run_of(app).trace.problem.train
     upload(app, "model_file", "m.json", bytes(trained(rows.table, rows.labels).save_raw("json")))
     trace = replayed(app.radio(key="model_rows").set_value("current").run())
@@ -86,7 +90,7 @@ def test_what_cannot_be_opened_is_named_and_leaves_the_run(opened):
 
 def test_a_saved_run_opens_as_it_was_and_a_damaged_one_leaves_it(open_page, sound):
     saved = fit(X, Y, n_estimators=2, max_depth=2, subsample=0.7)
-    app = sound(upload(open_way(open_page, "saved"), "run_file", "mine.boostlab", run_bytes(saved)))
+    app = sound(upload(open_tab(open_page, "saved"), "run_file", "mine.boostlab", run_bytes(saved)))
     trace = run_of(app).trace
     assert trace.to_frame().equals(saved.to_frame())
     for content in (run_bytes(saved)[:-200], b"", TABLE):

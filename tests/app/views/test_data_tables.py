@@ -6,32 +6,32 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.app.driving import open_way, run_of, said, shown_table, upload
+from tests.app.driving import open_tab, page_text, run_of, shown_table, upload
 from tests.shared import shared_table
 from xgb_app.runs.fits import BUNDLED_FITS
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.notices import escaped
 from xgb_core.io.tables.datasets import DATASETS
 
 FLATS = "area,region,price\n50,NA,100\n80,EU,150\n-200,AS,170\n120,EU,260\n"
-WAYS = ["bundled", "file", "paste", "edit", "points", "model", "saved"]
+TABS = ["bundled", "file", "paste", "edit", "points", "model", "saved"]
 
 
 @pytest.fixture
 def uploaded(open_page):
-    return lambda content, name="flats.csv": upload(open_way(open_page, "file"), "file", name, content)
+    return lambda content, name="flats.csv": upload(open_tab(open_page, "file"), "file", name, content)
 
 
-def test_every_way_is_drawn_in_chinese(open_page, sound):
-    app = open_way(open_page, "bundled", language="zh", data="penguins")
-    for way in WAYS:
-        sound(app.button_group(key="way").set_value(way).run())
-        assert "当前运行" in said(app)
+def test_every_tab_is_drawn_in_chinese(open_page, sound):
+    app = open_tab(open_page, "bundled", language="zh", data="penguins")
+    for tab in TABS:
+        sound(app.button_group(key="data.tab").set_value(tab).run())
+        assert "当前运行" in page_text(app)
 
 
 def test_a_bundled_set_is_credited_and_can_be_chosen(open_page, sound):
-    app = open_way(open_page, "bundled")
+    app = open_tab(open_page, "bundled")
     assert all(
-        inert(dataset.credit) in "".join(c.value for c in app.caption) for dataset in DATASETS.values()
+        escaped(dataset.credit) in "".join(c.value for c in app.caption) for dataset in DATASETS.values()
     )
     sound(app.button(key="dataset_iris").click().run())
     app.select_slider(key="set_max_depth").set_value(1).run()
@@ -44,7 +44,7 @@ def test_an_upload_is_previewed_and_becomes_the_run(uploaded, sound):
     app = sound(uploaded(FLATS))
     assert shown_table(app)[0] == [50, 80, -200, 120]
     assert run_of(app).trace.base_score == pytest.approx([170])
-    assert "NA was read as missing" in said(app)
+    assert "NA was read as missing" in page_text(app)
 
 
 def test_marks_for_missing_can_be_added_and_taken_away(uploaded, sound):
@@ -93,7 +93,7 @@ def test_what_is_learnt_can_be_chosen(uploaded, sound):
     app.multiselect(key="file_features").set_value(["price"]).run()
     trace = run_of(sound(app.select_slider(key="file_held_out").set_value(0.2).run())).trace
     assert (trace.classes, trace.problem.features, len(trace.problem.train.X)) == (["y", "n"], ("price",), 8)
-    assert "whether “sold” is “n”" in said(app)
+    assert "whether “sold” is “n”" in page_text(app)
 
 
 def test_unfit_columns_are_pointed_out_and_left_out(uploaded, sound):
@@ -104,8 +104,8 @@ def test_unfit_columns_are_pointed_out_and_left_out(uploaded, sound):
     app = sound(uploaded(table.to_csv(index=False)))
     assert run_of(app).trace.problem.features == ("age", "ward")
     for advice in ("“id” looks like an ID", "“remark” is text", "“day” holds dates", "“site” is the same"):
-        assert advice in said(app)
-    assert "“ward” alone gives the target away" in said(app)
+        assert advice in page_text(app)
+    assert "“ward” alone gives the target away" in page_text(app)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,9 @@ def test_a_bad_file_names_its_fault_and_leaves_the_run(uploaded):
         (many_values, "20,000,000"),
     ]:
         upload(app, "file", "bad.csv", content)
-        assert (len(app.error), fault in said(app), run_of(app).trace) == (1, True, trace), said(app)
+        assert (len(app.error), fault in page_text(app), run_of(app).trace) == (1, True, trace), page_text(
+            app
+        )
 
 
 def test_an_upload_survives_sliders_pages_and_languages(uploaded, sound):
@@ -150,13 +152,16 @@ def test_an_upload_survives_sliders_pages_and_languages(uploaded, sound):
 def test_one_visitor_never_sees_the_table_of_another(uploaded, open_page):
     first = uploaded("secret,y\n1,5\n2,6\n3,8\n", "same.csv")
     assert "secret" in str(first.main) + str(first.dataframe[0].proto)
-    second = open_way(open_page, "bundled")
-    for way in WAYS:
-        second.button_group(key="way").set_value(way).run()
+    second = open_tab(open_page, "bundled")
+    for tab in TABS:
+        second.button_group(key="data.tab").set_value(tab).run()
         page = "".join(str(getattr(element, "proto", "")) for element in second)
         assert "Dosage" in page and "secret" not in page and "same" not in page.replace("the same", "")
     upload(
-        second.button_group(key="way").set_value("file").run(), "file", "same.csv", "own,y\n1,5\n2,6\n3,8\n"
+        second.button_group(key="data.tab").set_value("file").run(),
+        "file",
+        "same.csv",
+        "own,y\n1,5\n2,6\n3,8\n",
     )
     assert (run_of(first.run()).trace.problem.features, run_of(second).trace.problem.features) == (
         ("secret",),
@@ -166,7 +171,7 @@ def test_one_visitor_never_sees_the_table_of_another(uploaded, open_page):
 
 
 def test_a_table_pasted_sideways_from_a_book(open_page, sound):
-    app = open_way(open_page, "paste")
+    app = open_tab(open_page, "paste")
     sound(app.text_area(key="paste").set_value("x 0 1 2 3 4 5 6 7 8 9\ny 1 1 1 −1 −1 −1 1 1 1 −1").run())
     assert run_of(app).trace.rounds[0].trees[0].root.split.threshold == 2.5  # Li Hang's first stump
     app.checkbox(key="paste_sideways").uncheck().run()
@@ -174,7 +179,7 @@ def test_a_table_pasted_sideways_from_a_book(open_page, sound):
 
 
 def test_changing_pasted_cells_keeps_the_choices(open_page, sound):
-    app = open_way(open_page, "paste").text_area(key="paste").set_value("a\tb\n1\t5\n2\t6\n3\t8").run()
+    app = open_tab(open_page, "paste").text_area(key="paste").set_value("a\tb\n1\t5\n2\t6\n3\t8").run()
     app.selectbox(key="paste_target").set_value("a").run()
     app.select_slider(key="set_n_estimators").set_value(2).run()
     trace = run_of(sound(app.text_area(key="paste").set_value("a\tb\n1\t5\n2\t6\n9\t8").run())).trace

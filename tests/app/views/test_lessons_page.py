@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.course.lessons import ANSWERS, lesson
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.notices import escaped
 from xgb_core.inputs.params import PARAMETERS
 from xgb_course.lessons import files
 from xgb_viz.text.words import Words
@@ -37,21 +37,21 @@ def answer(app, number, given):
 @LANGUAGES
 @pytest.mark.parametrize("number", ANSWERS)
 def test_a_lesson_is_answered_wrongly_then_rightly(open_page, sound, number, language):
-    (right, wrong, slip), say, shown = ANSWERS[number], Words(language), lesson(number, language)
+    (right, wrong, slip), words, shown = ANSWERS[number], Words(language), lesson(number, language)
     waiting = [shown.prediction.explanation, shown.more, *(mistake.fact for mistake in shown.mistakes)]
     app = open_page("lessons", language, lesson=number)
     assert shown.prediction.ask in text_on(app)
     assert not any(text in text_on(app) for text in waiting)
 
     sound(answer(app, number, wrong))
-    assert inert(say(f"slip.{slip}" if slip else "marking.wrong")) in app.warning[0].value
+    assert escaped(words(f"slip.{slip}" if slip else "marking.wrong")) in app.warning[0].value
     assert not app.success
     assert all(text in text_on(app) for text in waiting)
 
     app.button(key="again").click().run()
     assert not any(text in text_on(app) for text in waiting)
     sound(answer(app, number, right))
-    assert inert(say("marking.right")) in app.success[0].value
+    assert escaped(words("marking.right")) in app.success[0].value
     assert not app.warning
     assert app.button(key=f"lesson_{number}").label.endswith("✓")
 
@@ -64,10 +64,10 @@ def test_each_picture_opens_its_own_run_in_step_through(open_page, sound, number
             app.button(key="show").click().run()
             sound(app.segmented_control(key=f"picture_{number}").set_value(index).run())
         sound(app.button(key="open_run").click().run())
-        view, visit = shown.view(shown.start, Words(), False), app.session_state["visit"]
-        assert (visit.about_the_run, visit.place.step) == (True, view.step)
+        view, visitor = shown.view(shown.start, Words(), False), app.session_state["visitor"]
+        assert (visitor.page_shows_run, visitor.place.step) == (True, view.step)
         rounds = len(view.run.trace.rounds)
-        np.testing.assert_array_equal(visit.run.trace.margins(rounds), view.run.trace.margins(rounds))
+        np.testing.assert_array_equal(visitor.run.trace.margins(rounds), view.run.trace.margins(rounds))
 
 
 def test_text_that_is_no_number_gives_nothing_away(open_page):
@@ -80,12 +80,12 @@ def test_text_that_is_no_number_gives_nothing_away(open_page):
 def test_the_scan_goes_back_at_once_but_on_only_after_the_prediction(open_page):
     app = open_page("lessons", lesson=7)
     app.select_slider(key="move_scan_cut").set_value(2.5).run()
-    assert inert("Gain: 27.") in text_on(app)
+    assert escaped("Gain: 27.") in text_on(app)
     app.select_slider(key="move_scan_cut").set_value(5.5).run()
     assert app.select_slider(key="move_scan_cut").value == 3.5
     assert "prediction first" in app.toast[0].value
     answer(app, 7, "54").select_slider(key="move_scan_cut").set_value(5.5).run()
-    assert inert("Gain: 19.2.") in text_on(app)
+    assert escaped("Gain: 19.2.") in text_on(app)
 
 
 def test_the_derivation_comes_a_line_at_a_time_and_keeps_the_answer_back(open_page):
@@ -134,7 +134,7 @@ def test_a_broken_or_untranslated_lesson_says_so(open_page, sound, tmp_path, mon
     shutil.copy(folder / "en" / "07-split.toml", folder / "en" / "15-copy.toml")
     (folder / "zh" / "16-broken.toml").write_text("question = ")
     app = open_page("lessons", "zh", errors=True, lesson=16)
-    assert inert("zh/16-broken.toml") in app.error[0].value
+    assert escaped("zh/16-broken.toml") in app.error[0].value
     sound(app.button(key="lesson_15").click().run())
     assert "英文" in app.info[0].value
     assert answer(app, 15, "54").success

@@ -9,10 +9,10 @@ import pytest
 import streamlit as st
 from sklearn import metrics
 
-from tests.app.driving import said
+from tests.app.driving import page_text
 from tests.viz.reading import text
 from tests.viz.runs import run
-from xgb_app.state.visitor import Run
+from xgb_app.runs.chosen_run import Run
 from xgb_app.views.compare.run_choice import READY, SWEEPS
 from xgb_core.inputs.params import PARAMETERS
 from xgb_core.support.catalogues import LANGUAGES
@@ -34,7 +34,7 @@ LINKS = {
 VIEWS = {
     "results": {
         "curves": {"learning_chart", "learning_summary", "objective_chart", "objective_summary"},
-        "fit": {"fit_chart", "strip"},
+        "fit": {"fit_chart", "single_trees"},
         "errors": {"scores"},
         "importance": {"importance_chart", "attention_chart", "splits"},
         "folds": {"folds_chart"},
@@ -55,7 +55,7 @@ VIEWS = {
 # The views that do not apply in full: the reason that each must give, and the pictures that it lacks.
 REASONS = {
     ("one leaf", "importance"): ("error.view_needs_splits", VIEWS["results"]["importance"]),
-    ("linear", "fit"): ("error.view_needs_trees", {"strip"}),
+    ("linear", "fit"): ("error.view_needs_trees", {"single_trees"}),
     ("linear", "importance"): ("results.linear_importance", {"attention_chart", "splits"}),
     ("linear", "paths"): ("error.view_needs_trees", {"path_0"}),
     ("linear", "change"): ("error.view_needs_trees", set()),
@@ -81,7 +81,7 @@ def read(app, key):
 
 
 def trace_of(app):
-    return app.session_state["visit"].run.trace
+    return app.session_state["visitor"].run.trace
 
 
 @pytest.fixture
@@ -106,9 +106,9 @@ def downloads():
 @pytest.mark.parametrize("kind", LINKS)
 @pytest.mark.parametrize("page", VIEWS)
 def test_every_view_is_drawn_or_says_why_not(open_page, sound, choose, downloads, page, kind, language):
-    app, say = open_page(page, language, **LINKS[kind]), Words(language)
+    app, words = open_page(page, language, **LINKS[kind]), Words(language)
     if kind == "not replayed":
-        app.session_state["visit"].run = Run.of_trace(run(kind), "model.json")
+        app.session_state["visitor"].run = Run.of_trace(run(kind), "model.json")
     if page == "compare":
         sound(app.button(key="pin").click().run())
         sound(app.select_slider(key="set_eta").set_value(0.5).run())
@@ -118,7 +118,7 @@ def test_every_view_is_drawn_or_says_why_not(open_page, sound, choose, downloads
         if view == "folds" and not reason:
             sound(app.selectbox(key="folds").set_value(2).run().button(key="validate").click().run())
         assert expected & pictures(app).keys() == expected - lacking, view
-        assert say(reason) in said(app) if reason else not app.main.info, view
+        assert words(reason) in page_text(app) if reason else not app.main.info, view
         assert all(len(table) for table in downloads().values())
 
 
@@ -159,7 +159,7 @@ def test_choices_outlive_a_change_of_language_page_and_run(open_page, sound, cho
 def test_a_typed_row_may_have_blanks_and_an_unseen_value(open_page, sound, choose):
     app = choose(open_page("row", data="penguins"), "row_part", -1)
     sound(app.number_input(key="typed_cell_flipper_length_mm").set_value(220.0).run())
-    app.session_state["results_choices"]["typed"]["island"] = "Atlantis"
+    app.session_state["visitor"].row.typed_cells["island"] = "Atlantis"
     table = trace_of(app).problem.train.table
     row = pd.DataFrame([{"flipper_length_mm": 220, "island": "Atlantis"}], columns=table.columns)
     p = trace_of(app).predict(row)[0]
@@ -171,20 +171,20 @@ def test_a_typed_row_may_have_blanks_and_an_unseen_value(open_page, sound, choos
 
 def test_changing_a_value_lists_the_trees_that_send_the_row_elsewhere(open_page, sound, choose, downloads):
     app = choose(open_page("row", n_estimators=1), "row.tab", "change")
-    assert "same leaf as before" in said(app)
+    assert "same leaf as before" in page_text(app)
     sound(app.number_input(key="changed_number").set_value(20.0).run())
-    assert "Prediction: −2.65 → **2.6**" in said(app)  # StatQuest's
+    assert "Prediction: −2.65 → **2.6**" in page_text(app)  # StatQuest's
     assert downloads()["detours.csv"]["change"].tolist() == pytest.approx([0.3 * (7 + 10.5)])
 
 
 def test_a_pin_stays_while_the_current_run_changes(open_page, sound, choose):
     app = choose(open_page("compare"), "compare.tab", "trees")
-    assert "Pin the current run, then" in said(app)
+    assert "Pin the current run, then" in page_text(app)
     app.button(key="pin").click().run().number_input(key="set_gamma").set_value(150.0).run()
-    assert "Pinned: gamma = 0. Current: gamma = 150." in said(sound(app))
+    assert "Pinned: gamma = 0. Current: gamma = 150." in page_text(sound(app))
     assert "gained 120.3, less than γ = 150" in read(app, "explanation")  # StatQuest's gain
     sound(app.selectbox(key="set_data").set_value("iris").run())
-    assert "trained again on the current rows" in said(app)
+    assert "trained again on the current rows" in page_text(app)
     assert "petal" in read(app, "tree_0")
 
 
@@ -203,7 +203,7 @@ def test_a_sweep_draws_each_value_s_own_fit(open_page, sound, choose, downloads)
 def test_a_sweep_of_bad_values_says_why_and_can_be_corrected(open_page, sound, choose, typed, cause):
     app = choose(open_page("compare"), "compare.mode", "sweep")
     sound(app.text_input(key="values_eta").set_value(typed).run())
-    assert cause in said(app) and not pictures(app)
+    assert cause in page_text(app) and not pictures(app)
     assert pictures(sound(app.text_input(key="values_eta").set_value("0.1, 1").run()))
 
 

@@ -31,7 +31,7 @@ def shown_scene(app):
 @pytest.mark.parametrize("name", DATASETS)
 def test_each_data_set_opens_on_its_first_split(open_page, name):
     app = open_page(data=name)
-    split = app.session_state["visit"].run.trace.rounds[0].trees[0].root.split
+    split = app.session_state["visitor"].run.trace.rounds[0].trees[0].root.split
     scene = shown_scene(app)
     assert text(scene["sentence"]).startswith(split.feature.split("=")[0])
     assert scene["panels"]["main"]["states"] == {"0": "split", "1": "bud", "2": "bud"}
@@ -41,7 +41,7 @@ def test_each_data_set_opens_on_its_first_split(open_page, name):
 @pytest.mark.parametrize("fields", SETTINGS, ids=str)
 def test_settings_on_both_pages(open_page, fields):
     app = open_page(language="zh", round=99, stage="update", **fields)
-    rounds = len(app.session_state["visit"].run.trace.rounds)
+    rounds = len(app.session_state["visitor"].run.trace.rounds)
     assert shown_scene(app)["round"] == f"第 {rounds} / {rounds} 轮"
     export = open_page("export", **fields)
     labels = [button.proto.label for button in export.get("download_button")]

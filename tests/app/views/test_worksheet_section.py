@@ -18,8 +18,8 @@ def test_the_downloads_follow_the_choices(open_page, sound, kind, language):
     app.number_input(key="worksheet_students").set_value(2)
     with mock.patch.object(st, "download_button", wraps=st.download_button) as offered:
         sound(app.run())
-    buttons = {call.kwargs.get("key"): call.args for call in offered.call_args_list}
+    buttons = {call.args[4]: call.args for call in offered.call_args_list}
     for part in ("sheet", "key"):
-        _, make, name, _ = buttons[f"download_worksheet_{part}"]
+        _, make, name, *_ = buttons[f"download_worksheet_{part}"]
         assert make() == worksheet_html(kind, 271828, language=language, key=part == "key", students=2)
         assert ("271828" in name) == (part == "key")

@@ -1,14 +1,16 @@
 """The verdict, one tree's nodes beside the library's, and the script."""
 
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
-from xgb_app.state.visitor import words
-from xgb_app.views.data.run_summary import open_node
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.click_through import open_node
 from xgb_app.widgets.components import picture
-from xgb_app.widgets.downloads import download
-from xgb_app.widgets.notices import inert
-from xgb_core import InputError, Trace
+from xgb_app.widgets.downloads import run_download
+from xgb_app.widgets.notices import escaped, refusal_of
+from xgb_core import Trace
 from xgb_core.io.xgboost import Promise, Report, script
 from xgb_core.io.xgboost.node_pairs import Figures, Pair
 from xgb_core.io.xgboost.script import check_scriptable
@@ -22,27 +24,28 @@ BANNERS = {True: (st.success, "check_circle"), False: (st.error, "cancel"), None
 
 
 def summary(trace: Trace, report: Report) -> None:
-    say = words()
-    (promised, reason), verdict = check_text.promise(report, say), check_text.verdict(report, say)
+    (promised, reason), verdict = check_text.promise(report, words()), check_text.verdict(report, words())
     banner, icon = BANNERS[report.passed]
     banner(f"**{verdict}** {promised}" if verdict else promised, icon=f":material/{icon}:")
     st.caption(reason)
-    if counts := list(check_text.counts(report, say)):
+    if counts := list(check_text.counts(report, words())):
         picture(tiles(counts), "check_counts")
-    if findings := list(check_text.findings(trace, report, say)):
-        st.markdown("  \n".join(map(inert, findings)))
+    if findings := list(check_text.findings(trace, report, words())):
+        st.markdown("  \n".join(map(escaped, findings)))
 
 
 def node_by_node(trace: Trace, report: Report) -> None:
     """It opens on the tree with the first difference."""
     if not report.pairs:
         return
-    say, first = words(), report.first_difference or report.pairs[0]
+    first = report.first_difference or report.pairs[0]
     trees = {(tree.round.index, tree.class_index): tree for each in trace.rounds for tree in each.trees}
     differing = {(pair.round, pair.class_index) for pair in report.pairs if pair.fault}
-    titles = {at: f"{'✗' if at in differing else '✓'} {tree_title(tree, say)}" for at, tree in trees.items()}
+    titles = {
+        at: f"{'✗' if at in differing else '✓'} {tree_title(tree, words())}" for at, tree in trees.items()
+    }
     chosen = st.selectbox(
-        say("check.page.which_tree"),
+        message("check.page.which_tree"),
         list(titles),
         list(titles).index((first.round, first.class_index)),
         titles.__getitem__,
@@ -51,22 +54,21 @@ def node_by_node(trace: Trace, report: Report) -> None:
     )
     pairs = [pair for pair in report.pairs if (pair.round, pair.class_index) == chosen]
     if len(pairs) > MOST_NODES:
-        st.caption(say("check.page.some_nodes", shown=MOST_NODES, total=len(pairs)))
+        st.caption(message("check.page.some_nodes", shown=MOST_NODES, total=len(pairs)))
         pairs = sorted(pairs, key=lambda pair: not pair.fault)[:MOST_NODES]
     head = (
-        say(f"check.page.{name}", version=report.version) for name in ("node", "ours", "theirs", "result")
+        message(f"check.page.{name}", version=report.version) for name in ("node", "ours", "theirs", "result")
     )
     table = html_table(head, (line_of(pair, report) for pair in pairs))
     picture(table, "check_nodes", on_open=lambda action: open_node(trees[chosen], action["node"]))
 
 
 def line_of(pair: Pair, report: Report) -> list[object]:
-    say = words()
     in_our_tree = report.promise is Promise.STRICT and pair.ours  # the other promise follows the library's
     result = (
-        Markup("<b>✗ {}</b>").format(say(f"check.fault.{pair.fault}"))
+        Markup("<b>✗ {}</b>").format(message(f"check.fault.{pair.fault}"))
         if pair.fault
-        else f"✓\u00a0{say('check.page.agrees')}"
+        else f"✓\u00a0{message('check.page.agrees')}"
     )
     number = link(pair.node, node=pair.node) if in_our_tree else pair.node
     return [number, cell_of(pair.ours), cell_of(pair.theirs), result]
@@ -77,16 +79,15 @@ def cell_of(node: Figures | None) -> Markup:
 
 
 def script_panel(trace: Trace) -> None:
-    say = words()
-    st.markdown(f"**{say('check.script.title')}**")
-    try:
-        check_scriptable(trace)
-    except InputError as error:
-        st.caption(inert(error.worded(say.language)))
+    st.markdown(f"**{message('check.script.title')}**")
+    if refusal := refusal_of(check_scriptable, trace):
+        st.caption(refusal)
         return
-    st.caption(say("check.script.about"))
+    st.caption(message("check.script.about"))
     if sum(rows.table.size for rows in trace.problem.parts) <= MOST_CELLS_SHOWN:
-        st.code(script(trace, say.language), "python", height=520)
+        st.code(script(trace, visitor().language), "python", height=520)
     else:
-        st.caption(say("check.script.too_long"))
-    download(say("check.script.download"), lambda: script(trace, say.language), "_xgboost.py", "script")
+        st.caption(message("check.script.too_long"))
+    run_download(
+        message("check.script.download"), partial(script, trace, visitor().language), "_xgboost.py", "script"
+    )

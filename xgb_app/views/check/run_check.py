@@ -1,30 +1,29 @@
 """Run the check once for each run, with progress."""
 
 from time import monotonic
-from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.widgets.binding import bound
+from xgb_app.state.visitor import message, visitor
+from xgb_app.widgets.binding import bound_field, widget_value
 from xgb_core import InputError, Trace
 from xgb_core.io.xgboost import Promise, Report, check
 from xgb_core.io.xgboost.promises import ground_for
 from xgb_viz.text.numerals import numeral
 
 INSTALL = 'python -m pip install "xgboost==3.2.*"'
-UNASKED_WORK = 20_000_000  # cells × trees; a larger check waits for its button
+MOST_AUTOMATIC_WORK = 20_000_000  # cells × trees; a larger check waits for its button
 PROGRESS_SECONDS = 0.3
 
 
 def report_of(trace: Trace) -> Report | None:
     """None while the library is absent, or the visitor has yet to ask for a large check."""
-    params = spoilt_params(trace)
-    reports = st.session_state.setdefault("check_reports", WeakKeyDictionary()).setdefault(trace, {})
+    params = other_lambda(trace)
+    reports = visitor().check.reports.setdefault(trace, {})
     if bool(params) not in reports:
         panel = st.empty()
         with panel.container(horizontal=True, vertical_alignment="center"):
-            if is_large(trace) and not asked():
+            if is_large(trace) and not start_button():
                 return None
             try:
                 reports[bool(params)] = with_progress(trace, params)
@@ -32,41 +31,40 @@ def report_of(trace: Trace) -> Report | None:
                 if error.code != "library_absent":
                     raise
                 with panel.container():
-                    st.info(words()("check.page.absent"), icon=":material/info:")
+                    st.info(message("check.page.absent"), icon=":material/info:")
                     st.code(INSTALL, "bash")
                 return None
         panel.empty()
     return reports[bool(params)]
 
 
-def spoilt_params(trace: Trace) -> dict[str, float]:
+def other_lambda(trace: Trace) -> dict[str, float]:
     """A check that could never fail would prove nothing, so the visitor may hand the library another λ."""
     if ground_for(trace).promise in (Promise.NONE, Promise.NOT_APPLICABLE):
         return {}
-    state, ours = st.session_state, trace.problem.settings.reg_lambda
-    label = words()("check.page.spoil", ours=numeral(ours), theirs=numeral(2 * ours + 1))
-    keywords = bound("spoil", state.get("check_spoilt", False), lambda new: state.update(check_spoilt=new))
+    ours = trace.problem.settings.reg_lambda
+    label = message("check.page.other_lambda", ours=numeral(ours), theirs=numeral(2 * ours + 1))
+    keywords = bound_field(visitor().check, "other_lambda")
     return {"reg_lambda": 2 * ours + 1} if st.toggle(label, **keywords) else {}
 
 
 def is_large(trace: Trace) -> bool:
-    work = trace.problem.train.X.size * len(trace.records) * trace.problem.outputs
-    return work > UNASKED_WORK and ground_for(trace).promise is not Promise.NOT_APPLICABLE
+    work = trace.problem.train.X.size * len(trace.rounds) * trace.problem.outputs
+    return work > MOST_AUTOMATIC_WORK and ground_for(trace).promise is not Promise.NOT_APPLICABLE
 
 
-def asked() -> bool:
-    """Any other click starts the page again, which ends the work."""
-    say = words()
-    if st.session_state.get("start_check"):
-        st.button(say("check.page.stop"), key="stop_check")
+def start_button() -> bool:
+    """Whether Start was pressed. Any later click runs the page again, which ends the check."""
+    if widget_value("start_check"):
+        st.button(message("check.page.stop"), key="stop_check")
         return True
-    st.button(say("check.page.start"), key="start_check", type="primary")
-    st.markdown(say("check.page.large"))
+    st.button(message("check.page.start"), key="start_check", type="primary")
+    st.markdown(message("check.page.large"))
     return False
 
 
 def with_progress(trace: Trace, params: dict[str, float]) -> Report:
-    bar, text, due = st.empty(), words()("check.page.progress"), monotonic() + PROGRESS_SECONDS
+    bar, text, due = st.empty(), message("check.page.progress"), monotonic() + PROGRESS_SECONDS
 
     def show(share: float) -> None:
         nonlocal due

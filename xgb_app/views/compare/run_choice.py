@@ -1,4 +1,4 @@
-"""Compare: the three ways to choose runs, which are a pin, a sweep and a ready-made comparison."""
+"""Compare: choosing the runs by a pin, a sweep of one parameter or a ready-made comparison."""
 
 import re
 from dataclasses import replace
@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from xgb_app.runs.settings import Settings, algorithms_for, changed, opening_settings
+from xgb_app.runs.chosen_run import Run
+from xgb_app.runs.settings import Settings, algorithms_for, initial_settings, with_changes
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import current_source, current_trace, fitted
-from xgb_app.state.visitor import Run, visit, words
-from xgb_app.widgets.choosers import choices, kept, select, toolbar
-from xgb_app.widgets.notices import inert
+from xgb_app.state.visitor import message, visitor
+from xgb_app.widgets.binding import bound, bound_field
+from xgb_app.widgets.choosers import select, toolbar
+from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import applies, choice_title, choices_for
 from xgb_core import InputError, Trace
 from xgb_core.inputs.keywords import checked
@@ -21,7 +23,7 @@ from xgb_viz.results.difference import same_rows
 from xgb_viz.results.overlaid_runs import own_settings
 from xgb_viz.text.numerals import BLANK
 
-Rivals = dict[str, Run]  # by the name that is shown; each has its trace
+NamedRuns = dict[str, Run]  # by the name that is shown; each has its trace
 
 MOST_VALUES = 6
 SHARES = "0.3, 0.6, 1"
@@ -45,7 +47,7 @@ SWEEPS = {
 }
 
 
-class Ready(NamedTuple):
+class Comparison(NamedTuple):
     parameter: str
     values: tuple[Any, ...]
     shared: Settings  # what all its runs need, on any table
@@ -57,116 +59,108 @@ TREES = {"algorithm": "xgboost", "booster": "gbtree"}
 FEW_LEAVES = {"tree_method": "hist", "max_leaves": 6, "max_depth": 6}
 LEVEL_WISE = {"grow_policy": None, "max_leaves": None, "colsample_bynode": None}
 READY = {
-    "algorithms": Ready(
+    "algorithms": Comparison(
         "algorithm", ("adaboost", "gbdt", "xgboost"), {"booster": None}, "moons", {"max_depth": 1}
     ),
-    "eta": Ready("eta", (1.0, 0.1), {}, "sine", {"n_estimators": 50}),
-    "lambda": Ready("reg_lambda", (0.0, 20.0), TREES, "sine", {"n_estimators": 30, "max_depth": 4}),
-    "method": Ready("tree_method", ("exact", "hist"), TREES | LEVEL_WISE | {"max_bin": 8}, "sine", {}),
-    "growth": Ready("grow_policy", ("depthwise", "lossguide"), TREES | FEW_LEAVES, "diabetes", {}),
+    "eta": Comparison("eta", (1.0, 0.1), {}, "sine", {"n_estimators": 50}),
+    "lambda": Comparison("reg_lambda", (0.0, 20.0), TREES, "sine", {"n_estimators": 30, "max_depth": 4}),
+    "method": Comparison("tree_method", ("exact", "hist"), TREES | LEVEL_WISE | {"max_bin": 8}, "sine", {}),
+    "growth": Comparison("grow_policy", ("depthwise", "lossguide"), TREES | FEW_LEAVES, "diabetes", {}),
 }
 
 
-def pinned() -> Run | None:
-    return st.session_state.get("pinned")
-
-
 def pin() -> None:
-    st.session_state["pinned"] = replace(visit().run)
+    visitor().compare.pinned = replace(visitor().run)
 
 
-def pinned_pair() -> Rivals:
-    say, trace, run = words(), current_trace(), pinned()
+def pinned_pair() -> NamedRuns:
+    trace, run = current_trace(), visitor().compare.pinned
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = say("compare.pin_again" if run else "compare.pin")
+        label = message("compare.pin_again" if run else "compare.pin")
         st.button(
             label, "pin", icon=":material/push_pin:", type="secondary" if run else "primary", on_click=pin
         )
         if run is None or (kept_trace := run.trace) is None:
-            st.markdown(say("compare.how_to_pin"))
-            return {say("compare.current"): visit().run}
+            st.markdown(message("compare.how_to_pin"))
+            return {message("compare.current"): visitor().run}
         if kept_trace is trace:
-            st.markdown(say("compare.now_change"))
+            st.markdown(message("compare.now_change"))
         elif not same_rows(kept_trace, trace):
-            st.markdown(say("compare.pinned_refitted"))
+            st.markdown(message("compare.pinned_refitted"))
             run = on_these_rows(run)
         else:
-            st.markdown(inert(what_differs(kept_trace, trace)))
-    return {say("compare.pinned"): run, say("compare.current"): visit().run}
+            st.markdown(escaped(what_differs(kept_trace, trace)))
+    return {message("compare.pinned"): run, message("compare.current"): visitor().run}
 
 
 def what_differs(first: Trace, second: Trace) -> str:
-    say, pair = words(), [first.problem.settings, second.problem.settings]
+    pair = [first.problem.settings, second.problem.settings]
     pinned, current = (", ".join(own_settings(params, pair)) or BLANK for params in pair)
-    return say("compare.differences", pinned=pinned, current=current)
+    return message("compare.differences", pinned=pinned, current=current)
 
 
 def on_these_rows(run: Run) -> Run:
     source = current_source()
     bound_to_target = () if run.source.task == source.task else ("objective", "base_score")
-    (refitted,) = fit_all(source, [changed(run.settings, dict.fromkeys(bound_to_target))])
+    (refitted,) = fit_all(source, [with_changes(run.settings, dict.fromkeys(bound_to_target))])
     return refitted
 
 
-def sweep() -> Rivals:
-    say, source, params = words(), current_source(), current_trace().problem.settings
+def sweep() -> NamedRuns:
+    source, params = current_source(), current_trace().problem.settings
     names = [name for name in PARAMETERS if name != "eval_metric" and applies(name, source, params)]
     with toolbar():
-        titles = {name: f"{say(f'parameter.{name}.label')} ({name})" for name in names}
-        name = select("swept", say("compare.parameter"), titles, "eta", width=280)
-        text = (
-            choices().get(f"values_{name}")
-            or SWEEPS.get(name)
-            or ", ".join(choices_for(name, source, params))
-        )
-        label = say("compare.values", most=MOST_VALUES)
-        st.text_input(label, max_chars=200, width=380, **kept(f"values_{name}", text))
+        titles = {name: f"{message(f'parameter.{name}.label')} ({name})" for name in names}
+        name = select(visitor().compare, "swept", message("compare.parameter"), titles, "eta", width=280)
+        typed = visitor().compare.sweep_values
+        text = typed.get(name) or SWEEPS.get(name) or ", ".join(choices_for(name, source, params))
+        keywords = bound(f"values_{name}", text, lambda new: typed.update({name: new}))
+        st.text_input(message("compare.values", most=MOST_VALUES), max_chars=200, width=380, **keywords)
     parts = [part for part in re.split(r"[\s,;，；、]+", text) if part]
     values = tuple(dict.fromkeys(checked(PARAMETERS[name], part, []) for part in parts))
     if not 2 <= len(values) <= MOST_VALUES:
         raise InputError("sweep_size", most=MOST_VALUES)
-    return varied(source, visit().run.settings, name, values)
+    return varied(source, visitor().run.settings, name, values)
 
 
-def ready_made() -> Rivals:
-    say = words()
+def ready_made() -> NamedRuns:
     with toolbar():
-        titles = {name: say(f"compare.ready.{name}.title") for name in READY}
-        name = select("ready", say("compare.comparison"), titles, width=280)
-        ready, own = READY[name], choices().get("on_own_rows", False)
-        st.toggle(say("compare.on_own_rows"), **kept("on_own_rows", own))
+        titles = {name: message(f"compare.ready.{name}.title") for name in READY}
+        name = select(visitor().compare, "ready", message("compare.comparison"), titles, width=280)
+        own = st.toggle(message("compare.on_own_rows"), **bound_field(visitor().compare, "on_own_rows"))
+    ready = READY[name]
     source = current_source() if own else Source.bundled(ready.example)
-    settings = visit().run.settings if own else opening_settings(source, ready.for_example)
-    example = "" if own else say("compare.example", name=say(f"dataset.{ready.example}.title"))
-    st.caption(inert(say(f"compare.ready.{name}.about") + example))
+    settings = visitor().run.settings if own else initial_settings(source, ready.for_example)
+    example = "" if own else message("compare.example", name=message(f"dataset.{ready.example}.title"))
+    st.caption(escaped(message(f"compare.ready.{name}.about") + example))
     values = ready.values
     if ready.parameter == "algorithm":
         values = tuple(value for value in values if value in algorithms_for(source))
         if len(values) < 2:
             raise InputError("ancestors_need_two_classes")
         if values != ready.values:
-            st.caption(say("compare.without_adaboost"))
-    return varied(source, changed(settings, ready.shared), ready.parameter, values)
+            st.caption(message("compare.without_adaboost"))
+    return varied(source, with_changes(settings, ready.shared), ready.parameter, values)
 
 
-def varied(source: Source, settings: Settings, name: str, values: tuple[Any, ...]) -> Rivals:
+def varied(source: Source, settings: Settings, name: str, values: tuple[Any, ...]) -> NamedRuns:
     def title(value: Any) -> str:
         if name == "algorithm":
             return choice_title(name, value)
         return f"{PARAMETERS[name].symbol or name} = {value if isinstance(value, str) else f'{value:.10g}'}"
 
-    runs = fit_all(source, [changed(settings, {name: value}) for value in values])
+    runs = fit_all(source, [with_changes(settings, {name: value}) for value in values])
     return dict(zip(map(title, values), runs, strict=True))
 
 
 def fit_all(source: Source, variants: list[Settings]) -> list[Run]:
-    """The runs on show are held here, since large ones would push each other out of the cache of fits."""
+    """The runs on show are kept state, since large ones would push each other out of the cache of fits."""
     keys = [(source.key, frozenset(settings.items())) for settings in variants]
-    held = {key: run for key, run in st.session_state.get("rivals", {}).items() if key in keys}
-    st.session_state["rivals"], runs = held, []
+    kept: dict[Any, Run] = {key: run for key, run in visitor().compare.fitted_runs.items() if key in keys}
+    visitor().compare.fitted_runs, runs = kept, []
     for key, settings in zip(keys, variants, strict=True):
-        run = held.get(key) or Run(source, settings, fitted(source, settings))
+        run = kept.get(key) or Run(source, settings, fitted(source, settings))
         if run.trace and run.trace.ending is not Ending.STOPPED:
-            held[key] = run
+            kept[key] = run
         runs.append(run)
     return runs

@@ -5,12 +5,12 @@ import streamlit as st
 from xgb_app.runs.source import Source
 from xgb_app.state.cell_edits import whole_table
 from xgb_app.state.current_run import current_source, use_dataset
-from xgb_app.state.data_page import follow_on
-from xgb_app.state.visitor import words
+from xgb_app.state.visitor import message
+from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_controls import held_out_control
 from xgb_app.views.data.table_preview import preview
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.notices import escaped
 from xgb_core.io.tables.datasets import DATASETS
 
 
@@ -28,22 +28,22 @@ def bundled_sets() -> None:
 
 
 def card(name: str) -> None:
-    say, dataset, is_current = words(), DATASETS[name], name == current_source().name
+    dataset, is_current = DATASETS[name], name == current_source().name
 
     def choose() -> None:
         use_dataset(name)
 
     st.button(
-        say(f"dataset.{name}.title"),
+        message(f"dataset.{name}.title"),
         key=f"dataset_{name}",
         type="primary" if is_current else "secondary",
         icon=":material/check:" if is_current else None,
         width="stretch",
         on_click=choose,
     )
-    st.markdown(say(f"dataset.{name}.about"))
-    licence = f" · {dataset.licence}" if dataset.licence.startswith("CC") else ""  # these ask to be named
-    st.caption(inert(say("sidebar.credit", credit=dataset.credit) + licence))
+    st.markdown(message(f"dataset.{name}.about"))
+    licence = f" · {dataset.licence}" if dataset.licence.startswith("CC") else ""  # CC licences must be named
+    st.caption(escaped(message("sidebar.credit", credit=dataset.credit) + licence))
 
 
 def current_table() -> None:
@@ -52,5 +52,5 @@ def current_table() -> None:
     preview(table, table.columns[-1], height=180)
     if name := source.name:
         held_out_control(
-            source.held_out, "bundled_held_out", lambda new: follow_on(Source.bundled(name, new), source)
+            source.held_out, "bundled_held_out", lambda new: use_table(Source.bundled(name, new), source)
         )

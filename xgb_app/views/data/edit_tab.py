@@ -7,35 +7,35 @@ from xgb_app.state.cell_edits import (
     MOST_COLUMNS,
     MOST_ROWS,
     Edits,
+    editable_cells,
     edited_source,
     is_editable,
-    loosened,
     whole_table,
 )
 from xgb_app.state.current_run import current_source, use_run
-from xgb_app.state.data_page import desk, follow_on
-from xgb_app.state.visitor import visit, words
+from xgb_app.state.visitor import message, visitor
+from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.run_summary import tree_and_fit
 from xgb_app.views.data.table_preview import by_position, notes
+from xgb_app.widgets.binding import widget_value
 from xgb_core import InputError
 
 
 def edit_table() -> None:
-    say = words()
     if not is_editable(current_source()):
-        st.info(say("data.edit.too_large", rows=MOST_ROWS, columns=MOST_COLUMNS), icon=":material/info:")
+        st.info(message("data.edit.too_large", rows=MOST_ROWS, columns=MOST_COLUMNS), icon=":material/info:")
         return
     edits = current_edits()
     left, right = st.columns(2, gap="medium")
     with left:
-        st.caption(say("data.edit.how"))
+        st.caption(message("data.edit.how"))
         cells = editor(edits)
         if not cells.equals(edits.cells):
-            take(edits, cells)
+            apply_edits(edits, cells)
             st.rerun()
         is_changed = edits.source is not edits.original.source or bool(edits.messages)
         st.button(
-            say("data.edit.undo"), key="undo_edits", on_click=undo, args=[edits], disabled=not is_changed
+            message("data.edit.undo"), key="undo_edits", on_click=undo, args=[edits], disabled=not is_changed
         )
         notes(edits.messages)
     with right:
@@ -43,20 +43,20 @@ def edit_table() -> None:
 
 
 def current_edits() -> Edits:
-    edits, source = desk().edits, current_source()
+    edits, source = visitor().data.edits, current_source()
     if edits is None or edits.source is not source:
-        edits = desk().edits = begin(edits.serial + 1 if edits else 0)
+        edits = visitor().data.edits = fresh_edits(edits.serial + 1 if edits else 0)
     return edits
 
 
-def begin(serial: int) -> Edits:
-    cells = loosened(whole_table(current_source()))
-    return Edits(visit().run, current_source(), cells, cells, serial)
+def fresh_edits(serial: int) -> Edits:
+    cells = editable_cells(whole_table(current_source()))
+    return Edits(visitor().run, current_source(), cells, cells, serial)
 
 
 def editor(edits: Edits) -> pd.DataFrame:
     key = f"editor_{edits.serial}"
-    if key not in st.session_state:  # it was off the screen, and has forgotten its changes
+    if widget_value(key) is None:  # it was off the screen, and has forgotten its changes
         edits.shown = edits.cells
     table, columns = by_position(edits.shown)
     cells = st.data_editor(
@@ -71,17 +71,17 @@ def editor(edits: Edits) -> pd.DataFrame:
     return cells.set_axis(edits.shown.columns, axis=1).reset_index(drop=True)
 
 
-def take(edits: Edits, cells: pd.DataFrame) -> None:
+def apply_edits(edits: Edits, cells: pd.DataFrame) -> None:
     edits.cells = cells
     try:
         source, edits.messages = edited_source(edits.original.source, cells)
     except InputError as error:
         edits.messages = (error,)
         return
-    if follow_on(source, edits.source):
+    if use_table(source, edits.source):
         edits.source = source
 
 
 def undo(edits: Edits) -> None:
     use_run(edits.original)
-    desk().edits = begin(edits.serial + 1)
+    visitor().data.edits = fresh_edits(edits.serial + 1)

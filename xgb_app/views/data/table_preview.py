@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.widgets.notices import inert, show_notices
+from xgb_app.state.visitor import message
+from xgb_app.widgets.notices import show_notices, worded
 from xgb_core import InputError
 from xgb_core.support.errors import Worded
 
@@ -28,25 +28,25 @@ def by_position(frame: pd.DataFrame, tags: Mapping[str, str] | None = None) -> t
 
 
 def preview(frame: pd.DataFrame, target: str, left_out: Iterable[str] = (), height: int = 250) -> None:
-    say, (rows, count) = words(), frame.shape
+    (rows, count) = frame.shape
     names = list(dict.fromkeys([*frame.columns[:SHOWN_COLUMNS], target]))
-    tags = dict.fromkeys(left_out, say("data.left_out")) | {target: say("data.target")}
+    tags = dict.fromkeys(left_out, message("data.left_out")) | {target: message("data.target")}
     table, columns = by_position(frame.head(SHOWN_ROWS)[names], tags)
     table.index = range(1, len(table) + 1)
     st.dataframe(table, column_config=columns, placeholder="", height=min(35 * len(table) + 37, height))
-    size = say("data.size", rows=rows, columns=count, missing=int(frame.isna().to_numpy().sum()))
-    part = say("data.part_shown", rows=len(table), columns=len(names))
+    size = message("data.size", rows=rows, columns=count, missing=int(frame.isna().to_numpy().sum()))
+    part = message("data.part_shown", rows=len(table), columns=len(names))
     st.caption(size if table.shape == frame.shape else f"{size} {part}")
 
 
 def notes(messages: Iterable[Worded]) -> None:
-    """Faults stand alone. Notices share one box, since a wide table may bring hundreds."""
-    say, messages = words(), list(messages)
+    """Each error has its own box. Notices share one box, since a wide table may bring hundreds."""
+    messages = list(messages)
     show_notices(each for each in messages if isinstance(each, InputError))
-    texts = [inert(each.worded(say.language)) for each in messages if not isinstance(each, InputError)]
+    texts = [worded(each) for each in messages if not isinstance(each, InputError)]
     lines = [f"- {text}" for text in texts] if len(texts) > 1 else texts
     if lines:
         st.info("\n".join(lines[:MOST_NOTES]), icon=":material/info:")
     if lines[MOST_NOTES:]:
-        with st.expander(say("data.more_notes", count=len(lines) - MOST_NOTES)):
+        with st.expander(message("data.more_notes", count=len(lines) - MOST_NOTES)):
             st.markdown("\n".join(lines[MOST_NOTES:]))

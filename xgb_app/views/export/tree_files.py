@@ -5,14 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.views.export.tree_options import KEPT, start_from
+from xgb_app.state.visitor import message, visitor
+from xgb_app.views.export.cards import card_heading
+from xgb_app.views.export.tree_options import start_from
+from xgb_app.widgets.binding import bound_entry, widget_value
 from xgb_app.widgets.components import picture
-from xgb_app.widgets.downloads import card_heading, download
-from xgb_app.widgets.notices import inert, show_notices
-from xgb_core import InputError, Notice, Trace
-from xgb_core.tree import Node, Tree
-from xgb_viz.charts.figure import Json
+from xgb_app.widgets.downloads import run_download
+from xgb_app.widgets.notices import or_show_reason, show_notices
+from xgb_core import Notice, Trace
+from xgb_core.tree import Tree
 from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
 from xgb_viz.trees.dot import DiagramOptions, tree_dot
@@ -21,20 +22,17 @@ MOST_EFFORT = 10_000  # about a minute, during which the server is slow for ever
 
 
 def preview(tree: Tree, look: DiagramOptions) -> None:
-    def opened(clicked: Json) -> None:
-        node = clicked.get("node", -1)
-        if node in range(len(tree.record.nodes)) and Node(tree, node).split:
-            start_from(tree, node)
-
-    picture(tree_svg(tree, look), "export_preview", 300, opened)
+    picture(
+        tree_svg(tree, look), "export_preview", 300, lambda action: start_from(tree, action.get("node", -1))
+    )
 
 
 def one_tree(tree: Tree, look: DiagramOptions) -> None:
     with st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center"):
-        st.markdown(f"**{words()('export.page.this_tree')}**", width="content")
+        st.markdown(f"**{message('export.page.this_tree')}**", width="content")
         for ending in FORMATS:
             name = f"-{bundles.tree_name(tree)}.{ending}"
-            download(ending.upper(), partial(tree_bytes, tree, ending, look), name, ending)
+            run_download(ending.upper(), partial(tree_bytes, tree, ending, look), name, ending)
     if notice := font_notice(tree_dot(tree, look)):
         show_notices([notice])
 
@@ -46,10 +44,12 @@ def round_frames(tree: Tree, look: DiagramOptions) -> None:
 
 
 def all_trees(trace: Trace, look: DiagramOptions) -> None:
-    heading, first, last = st.container(), 1, len(trace.records)
+    heading, first, last = st.container(), 1, len(trace.rounds)
     if last > 1:
-        label, key = words()("export.page.rounds"), f"export_rounds_{last}"
-        first, last = st.slider(label, 1, last, (1, last), key=key, label_visibility="collapsed", **KEPT)
+        label = message("export.page.rounds")
+        keywords = bound_entry("export_rounds", visitor().export.round_range, last, (1, last))
+        st.slider(label, 1, last, label_visibility="collapsed", **keywords)
+        first, last = widget_value("export_rounds")
     whole = replace(look, root=0)
     pictures = bundles.finished_trees(bundles.trees_of(trace, range(first - 1, last)), whole)
     with heading:
@@ -58,24 +58,20 @@ def all_trees(trace: Trace, look: DiagramOptions) -> None:
 
 
 def bundle_buttons(pictures: list[bundles.Picture], look: DiagramOptions, name: str, key: str) -> None:
-    quick = {kind: bundles.effort(pictures, kind, look) <= MOST_EFFORT for kind in ("pdf", "png", "svg")}
+    slow = {kind: bundles.effort(pictures, kind, look) > MOST_EFFORT for kind in ("pdf", "png", "svg")}
     with st.container(horizontal=True):
-        download(
-            "PDF", partial(bundles.bundle, pictures, None, look), f"{name}.pdf", f"{key}_pdf", quick["pdf"]
-        )
-        for images in ("png", "svg"):
-            label, make = words()("export.page.zip", images=images.upper()), partial(bundles.bundle, pictures)
-            download(
-                label, partial(make, images, look), f"{name}-{images}.zip", f"{key}_{images}", quick[images]
-            )
-    if not all(quick.values()):
+        make = partial(bundles.bundle, pictures, None, look)
+        run_download("PDF", make, f"{name}.pdf", f"{key}_pdf", disabled=slow["pdf"])
+        for kind in ("png", "svg"):
+            label = message("export.page.zip", images=kind.upper())
+            make = partial(bundles.bundle, pictures, kind, look)
+            run_download(label, make, f"{name}-{kind}.zip", f"{key}_{kind}", disabled=slow[kind])
+    if any(slow.values()):
         show_notices([Notice("export_too_many_nodes")])
 
 
 def has_trees(trace: Trace) -> bool:
     """If it has none, the page says why."""
-    try:
-        return bool(bundles.trees_of(trace, range(min(1, len(trace.records)))))
-    except InputError as error:
-        st.info(inert(error.worded(words().language)), icon=":material/info:")
-        return False
+    with or_show_reason(icon=":material/info:"):
+        return bool(bundles.trees_of(trace, range(min(1, len(trace.rounds)))))
+    return False

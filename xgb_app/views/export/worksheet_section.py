@@ -4,48 +4,30 @@ from functools import partial
 
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.widgets.binding import one_of
+from xgb_app.state.visitor import message, visitor
+from xgb_app.widgets.binding import bound_field, one_of
+from xgb_app.widgets.choosers import titles_from
+from xgb_app.widgets.downloads import download
 from xgb_course.worksheets import KINDS, LARGEST_SEED, MOST_STUDENTS, worksheet_html
+
+RANGES = {"seed": (0, LARGEST_SEED), "students": (1, MOST_STUDENTS)}
 
 
 def worksheet_section() -> None:
     """Sheets have their own tables, so this needs no run. A file is made when its button is pressed."""
-    say = words()
-    st.subheader(say("worksheet.section.title"), anchor="worksheets")
-    st.caption(say("worksheet.section.about"))
-    task, number, class_size = st.columns(3)
-    titles = {name: say(f"worksheet.kind.{name}") for name in KINDS}
-    kind = st.session_state.get("chosen_worksheet", next(iter(KINDS)))
-    keywords = one_of(
-        "worksheet_kind", titles, kind, lambda new: st.session_state.update(chosen_worksheet=new)
-    )
-    task.selectbox(say("worksheet.section.kind"), **keywords)
-    seed, students = (
-        column.number_input(
-            say(f"worksheet.section.{name}"),
-            low,
-            high,
-            help=say(f"worksheet.section.{name}_help"),
-            key=f"worksheet_{name}",
-            persist_state="session",
-        )
-        for column, name, low, high in (
-            (number, "seed", 0, LARGEST_SEED),
-            (class_size, "students", 1, MOST_STUDENTS),
-        )
-    )
+    st.subheader(message("worksheet.section.title"), anchor="worksheets")
+    st.caption(message("worksheet.section.about"))
+    export, (task, *columns) = visitor().export, st.columns(3)
+    kind, titles = export.worksheet_kind, titles_from("worksheet.kind", KINDS)
+    keywords = one_of("worksheet_kind", titles, kind, partial(setattr, export, "worksheet_kind"))
+    task.selectbox(message("worksheet.section.kind"), **keywords)
+    for column, (name, ends) in zip(columns, RANGES.items(), strict=True):
+        label, about = message(f"worksheet.section.{name}"), message(f"worksheet.section.{name}_help")
+        column.number_input(label, *ends, help=about, **bound_field(export, f"worksheet_{name}"))
+    seed, students = export.worksheet_seed, export.worksheet_students
+    make = partial(worksheet_html, kind, seed, language=visitor().language, students=students)
     with st.container(horizontal=True):
-        for part in ("sheet", "key"):
-            st.download_button(
-                say(f"worksheet.section.{part}", students=students),
-                partial(
-                    worksheet_html, kind, seed, language=say.language, key=part == "key", students=students
-                ),
-                # Students see the sheet's name, and the seed would give them the answers.
-                f"worksheet-{kind}" + f"-{seed}-key" * (part == "key") + ".html",
-                "text/html",
-                key=f"download_worksheet_{part}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+        # Students see the sheet's name, and the seed would give them the answers.
+        for part, name in (("sheet", f"worksheet-{kind}.html"), ("key", f"worksheet-{kind}-{seed}-key.html")):
+            label = message(f"worksheet.section.{part}", students=students)
+            download(label, partial(make, key=part == "key"), name, f"worksheet_{part}", "text/html")

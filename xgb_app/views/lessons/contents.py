@@ -2,35 +2,33 @@
 
 import streamlit as st
 
-from xgb_app.state.lesson_progress import progress_in
-from xgb_app.state.visitor import words
-from xgb_app.widgets.notices import inert, tell
+from xgb_app.links.read_link import QUOTED
+from xgb_app.state.visitor import message, notify, visitor
+from xgb_app.widgets.notices import escaped
 from xgb_core import Notice
 from xgb_course.lessons.files import LessonFile
 from xgb_course.lessons.reference import REFERENCES
-
-QUOTED = 40  # characters of a damaged link
 
 
 def titles_of(files: dict[str, LessonFile]) -> dict[str, str]:
     """Everything that `?lesson=` can name, in the order of the course, as Markdown."""
     lessons = {name: f"{name}. " * name.isdecimal() + file.title for name, file in files.items()}
-    references = {name: words()(f"reference.{name}_title") for name in REFERENCES}
-    return {name: inert(title) for name, title in (lessons | references).items()}
+    references = {name: message(f"reference.{name}_title") for name in REFERENCES}
+    return {name: escaped(title) for name, title in (lessons | references).items()}
 
 
-def chosen(titles: dict[str, str]) -> str:
+def current_lesson(titles: dict[str, str]) -> str:
     """What the link names, or else where the visitor last was."""
-    last = st.session_state.get("last_lesson")
+    last = visitor().lessons.current
     name = last if last in titles else next(iter(titles))
     asked = st.query_params.get("lesson", name)
     if asked.lstrip("0") in titles or asked in titles:
         name = asked if asked in titles else asked.lstrip("0")
     else:
-        tell(Notice("no_such_lesson", name=asked[:QUOTED]))
+        notify(Notice("no_such_lesson", name=asked[:QUOTED]))
     if st.query_params.get("lesson") != name:
         go_to(name)
-    st.session_state["last_lesson"] = name
+    visitor().lessons.current = name
     return name
 
 
@@ -42,7 +40,7 @@ def contents(titles: dict[str, str], current: str) -> None:
     with st.sidebar, st.container(key="lesson_list", gap=None):
         for name, title in titles.items():
             st.button(
-                title + " ✓" * progress_in(name).answered,
+                title + " ✓" * visitor().lessons.progress_in(name).answered,
                 key=f"lesson_{name}",
                 type="primary" if name == current else "tertiary",
                 width="stretch",
@@ -52,19 +50,19 @@ def contents(titles: dict[str, str], current: str) -> None:
 
 
 def title_bar(titles: dict[str, str], current: str, topic: str = "") -> None:
-    say, names = words(), list(titles)
+    names = list(titles)
     index = names.index(current)
     with st.container(key="lesson_title", horizontal=True, vertical_alignment="center"):
         st.subheader(titles[current], anchor=False, width="content")
         st.caption(topic, width="stretch")
-        for key, way, icon in (("previous", -1, "arrow_back"), ("next", 1, "arrow_forward")):
-            there = index + way in range(len(names))
+        for key, offset, icon in (("previous", -1, "arrow_back"), ("next", 1, "arrow_forward")):
+            exists = index + offset in range(len(names))
             st.button(
-                say(f"lesson.{key}"),
+                message(f"lesson.{key}"),
                 key=f"{key}_lesson",
                 icon=f":material/{icon}:",
-                icon_position="left" if way < 0 else "right",
-                disabled=not there,
+                icon_position="left" if offset < 0 else "right",
+                disabled=not exists,
                 on_click=go_to,
-                args=[names[index + way] if there else current],
+                args=[names[index + offset] if exists else current],
             )

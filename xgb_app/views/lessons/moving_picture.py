@@ -8,10 +8,12 @@ import streamlit as st
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import use_source
 from xgb_app.state.lesson_progress import Progress
-from xgb_app.state.visitor import open_step, words
+from xgb_app.state.visitor import message, words
 from xgb_app.widgets.binding import bound
+from xgb_app.widgets.choosers import segments
+from xgb_app.widgets.click_through import open_step
 from xgb_app.widgets.components import chart
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.notices import escaped
 from xgb_course.lessons.configured_picture import ConfiguredPicture, option_name
 from xgb_course.lessons.lesson import Lesson
 from xgb_course.lessons.picture import Control, ControlValue, Kind, View
@@ -20,76 +22,71 @@ from xgb_viz.charts.figure import Json
 
 def exhibit_of(lesson: Lesson, progress: Progress) -> ConfiguredPicture:
     """Further pictures wait for the prediction, since they might tell its answer."""
-    say, exhibits = words(), lesson.pictures
+    exhibits = lesson.pictures
     index = min(progress.picture, len(exhibits) - 1)
     if len(exhibits) > 1:
-        st.segmented_control(
-            say("lesson.pictures"),
-            range(len(exhibits)),
-            format_func=[say(f"picture.{exhibit.name}.name") for exhibit in exhibits].__getitem__,
-            required=True,
-            disabled=not progress.revealed,
-            label_visibility="collapsed",
-            **bound(f"picture_{progress.name}", index, partial(setattr, progress, "picture")),
-        )
+        titles = dict(enumerate(message(f"picture.{exhibit.name}.name") for exhibit in exhibits))
+        keywords = bound(f"picture_{progress.name}", index, partial(setattr, progress, "picture"))
+        segments(message("lesson.pictures"), titles, disabled=not progress.revealed, **keywords)
     return exhibits[index]
 
 
 def moving_picture(lesson: Lesson, progress: Progress) -> None:
-    say, exhibit, answer = words(), exhibit_of(lesson, progress), lesson.prediction.answer
+    exhibit, answer = exhibit_of(lesson, progress), lesson.prediction.answer
     with st.container(key="lesson_controls", horizontal=True, gap="medium"):
         for control in exhibit.controls:
             # A mark is compared with the run that the lesson starts from, so nothing else may move yet.
-            held = (
+            locked = (
                 isinstance(answer, ControlValue) and not progress.revealed and control.name != answer.control
             )
-            widget(control, exhibit, progress, held)
+            widget(control, exhibit, progress, locked)
 
     at = progress.position(exhibit)
-    veiled = not progress.revealed and exhibit.hides_answers(at)
-    view = exhibit.view(at, say, veiled)
+    hides_answer = not progress.revealed and exhibit.hides_answers(at)
+    view = exhibit.view(at, words(), hides_answer)
     with st.container(key="lesson_charts", gap=None):
         for line, panels in enumerate(view.panels):
             columns = st.columns([panel.width for panel in panels], gap="xsmall")
-            for place, (column, panel) in enumerate(zip(columns, panels, strict=True)):
+            for index, (column, panel) in enumerate(zip(columns, panels, strict=True)):
                 with column:
-                    key = f"chart_{exhibit.name}_{line}_{place}"
+                    key = f"chart_{exhibit.name}_{line}_{index}"
                     chart(panel.figure, key, panel.height, on_click(panel.figure, exhibit, progress))
     with st.container(key="lesson_caption", horizontal=True, vertical_alignment="center"):
-        st.markdown(inert(exhibit.caption(view, say, veiled)), width="stretch")
+        st.markdown(escaped(exhibit.caption(view, words(), hides_answer)), width="stretch")
         st.button(
-            say("lesson.open"), key="open_run", icon=":material/account_tree:", on_click=open_run, args=[view]
+            message("lesson.open"),
+            key="open_run",
+            icon=":material/account_tree:",
+            on_click=open_run,
+            args=[view],
         )
 
 
 def move(exhibit: ConfiguredPicture, progress: Progress, values: dict[str, Any]) -> None:
     if not progress.move(exhibit, **values):
-        st.toast(words()("lesson.predict_first"))
+        st.toast(message("lesson.predict_first"))
 
 
 def on_click(figure: Json, exhibit: ConfiguredPicture, progress: Progress) -> Any:
     options = {control.name: control.options for control in exhibit.controls}
 
     def clicked(action: Json) -> None:
-        move(
-            exhibit,
-            progress,
-            {name: value for name, value in action.items() if value in options.get(name, ())},
-        )
+        values = {name: value for name, value in action.items() if value in options.get(name, ())}
+        move(exhibit, progress, values)
 
     return clicked if any(marks.get("meta", {}).get("opens") in options for marks in figure["data"]) else None
 
 
 def widget(control: Control, exhibit: ConfiguredPicture, progress: Progress, disabled: bool) -> None:
-    say, several = words(), control.kind is Kind.ANY_OF
+    several = control.kind is Kind.ANY_OF
     value = progress.position(exhibit)[control.name]
 
     def changed(new: Any) -> None:
         move(exhibit, progress, {control.name: tuple(sorted(new)) if several else new})
 
-    label = say(f"picture.control.{control.name}")
+    label = message(f"picture.control.{control.name}")
     common = bound(f"move_{exhibit.name}_{control.name}", list(value) if several else value, changed)
-    common |= {"format_func": partial(option_name, words=say), "disabled": disabled}
+    common |= {"format_func": partial(option_name, words=words()), "disabled": disabled}
     if several:
         st.pills(label, control.options, selection_mode="multi", **common)
     elif control.kind is Kind.ONE_OF:
@@ -104,7 +101,7 @@ def open_run(view: View) -> None:
         *run.table(),
         held_out=run.held_out,
         objective=run.params.get("objective"),
-        title=words()("lesson.table"),
+        title=message("lesson.table"),
     )
     if use_source(source, run.all_params):
         open_step(view.step, view.selection)

@@ -1,12 +1,14 @@
 """The prediction: asking for it, marking it, and explaining the answer."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from xgb_app.state.lesson_progress import Progress, start_again
-from xgb_app.state.visitor import words
-from xgb_app.widgets.notices import inert
+from xgb_app.state.lesson_progress import Progress
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.binding import widget_value
+from xgb_app.widgets.notices import escaped
 from xgb_course.lessons.configured_picture import option_name
 from xgb_course.lessons.lesson import Lesson
 from xgb_course.lessons.picture import ControlValue, Pick
@@ -15,26 +17,24 @@ MOST_CHARACTERS = 40
 
 
 def prediction(lesson: Lesson, progress: Progress) -> None:
-    say = words()
     with st.container(key="prediction", border=True, gap="xsmall"):
-        st.markdown(f"**{say('lesson.predict')}** {lesson.prediction.ask}")
+        st.markdown(f"**{message('lesson.predict')}** {lesson.prediction.ask}")
         if progress.revealed:
             verdict(lesson, progress)
             st.markdown(lesson.prediction.explanation)
             st.button(
-                say("lesson.again"),
+                message("lesson.again"),
                 key="again",
                 type="tertiary",
                 icon=":material/replay:",
-                on_click=start_again,
-                args=[progress.name],
+                on_click=partial(visitor().lessons.start_again, progress.name),
             )
         else:
             answer_field(lesson, progress)
             if progress.marking:
-                st.warning(progress.marking.worded(say))
+                st.warning(progress.marking.worded(words()))
             st.button(
-                say("lesson.show"),
+                message("lesson.show"),
                 key="show",
                 type="tertiary",
                 icon=":material/visibility:",
@@ -44,13 +44,13 @@ def prediction(lesson: Lesson, progress: Progress) -> None:
 
 
 def answer_field(lesson: Lesson, progress: Progress) -> None:
-    say, answer = words(), lesson.prediction.answer
+    answer = lesson.prediction.answer
 
     if isinstance(answer, Pick):
         with st.container(horizontal=True, gap="xsmall"):
             for choice in answer.among:
                 st.button(
-                    option_name(choice, say),
+                    option_name(choice, words()),
                     key=f"choose_{choice}",
                     on_click=attempt,
                     args=[lesson, progress, choice],
@@ -58,7 +58,7 @@ def answer_field(lesson: Lesson, progress: Progress) -> None:
     elif isinstance(answer, ControlValue):
         marked = progress.position(lesson.pictures[0])[answer.control]
         st.button(
-            say("lesson.mark", value=marked),
+            message("lesson.mark", value=marked),
             key="check",
             type="primary",
             on_click=attempt,
@@ -68,18 +68,18 @@ def answer_field(lesson: Lesson, progress: Progress) -> None:
         key = f"answer_{progress.name}"
         with st.form(f"form_{progress.name}", border=False), st.container(horizontal=True):
             st.text_input(
-                say("lesson.answer"),
+                message("lesson.answer"),
                 key=key,
                 max_chars=MOST_CHARACTERS,
-                placeholder=say("lesson.placeholder"),
+                placeholder=message("lesson.placeholder"),
                 label_visibility="collapsed",
                 autocomplete="off",
             )
             st.form_submit_button(
-                say("lesson.check"),
+                message("lesson.check"),
                 key="check",
                 type="primary",
-                on_click=lambda: attempt(lesson, progress, st.session_state[key]),
+                on_click=lambda: attempt(lesson, progress, widget_value(key)),
             )
 
 
@@ -99,11 +99,12 @@ def reveal(lesson: Lesson, progress: Progress) -> None:
 
 def verdict(lesson: Lesson, progress: Progress) -> None:
     if marking := progress.marking:
-        say = words()
         given = (
-            option_name(progress.given, say) if isinstance(lesson.prediction.answer, Pick) else progress.given
+            option_name(progress.given, words())
+            if isinstance(lesson.prediction.answer, Pick)
+            else progress.given
         )
-        text = inert(say("lesson.verdict", given=given, verdict=marking.worded(say)))
+        text = escaped(message("lesson.verdict", given=given, verdict=marking.worded(words())))
         if marking.right:
             st.success(text, icon=":material/check_circle:")
         else:

@@ -2,17 +2,18 @@
 
 from itertools import count
 from time import monotonic
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 import streamlit as st
 
 from xgb_app.runs.fits import Fit
 from xgb_app.state.current_run import PROGRESS_SECONDS
-from xgb_app.state.visitor import words
-from xgb_app.widgets.choosers import download, metric_choice, or_why_not, select, toolbar
-from xgb_app.widgets.click_through import opener
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.choosers import metric_choice, select, toolbar
+from xgb_app.widgets.click_through import step_opener
 from xgb_app.widgets.components import chart, picture
+from xgb_app.widgets.downloads import csv_download
+from xgb_app.widgets.notices import or_show_reason
 from xgb_core import InputError, Trace
 from xgb_core.inputs.problem import Problem
 from xgb_viz.results.cross_validation import best_of_folds, check_repeatable, cross_validate, folds_chart
@@ -25,55 +26,59 @@ FOLDS = (2, 3, 4, 5, 10)
 
 
 def curves_view(trace: Trace, rounds: int) -> None:
-    say, open_round = words(), opener(trace)
+    open_round = step_opener(trace)
     with toolbar():
         metric = metric_choice(common_metrics({"": trace}))
     left, right = st.columns([3, 2])
     with left:
-        chart(learning_chart(trace, metric, say, rounds), "learning_chart", 390, open_round)
-        picture(learning_summary(trace, metric, rounds, say), "learning_summary", on_open=open_round)
-        download("curves", lambda: metric_table(trace, metric))
-    with right, or_why_not():
+        chart(learning_chart(trace, metric, words(), rounds), "learning_chart", 390, open_round)
+        picture(learning_summary(trace, metric, rounds, words()), "learning_summary", on_open=open_round)
+        csv_download("curves", lambda: metric_table(trace, metric))
+    with right, or_show_reason():
         table = objective_table(trace)
-        chart(objective_chart(table, say), "objective_chart", 390, open_round)
-        picture(objective_summary(trace, rounds, say), "objective_summary", on_open=open_round)
-        download("objective", lambda: table)
+        chart(objective_chart(table, words()), "objective_chart", 390, open_round)
+        picture(objective_summary(trace, rounds, words()), "objective_summary", on_open=open_round)
+        csv_download("objective", lambda: table)
 
 
 def folds_view(trace: Trace, rounds: int) -> None:
-    say, rows = words(), len(trace.problem.train.X)
+    rows = len(trace.problem.train.X)
     check_repeatable(trace)
     if rows < FOLDS[0]:
         raise InputError("fold_count", nfold=FOLDS[0], rows=rows)
-    tables = validated().setdefault(trace, {})
+    tables = visitor().results.tables_by_folds.setdefault(trace, {})
     with toolbar():
         metric = metric_choice(common_metrics({"": trace}))
-        nfold = select("folds", say("results.folds"), {n: str(n) for n in FOLDS if n <= rows}, 5, width=100)
-        wanted = st.button(say("results.validate"), "validate", type="primary", disabled=nfold in tables)
+        nfold = select(
+            visitor().results,
+            "folds",
+            message("results.folds"),
+            {n: str(n) for n in FOLDS if n <= rows},
+            5,
+            width=100,
+        )
+        wanted = st.button(message("results.validate"), "validate", type="primary", disabled=nfold in tables)
     if wanted and nfold not in tables:
         tables[nfold] = with_progress(trace, nfold)
-        st.rerun()  # to put the button to rest
+        st.rerun()  # so that the button is disabled
     if nfold not in tables:
-        st.markdown(say("results.folds_about", folds=nfold, rows=rows))
+        st.markdown(message("results.folds_about", folds=nfold, rows=rows))
         return
     table = tables[nfold]
-    chart(folds_chart(table, metric, say, rounds), "folds_chart", 420)
+    chart(folds_chart(table, metric, words(), rounds), "folds_chart", 420)
     best, mean, deviation = best_of_folds(table, metric)
     figures = {"mean": numeral(mean), "deviation": numeral(deviation, 2)}
-    st.markdown(say("results.folds_best", folds=nfold, rounds=best, metric=metric, **figures))
-    download("folds", lambda: table)
-
-
-def validated() -> WeakKeyDictionary[Trace, dict[int, pd.DataFrame]]:
-    """By run and number of folds, for as long as the run itself is kept."""
-    return st.session_state.setdefault("validated", WeakKeyDictionary())
+    st.markdown(message("results.folds_best", folds=nfold, rounds=best, metric=metric, **figures))
+    csv_download("folds", lambda: table)
 
 
 def with_progress(trace: Trace, nfold: int) -> pd.DataFrame:
-    say, folds = words(), count(1)
+    folds = count(1)
     with st.container(horizontal=True, vertical_alignment="center"):
         bar = st.empty()
-        st.button(say("results.stop"), "stop_folds")  # any click starts the page again, which ends the work
+        st.button(
+            message("results.stop"), "stop_folds"
+        )  # any click starts the page again, which ends the work
 
     def trained(problem: Problem) -> Trace:
         """Each fold takes turns with the fits of other visitors."""
@@ -82,7 +87,7 @@ def with_progress(trace: Trace, nfold: int) -> pd.DataFrame:
             fit.advance()
             if monotonic() > due:
                 done = fit.rounds_done
-                text = say("results.folds_progress", fold=fold, folds=nfold, done=done, rounds=fit.rounds)
+                text = message("results.folds_progress", fold=fold, folds=nfold, done=done, rounds=fit.rounds)
                 bar.progress((fold - 1 + done / fit.rounds) / nfold, text)
                 due = monotonic() + PROGRESS_SECONDS
         return fit.trace

@@ -1,13 +1,18 @@
 """Results: what the model gets wrong."""
 
+from functools import partial
+
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.widgets.choosers import choices, download, kept, or_why_not, part_names, select, switch, toolbar
-from xgb_app.widgets.click_through import follower, opener
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.binding import bound_field
+from xgb_app.widgets.choosers import part_names, select, switch, toolbar
+from xgb_app.widgets.click_through import row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.downloads import csv_download
+from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core import Trace
+from xgb_viz.charts.figure import Json
 from xgb_viz.results.classification import Verdicts, confusion_table, roc_chart, roc_table
 from xgb_viz.results.followed_row import hardest_rows
 from xgb_viz.results.residuals import residual_chart, residual_table
@@ -19,7 +24,7 @@ EVERY_CLASS = -1
 def errors_view(trace: Trace, rounds: int) -> None:
     bar, names = toolbar(), part_names(trace)
     with bar:
-        part = switch("part", words()("results.rows"), names, max(names))
+        part = switch(visitor().results, "part", message("results.rows"), names, max(names))
     if trace.classes is None:
         residuals(trace, rounds, part)
         return
@@ -28,42 +33,51 @@ def errors_view(trace: Trace, rounds: int) -> None:
     left, right = st.columns(2)
     with left:
         confusion(verdicts)
-    with right, or_why_not():
+    with right, or_show_reason():
         chart(roc_chart(verdicts, words()), "roc_chart", 440)
-        download("roc", lambda: roc_table(verdicts))
+        csv_download("roc", lambda: roc_table(verdicts))
 
 
 def residuals(trace: Trace, rounds: int, part: int) -> None:
-    picture(regression_tiles(trace, rounds, part, words()), "scores", on_open=opener(trace))
-    chart(residual_chart(trace, rounds, part, words()), "residual_chart", 420, follower(part))
-    download("residuals", lambda: residual_table(trace, rounds, part))
+    picture(regression_tiles(trace, rounds, part, words()), "scores", on_open=step_opener(trace))
+    chart(residual_chart(trace, rounds, part, words()), "residual_chart", 420, row_follower(part))
+    csv_download("residuals", lambda: residual_table(trace, rounds, part))
 
 
 def positive_and_threshold(trace: Trace) -> tuple[int | None, float]:
-    say, names, positive = words(), dict(enumerate(map(str, trace.classes or ()))), 1
+    names, positive = dict(enumerate(map(str, trace.classes or ()))), 1
     if trace.problem.outputs > 1:
         positive = select(
-            "positive", say("results.positive"), {EVERY_CLASS: say("results.every_class")} | names
+            visitor().results,
+            "positive",
+            message("results.positive"),
+            {EVERY_CLASS: message("results.every_class")} | names,
         )
     if positive == EVERY_CLASS:
         return None, 0.5
-    threshold = choices().get("threshold", 0.5)
-    label = say("results.threshold", name=inert(names[positive]))
-    st.slider(label, 0.0, 1.0, step=0.01, width=380, **kept("threshold", threshold))
-    return positive, threshold
+    label = message("results.threshold", name=escaped(names[positive]))
+    st.slider(label, 0.0, 1.0, step=0.01, width=380, **bound_field(visitor().results, "threshold"))
+    return positive, visitor().results.threshold
+
+
+def choose_cell(action: Json) -> None:
+    visitor().results.confusion_cell = tuple(action["cell"])
 
 
 def confusion(verdicts: Verdicts) -> None:
-    say, trace, part = words(), verdicts.trace, verdicts.part
-    picture(class_tiles(verdicts, say), "scores")
-    picture(confusion_markup(verdicts, say), "confusion", on_open=choices().update)
-    download("confusion", lambda: confusion_table(verdicts, say))
-    names, cell = verdicts.names(say), choices().get("cell")
+    trace, part = verdicts.trace, verdicts.part
+    picture(class_tiles(verdicts, words()), "scores")
+    picture(confusion_markup(verdicts, words()), "confusion", on_open=choose_cell)
+    csv_download("confusion", partial(confusion_table, verdicts, words()))
+    names, cell = verdicts.names(words()), visitor().results.confusion_cell
     if not cell or max(cell) >= len(names):
-        st.caption(say("results.click_a_count"))
+        st.caption(message("results.click_a_count"))
         return
     rows = hardest_rows(trace, verdicts.rounds, part)
-    st.caption(say("results.rows_in_cell", truth=inert(names[cell[0]]), called=inert(names[cell[1]])))
+    st.caption(message("results.rows_in_cell", truth=escaped(names[cell[0]]), called=escaped(names[cell[1]])))
     picture(
-        row_list(trace, rows[rows.index.isin(verdicts.rows_in(*cell))], say), "cell_rows", 200, follower(part)
+        row_list(trace, rows[rows.index.isin(verdicts.rows_in(*cell))], words()),
+        "cell_rows",
+        200,
+        row_follower(part),
     )

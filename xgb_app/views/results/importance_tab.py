@@ -1,13 +1,16 @@
 """Results: which features matter."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
-from xgb_app.state.visitor import open_step, words
-from xgb_app.widgets.choosers import choices, class_choice, download, select, switch, toolbar
-from xgb_app.widgets.click_through import opener
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.choosers import class_choice, select, switch, toolbar
+from xgb_app.widgets.click_through import open_step, step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.downloads import csv_download
+from xgb_app.widgets.notices import escaped
 from xgb_core import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.results import importance
@@ -20,24 +23,29 @@ def importance_view(trace: Trace, rounds: int) -> None:
     if trace.params.linear:
         coefficients(trace, rounds)
         return
-    say, table = words(), importance.importance_table(trace, rounds)
-    st.markdown(inert(importance.winners(table, say)))
+    table = importance.importance_table(trace, rounds)
+    st.markdown(escaped(importance.winners(table, words())))
 
     def list_splits(action: Json) -> None:
-        choices()["splits_of"] = trace.problem.features[action["feature"]]
+        visitor().results.splits_of = trace.problem.features[action["feature"]]
 
-    chart(importance.importance_chart(table, say), "importance_chart", height_for(table), list_splits)
+    chart(importance.importance_chart(table, words()), "importance_chart", height_for(table), list_splits)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(say(f"results.measures.{dialect(trace.params)}") + left_out(table))
-        download("importance", lambda: table)
+        st.caption(message(f"results.measures.{dialect(trace.params)}") + left_out(table))
+        csv_download("importance", lambda: table)
     left, right = st.columns([3, 2])
     with left:
-        attention(trace)
+        gain_by_round(trace)
     with right:
-        name = select("splits_of", say("results.splits_of"), {name: name for name in table["feature"]})
+        name = select(
+            visitor().results,
+            "splits_of",
+            message("results.splits_of"),
+            {name: name for name in table["feature"]},
+        )
         splits = importance.strongest_splits(trace, rounds, trace.problem.features.index(name))
-        picture(split_list(trace, splits, say), "splits", max(height_for(table), 160), opener(trace))
-        download("splits", lambda: split_table(trace, splits, say))
+        picture(split_list(trace, splits, words()), "splits", max(height_for(table), 160), step_opener(trace))
+        csv_download("splits", partial(split_table, trace, splits, words()))
 
 
 def height_for(table: pd.DataFrame) -> int:
@@ -47,11 +55,11 @@ def height_for(table: pd.DataFrame) -> int:
 
 def left_out(table: pd.DataFrame) -> str:
     shown = importance.MOST_FEATURES
-    return words()("results.features_shown", shown=shown, count=len(table)) if len(table) > shown else ""
+    return message("results.features_shown", shown=shown, count=len(table)) if len(table) > shown else ""
 
 
-def attention(trace: Trace) -> None:
-    say, table = words(), importance.attention_table(trace)
+def gain_by_round(trace: Trace) -> None:
+    table = importance.attention_table(trace)
 
     def open_best_split(action: Json) -> None:
         column, count = action["feature_round"]
@@ -60,11 +68,11 @@ def attention(trace: Trace) -> None:
             open_step(Step(index, k, Stage.SPLIT, node))
 
     with toolbar():
-        scales = {True: say("results.gain_share"), False: say("results.gain")}
-        shares = switch("shares", say("results.gain"), scales, len(table) > 1)  # a lone feature has it all
-        download("gain_by_round", lambda: table)
+        scales = {True: message("results.gain_share"), False: message("results.gain")}
+        shares = switch(visitor().results, "gain_as_share", message("results.gain"), scales, len(table) > 1)
+        csv_download("gain_by_round", lambda: table)
     chart(
-        importance.attention_chart(table, say, shares),
+        importance.attention_chart(table, words(), shares),
         "attention_chart",
         height_for(table) + 40,
         open_best_split,
@@ -72,11 +80,13 @@ def attention(trace: Trace) -> None:
 
 
 def coefficients(trace: Trace, rounds: int) -> None:
-    say, table, k = words(), importance.coefficient_table(trace, rounds), class_choice(trace)
+    table, k = importance.coefficient_table(trace, rounds), class_choice(trace)
 
     def open_move(action: Json) -> None:
         open_step(Step(rounds - 1, k, Stage.COORDINATE, action["coordinate"] + 1) if rounds else Step())
 
-    st.markdown(say("results.linear_importance") + left_out(table))
-    chart(importance.coefficient_chart(table, k, say), "importance_chart", height_for(table) + 60, open_move)
-    download("importance", lambda: table)
+    st.markdown(message("results.linear_importance") + left_out(table))
+    chart(
+        importance.coefficient_chart(table, k, words()), "importance_chart", height_for(table) + 60, open_move
+    )
+    csv_download("importance", lambda: table)

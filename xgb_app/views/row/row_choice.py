@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from xgb_app.state.visitor import words
-from xgb_app.widgets.binding import bound
-from xgb_app.widgets.choosers import choices, class_choice, part_names, switch, toolbar, whole_number
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.binding import bound_entry
+from xgb_app.widgets.choosers import class_choice, part_names, switch, toolbar, whole_number
 from xgb_app.widgets.components import picture
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.notices import escaped
 from xgb_core import Trace
 from xgb_core.inputs.encoding import Column
 from xgb_viz.results.followed_row import FollowedRow
@@ -21,49 +21,60 @@ FIELDS_AT_ONCE = 36
 
 def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
     """The row, and the output to show for it."""
-    say, bar = words(), toolbar()
+    bar = toolbar()
     with bar:
-        part = switch("row_part", say("results.rows"), part_names(trace) | {TYPED: say("row.typed")})
+        part = switch(
+            visitor().row,
+            "row_part",
+            message("results.rows"),
+            part_names(trace) | {TYPED: message("row.typed")},
+        )
     if part == TYPED:
         journey = typed_row(trace, bar)
     else:
         count = len(trace.problem.parts[part].X)
         with bar:
-            row = whole_number("row_number", say("row.number", count=count), count) - 1
+            row = whole_number(visitor().row, "row_number", message("row.number", count=count), count) - 1
         journey = FollowedRow.of_row(trace, part, row)
     with bar:
-        k = class_choice(trace, int(journey.margins[-1].argmax()), "row_class")
-    picture(row_summary(journey, rounds, say, with_cells=part != TYPED), "row_summary")
+        k = class_choice(trace, visitor().row, "row_class", int(journey.margins[-1].argmax()))
+    picture(row_summary(journey, rounds, words(), with_cells=part != TYPED), "row_summary")
     return journey, k
 
 
 def followed_part(trace: Trace) -> int:
-    part: int = choices().get("row_part", 0)
+    part = visitor().row.row_part
     return part if 0 <= part < len(trace.problem.parts) else 0
 
 
 def typed_row(trace: Trace, bar: Any) -> FollowedRow:
-    """Cells are kept by column, so that those of another table lapse."""
-    say, columns, target = words(), trace.problem.encoding.columns, trace.problem.target
-    if choices().get("typed_for") != (columns, target):
-        choices().update(typed_for=(columns, target), typed={})
-    cells, pages = choices()["typed"], -(-len(columns) // FIELDS_AT_ONCE)
+    """The cells that were typed for another table are forgotten."""
+    columns, target = trace.problem.encoding.columns, trace.problem.target
+    row = visitor().row
+    if row.typed_for != (columns, target):
+        row.typed_for, row.typed_cells = (columns, target), {}
+    cells, pages = row.typed_cells, -(-len(columns) // FIELDS_AT_ONCE)
     with bar:
-        page = whole_number("fields_page", say("row.columns_page", pages=pages), pages) if pages > 1 else 1
-        st.button(say("row.clear"), "clear_row", on_click=cells.clear)
+        page = (
+            whole_number(row, "columns_page", message("row.columns_page", pages=pages), pages)
+            if pages > 1
+            else 1
+        )
+        st.button(message("row.clear"), "clear_row", on_click=cells.clear)
 
     def field(name: str | None) -> dict[str, Any]:
-        key = "typed_label" if name is None else f"typed_cell_{name}"
-        return bound(key, cells.get(name), lambda new: cells.update({name: new}))
+        return bound_entry("typed_label" if name is None else f"typed_cell_{name}", cells, name)
 
     with st.container(horizontal=True, height=170 if len(columns) > 12 else "content"):
         for column in columns[(page - 1) * FIELDS_AT_ONCE : page * FIELDS_AT_ONCE]:
-            cell_input(inert(column.name), column, field(column.name))
-        label = say("row.optional_label", name=inert(target.name))
+            cell_input(escaped(column.name), column, field(column.name))
+        label = message("row.optional_label", name=escaped(target.name))
         if target.classes is None:
             cell_input(label, Column(target.name, "number"), field(None))
         else:
-            st.selectbox(label, target.classes, None, placeholder=say("tree.blank"), width=150, **field(None))
+            st.selectbox(
+                label, target.classes, None, placeholder=message("tree.blank"), width=150, **field(None)
+            )
     return FollowedRow.typed(
         trace, {name: cell for name, cell in cells.items() if name is not None}, cells.get(None)
     )
@@ -71,7 +82,7 @@ def typed_row(trace: Trace, bar: Any) -> FollowedRow:
 
 def cell_input(label: str, column: Column, binding: dict[str, Any]) -> None:
     """A field that can be left blank. A text column also takes a value that training never saw."""
-    common: dict[str, Any] = {"placeholder": words()("tree.blank"), "width": 150, **binding}
+    common: dict[str, Any] = {"placeholder": message("tree.blank"), "width": 150, **binding}
     if column.kind == "number":
         most = float(np.float32(1e37))
         st.number_input(label, -most, most, value=None, step=1.0, format="%g", **common)

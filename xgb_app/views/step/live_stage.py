@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from xgb_app.links import link_query
-from xgb_app.state.visitor import place, words
+from xgb_app.links.write_link import link_query
+from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
 from xgb_app.widgets.components import component
-from xgb_app.widgets.notices import inert
+from xgb_app.widgets.notices import worded
 from xgb_core import Trace
 from xgb_course.stage.serving import Showing, reply_to
 from xgb_course.stage.tree_download import tree_download
@@ -19,16 +19,16 @@ CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "
 
 @st.fragment
 def stage(trace: Trace) -> None:
-    here, sent = place(), widget_value("stage") or {}
-    display = Display(words().language, here.convention)
-    showing = Showing(trace, display, here.step, here.selection, here.epoch.current(trace, display))
-    data, here.step, here.selection = reply_to(sent.get("request") or {}, showing)
-    data |= {"presenting": here.presenting, "link": link_query()}
+    at, sent = place(), widget_value("stage") or {}
+    display = Display(visitor().language, at.convention)
+    showing = Showing(trace, display, at.step, at.selection, at.epoch.current(trace, display))
+    data, at.step, at.selection = reply_to(sent.get("request") or {}, showing)
+    data |= {"presenting": at.presenting, "link": link_query(visitor())}
     if sent.get("save"):
         data["file"], notice = tree_download(sent["save"], trace, display)
         if notice:
-            st.toast(inert(notice.worded(display.language)), duration="long")
+            st.toast(worded(notice), duration="long")
     shown = component("stage", *SCRIPTS, "stage_component.js")(key="stage", data=data, **CALLBACKS)
     if shown.present:
-        here.presenting = bool(shown.present["on"])
+        at.presenting = bool(shown.present["on"])
         st.rerun()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import xgb_core
-from xgb_app.state.visitor import Run
+from xgb_app.runs.chosen_run import Run
 
 
 def lan_address() -> str | None:
@@ -17,10 +17,10 @@ def lan_address() -> str | None:
 def saved_run() -> Run | None:
     """The run that every visitor starts with, under `boostlab RUN`."""
     path = os.environ.get("BOOSTLAB_RUN")
-    return opened(path) if path else None
+    return loaded(path) if path else None
 
 
 @lru_cache(maxsize=1)
-def opened(path: str) -> Run:
+def loaded(path: str) -> Run:
     run = Run.of_trace(xgb_core.load(path), Path(path).name)
     return replace(run, source=replace(run.source, served=True))

@@ -8,7 +8,6 @@ from xgb_viz.steps import Opened, Stage
 UPLOADED, SAVED = "uploaded", "saved"  # values of `data` beside the bundled names
 UNSET = "default"  # the value of a parameter that the data set would otherwise open with
 NO_CONTROLS = "none"
-PAGE_FIELDS = ("lesson",)  # read and written by their own page
 
 
 class Field(NamedTuple):

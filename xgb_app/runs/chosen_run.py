@@ -1,0 +1,25 @@
+"""A run as a visitor chose it: a table, its settings and, once it is fitted, its trace."""
+
+from dataclasses import dataclass
+
+from xgb_app.runs.settings import Settings, initial_settings, settings_of
+from xgb_app.runs.source import Source
+from xgb_core import Trace
+
+FIRST_DATASET = "dosage"
+
+
+@dataclass
+class Run:
+    source: Source
+    settings: Settings  # including those that apply only to another algorithm or method
+    trace: Trace | None = None
+
+    @staticmethod
+    def of_trace(trace: Trace, title: str) -> "Run":
+        return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace)
+
+
+def first_run() -> Run:
+    source = Source.bundled(FIRST_DATASET)
+    return Run(source, initial_settings(source, {}))

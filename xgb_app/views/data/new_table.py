@@ -1,0 +1,22 @@
+"""Making a new or changed table the current run."""
+
+from typing import Any
+
+from xgb_app.runs.source import Source
+from xgb_app.state.current_run import current_settings, current_source, use_source
+from xgb_app.state.table_draft import FEW_ROWS
+from xgb_app.widgets.parameter_controls import IN_VIEW
+
+
+def use_table(source: Source, earlier: Source | None, **initial: Any) -> bool:
+    """`earlier` is the table that this one changes. If that is the current table, the settings stay."""
+    if not source.name and len(source.X) < FEW_ROWS:
+        initial["min_child_weight"] = 0  # a few rows have a small H, and would not split with the usual 1
+    if earlier is not current_source():
+        return use_source(source, initial)
+    settings = current_settings()
+    if (source.task, source.y.name) != (earlier.task, earlier.y.name):
+        settings = initial | {name: settings[name] for name in IN_VIEW if name in settings}
+    elif isinstance(settings.get("base_score"), tuple):  # one for each class, and the classes may be others
+        del settings["base_score"]
+    return use_source(source, settings)
