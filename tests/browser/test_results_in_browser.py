@@ -24,7 +24,7 @@ def test_results_follow_the_round_and_a_single_tree_opens_its_step(open_app):
     assert pd.read_csv(download.value.path())["residual"].tolist() == pytest.approx([-10.5, 6.5, 7.5, -7.5])
 
     show(page, "Fit")
-    expect(page.locator(".bl-strip figure")).to_have_count(1)
+    expect(page.locator(".bl-tree-tiles figure")).to_have_count(1)
     page.locator(".st-key-rounds").get_by_role("slider").press("End")
     page.get_by_role("button", name="+ round 3").press("Enter")
     expect(page).to_have_url(re.compile(r"/\?data=dosage&round=3&stage=leaves&"))

@@ -39,7 +39,7 @@ def axis(title: str, span: list[float] | None = None, **more: Any) -> Json:
     }
 
 
-def bare_axis(title: str, span: list[float], **more: Any) -> Json:
+def bare_axis(title: str, span: list[float] | None = None, **more: Any) -> Json:
     """An axis with no grid and no line at zero."""
     return axis(title, span, showgrid=False, zeroline=False, **more)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
+from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, shown_rows, span
 from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, NEGATIVE, POSITIVE, SYMBOLS, faded, signed_scale
 from xgb_viz.text.phrases import class_name, column_values
@@ -32,11 +33,10 @@ def fit_chart(
     chart = unmarked(trace, rounds, words, columns, class_index)
     if marked is None:
         return chart
-    x, y = places(trace, rounds, columns, class_index, marked)
-    ring = {"symbol": "circle-open", "size": dot_size(trace) + 7, "color": MODEL, "line": {"width": 2}}
-    rings: Json = {"type": "scatter", "mode": "markers", "x": compact(x), "y": compact(y), "marker": ring}
-    rings |= {"name": "marked", "hoverinfo": "skip", "showlegend": False}
-    return {**chart, "data": [*chart["data"], rings]}
+    rings = marks.rings(
+        *places(trace, rounds, columns, class_index, marked), MODEL, "marked", dot_size(trace) + 7, 2
+    )
+    return {**chart, "data": [*chart["data"], rings | {"showlegend": False}]}
 
 
 @remembered(128)
@@ -51,35 +51,26 @@ def unmarked(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], 
     elif columns:
         model, axes = [curve(trace, rounds, columns[0], spans[0], k)], [*axes, outcome]
     elif trace.classes:
-        ticks = {
-            "tickvals": list(range(len(trace.classes))),
-            "ticktext": [label(c, 10) for c in trace.classes],
-        }
+        names = [label(name, 10) for name in trace.classes]
+        ticks: Json = {"tickvals": list(range(len(names))), "ticktext": names}
         truth = axis(words("chart.true_class"), [-0.5, len(trace.classes) - 0.5], zeroline=False, **ticks)
         model, axes = [], [truth, outcome]
     else:
         extent = outcome_span(trace)
-        line = {"type": "scatter", "mode": "lines", "line": {"color": MUTED, "dash": "dot", "width": 1}}
-        model = [line | {"x": extent, "y": extent, "hoverinfo": "skip"}]
+        model = [marks.line(extent, extent, MUTED, width=1, dash="dot")]
         axes = [
             axis(words("chart.true", name=trace.problem.target.name), extent),
             axis(words("chart.predicted"), extent),
         ]
-    data = [part | {"showlegend": False} for part in model] + dots(trace, rounds, columns, k)
+    data = model + row_dots(trace, rounds, columns, k)
     keyed = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
     return figure(data, axes[0], axes[1], showlegend=keyed, annotations=sample_note(trace, words))
 
 
 def sample_note(trace: Trace, words: Words, most: int = MOST_DOTS) -> list[Json]:
     count = len(trace.problem.train.X)
-    note = {
-        "text": words("chart.sample", shown=most, count=count),
-        "name": "sample",
-        "showarrow": False,
-        "font": {"size": 11},
-    }
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-    return [note | corner] if count > most else []
+    text = words("chart.sample", shown=most, count=count)
+    return [marks.corner_note(text, size=11, name="sample")] if count > most else []
 
 
 def outcome_name(trace: Trace, k: int, words: Words) -> str:
@@ -93,7 +84,8 @@ def outcome_span(trace: Trace) -> list[float]:
     if trace.classes:
         return [-0.1, 1.1]
     every_round = (trace.margins(rounds) for rounds in range(len(trace.records) + 1))
-    return span(trace.problem.train.y, [(each.min(), each.max()) for each in every_round], pad=0.1)
+    ends = np.array([(each.min(), each.max()) for each in every_round])
+    return span(trace.problem.train.y, trace.problem.loss.prediction(ends), pad=0.1)
 
 
 def class_codes(trace: Trace, part: int = 0) -> Indices:
@@ -121,25 +113,22 @@ def places(
     return class_codes(trace)[rows] + spread if trace.classes else y[rows, 0], predicted
 
 
-def dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> list[Json]:
+def row_dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> list[Json]:
     shown = shown_rows(len(trace.problem.train.X), MOST_DOTS)
     codes = class_codes(trace)[shown] if trace.classes else np.zeros(len(shown), dtype=int)
     groups = []
     for code in np.unique(codes):
         rows = shown[codes == code]
         x, y = places(trace, rounds, columns, k, rows)
-        marker: Json = {"size": dot_size(trace), "color": MUTED, "symbol": SYMBOLS[code % len(SYMBOLS)]}
+        colour, style, name = MUTED, Json(), ""
         if trace.classes:
-            marker["color"] = class_colour(trace, code)
+            colour, name = class_colour(trace, code), label(trace.classes[code], 12)
         elif len(columns) == 2:
             low, high = outcome_span(trace)
-            marker |= {"color": compact(trace.problem.train.y[rows, 0]), "colorscale": signed_scale()}
-            marker |= {"cmin": low, "cmax": high, "line": {"color": MUTED, "width": 1}}
-        groups.append(
-            {"type": "scatter", "mode": "markers", "x": compact(x), "y": compact(y), "marker": marker}
-            | {"name": label(trace.classes[code], 12) if trace.classes else "", "hoverinfo": "x+y"}
-            | {"customdata": rows.tolist(), "meta": {"opens": "row"}}
-        )
+            style = {"color": compact(trace.problem.train.y[rows, 0]), "colorscale": signed_scale()}
+            style |= {"cmin": low, "cmax": high, "line": {"color": MUTED, "width": 1}}
+        dots = marks.dots(x, y, colour, name, dot_size(trace), SYMBOLS[code % len(SYMBOLS)], style)
+        groups.append(marks.clickable(dots, "row", rows))
     return groups
 
 
@@ -172,15 +161,7 @@ def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -
         else np.array([extent[0], *inside, extent[1]])
     )
     y = predicted_at(trace, rounds, (column,), x[:, None])[:, k]
-    line = {"color": MODEL, "width": 2.5, "shape": "linear" if trace.params.linear else "hv"}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": compact(x),
-        "y": compact(y),
-        "line": line,
-        "hoverinfo": "skip",
-    }
+    return marks.line(x, y, MODEL, shape="linear" if trace.params.linear else "hv")
 
 
 def surface(trace: Trace, rounds: int, columns: tuple[int, ...], spans: list[list[float]]) -> Json:
@@ -200,15 +181,10 @@ def surface(trace: Trace, rounds: int, columns: tuple[int, ...], spans: list[lis
             for code in range(classes)
             for end in (0, 1)
         ]
-    grid = {
-        "type": "heatmap",
-        "x": compact(x),
-        "y": compact(y),
-        "z": compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)),
-    }
+    grid = marks.mark("heatmap", x, y, z=compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)))
     # The legend names the colours of classes. Those of numbers need a scale.
     key = {
         "showscale": not trace.classes,
         "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 4, "ypad": 0},
     }
-    return grid | key | {"zmin": low, "zmax": high, "colorscale": scale, "hoverinfo": "skip"}
+    return grid | key | {"zmin": low, "zmax": high, "colorscale": scale}

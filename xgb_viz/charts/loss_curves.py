@@ -1,9 +1,15 @@
 """The loss curves."""
 
 from xgb_core.trace import Trace
+from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.palette import HELD_OUT, TRAIN
 from xgb_viz.text.words import Words
+
+
+def part_name(part: int, words: Words) -> str:
+    name = words("chart.held_out" if part else "chart.train")
+    return name if part < 2 else f"{name} {part}"
 
 
 def loss_chart(trace: Trace, rounds: int, words: Words, metric: str | None = None) -> Json:
@@ -11,25 +17,13 @@ def loss_chart(trace: Trace, rounds: int, words: Words, metric: str | None = Non
     metric = metric or trace.params.eval_metric[-1]
     curves = [trace.curve(metric, part) for part in range(len(trace.problem.parts))]
     total, counts = len(trace.records), list(range(rounds + 1))
-    lines = [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": words("chart.held_out" if part else "chart.train") + (f" {part}" if part > 1 else ""),
-            "x": counts,
-            "y": compact(curve[: rounds + 1], 6),
-            "customdata": counts,
-            "meta": {"opens": "rounds"},
-            "line": {"color": HELD_OUT if part else TRAIN, "dash": "dot" if part else "solid", "width": 2},
-            "marker": {
-                "size": [5 if total <= 40 else 1] * rounds + [10],
-                "symbol": "diamond" if part else "circle",
-                "opacity": 1,
-                "line": {"width": 0},
-            },
-            "hovertemplate": "%{x}: %{y:.4~g}",
-        }
-        for part, curve in enumerate(curves)
-    ]
+    sizes, lines = [5 if total <= 40 else 1] * rounds + [10], []
+    for part, curve in enumerate(curves):
+        colour, dash, symbol = (HELD_OUT, "dot", "diamond") if part else (TRAIN, "solid", "circle")
+        line = marks.dots(
+            counts, compact(curve[: rounds + 1], 6), colour, part_name(part, words), sizes, symbol
+        )
+        line |= {"mode": "lines+markers", "line": {"color": colour, "dash": dash, "width": 2}}
+        lines.append(marks.clickable(line | {"hovertemplate": "%{x}: %{y:.4~g}"}, "rounds", counts))
     x = axis(words("chart.rounds"), span([0, total]), **({"dtick": 1} if total <= 6 else {}))
-    return figure(lines, x, axis(metric, span(*curves, pad=0.1)), showlegend=True)
+    return figure(lines, x, axis(metric, span(*curves, pad=0.1)))

@@ -75,7 +75,19 @@ def clickable(points: Json, opens: str, values: Iterable[Any]) -> Json:
     """The same mark, where a click on a point sends `{opens: that point's value}`."""
     # Plotly reports no click on a mark that skips hovering.
     hover = {"hoverinfo": "x+y"} if points.get("hoverinfo") == "skip" else {}
-    return points | hover | {"customdata": np.asarray(list(values)).tolist(), "meta": {"opens": opens}}
+    return points | hover | {"customdata": as_list(values), "meta": {"opens": opens}}
+
+
+def as_list(values: Iterable[Any]) -> list[Any]:
+    """With Python's own numbers in place of numpy's, which JSON does not take."""
+    return [
+        as_list(each)
+        if isinstance(each, list | tuple)
+        else each.item()
+        if isinstance(each, np.generic)
+        else each
+        for each in values
+    ]
 
 
 def note(x: float, y: float, text: str, colour: str | None = None, size: int = 13, **more: Any) -> Json:

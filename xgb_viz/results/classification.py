@@ -9,19 +9,16 @@ import pandas as pd
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, compact, figure, label
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, label
 from xgb_viz.charts.fit_chart import class_codes, class_colour
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, faded
-from xgb_viz.results.by_round import dash, predictions
+from xgb_viz.results.by_round import dash
+from xgb_viz.results.predictions import class_probabilities, predictions
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 
 MOST_ROC_POINTS = 400
-
-
-def class_probabilities(prediction: Floats) -> Floats:
-    """Rows × classes, even where the model predicts only the second of two."""
-    return np.hstack([1 - prediction, prediction]) if prediction.shape[1] == 1 else prediction
 
 
 @dataclass(frozen=True)
@@ -109,16 +106,9 @@ def confusion_chart(verdicts: Verdicts, words: Words) -> Json:
     names = [label(name, 24) for name in verdicts.names(words)]
     cells = {"type": "heatmap", "z": verdicts.confusion.tolist(), "zmin": 0, "texttemplate": "%{z:.6~g}"}
     colours = {"colorscale": [[0, faded(HELD_OUT, 0)], [1, faded(HELD_OUT, 0.6)]], "showscale": False}
-    ticks: Json = {
-        "tickvals": list(range(len(names))),
-        "ticktext": names,
-        "showgrid": False,
-        "zeroline": False,
-    }
-    x, y = (
-        axis(words("chart.predicted"), **ticks),
-        axis(words("chart.true_class"), autorange="reversed", **ticks),
-    )
+    ticks: Json = {"tickvals": list(range(len(names))), "ticktext": names}
+    x = bare_axis(words("chart.predicted"), **ticks)
+    y = bare_axis(words("chart.true_class"), autorange="reversed", **ticks)
     return figure([cells | colours | {"textfont": {"color": "black", "size": 16}}], x, y)
 
 
@@ -150,33 +140,19 @@ def roc_table(verdicts: Verdicts) -> pd.DataFrame:
 
 def roc_chart(verdicts: Verdicts, words: Words) -> Json:
     names, curves = verdicts.trace.classes or [], roc_curves(verdicts)
-    coin = {"color": MUTED, "dash": "dot", "width": 1}
-    data: list[Json] = [
-        {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": coin, "hoverinfo": "skip", "showlegend": False}
-    ]
+    data = [marks.line([0, 1], [0, 1], MUTED, width=1, dash="dot")]  # what tossing a coin achieves
     for place, (k, curve) in enumerate(curves.items()):
         # Thinned by distance along the curve, so that the line moves by less than a pixel or two.
         _, kept = np.unique(((curve["fpr"] + curve["tpr"]) * MOST_ROC_POINTS).astype(int), return_index=True)
         shown = curve.iloc[np.union1d(kept, np.maximum(kept - 1, 0))]
-        data.append(
-            {
-                "x": compact(shown["fpr"]),
-                "y": compact(shown["tpr"]),
-                "mode": "lines",
-                "name": f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}",
-                "line": {"color": class_colour(verdicts.trace, k), "dash": dash(place)},
-            }
+        name, colour = (
+            f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}",
+            class_colour(verdicts.trace, k),
         )
+        data.append(marks.line(shown["fpr"], shown["tpr"], colour, name, 2, dash(place), hoverinfo="all"))
     if verdicts.positive is not None:
-        data.append(
-            {
-                "x": [1 - float(verdicts.recall[0])],
-                "y": [float(verdicts.recall[1])],
-                "mode": "markers",
-                "name": words("results.at_threshold", threshold=numeral(verdicts.threshold)),
-                "marker": {"color": MODEL, "size": 12, "symbol": "diamond"},
-            }
-        )
+        name, recall = words("results.at_threshold", threshold=numeral(verdicts.threshold)), verdicts.recall
+        data.append(marks.dots([1 - recall[0]], [recall[1]], MODEL, name, 12, "diamond", hoverinfo="all"))
     x, y = (axis(words(f"results.{name}"), [-0.03, 1.03]) for name in ("fpr", "tpr"))
     legend = {"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
-    return figure(data, x, y, showlegend=True, legend=legend)
+    return figure(data, x, y, legend=legend)

@@ -11,9 +11,10 @@ from xgb_core.loss import OwnLoss
 from xgb_core.metrics import best_round
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, compact, figure
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
-from xgb_viz.results.by_round import round_axis, round_mark, upright
+from xgb_viz.results.by_round import round_axis, round_mark
 from xgb_viz.text.words import Words
 
 
@@ -45,18 +46,14 @@ def folds_chart(table: pd.DataFrame, metric: str, words: Words, rounds: int | No
     counts, data = table["round"].tolist(), list[Json]()
     for part, colour, dashes in (("train", TRAIN, "solid"), ("test", HELD_OUT, "dot")):
         mean, deviation = (table[f"{part}-{metric}-{name}"] for name in ("mean", "std"))
-        edge = {"x": counts, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "showlegend": False}
+        name, mode = words(f"results.folds_{part}"), "lines" if len(counts) > 1 else "markers"
         data += [
-            {**edge, "y": compact(mean - deviation)},
-            {**edge, "y": compact(mean + deviation), "fill": "tonexty", "fillcolor": faded(colour, 0.22)},
-            {
-                "x": counts,
-                "y": compact(mean),
-                "mode": "lines" if len(counts) > 1 else "markers",
-                "name": words(f"results.folds_{part}"),
-                "line": {"color": colour, "dash": dashes},
-            },
+            marks.line(counts, mean - deviation, colour, width=0),
+            marks.line(
+                counts, mean + deviation, colour, width=0, fill="tonexty", fillcolor=faded(colour, 0.22)
+            ),
+            marks.line(counts, mean, colour, name, 2, dashes, mode=mode, hoverinfo="all"),
         ]
-    best = upright(best_of_folds(table, metric)[0], HELD_OUT, "dash")
+    best = marks.vertical_rule(best_of_folds(table, metric)[0], HELD_OUT, width=1.5)
     x, y = round_axis(words, len(counts)), axis(metric)
-    return figure(data, x, y, showlegend=True, hovermode="x", shapes=[best, *round_mark(rounds, len(counts))])
+    return figure(data, x, y, hovermode="x", shapes=[best, *round_mark(rounds, len(counts))])

@@ -14,9 +14,6 @@ from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.tree import Node
-from xgb_viz.charts.fit_chart import class_codes
-from xgb_viz.results.by_round import predictions
-from xgb_viz.results.classification import class_probabilities
 from xgb_viz.steps import Stage, Step
 
 
@@ -126,33 +123,6 @@ def history_table(followed: FollowedRow, k: int) -> pd.DataFrame:
     with suppress(InputError):
         table["g"], table["h"] = (np.r_[np.nan, values] for values in followed.gradients(k))
     return table.rename_axis("round").reset_index()
-
-
-def predictions_table(trace: Trace, rounds: int) -> pd.DataFrame:
-    """Every row of every set, with its label and what is predicted for it."""
-    scored = (trace.classes or [])[-trace.problem.outputs :]
-    names, tables = [f"p({name})" for name in scored] or ["prediction"], []
-    for part, (name, rows) in enumerate(zip(trace.problem.part_names, trace.problem.parts, strict=True)):
-        known = pd.DataFrame({"set": name, "row": np.arange(1, len(rows.X) + 1), "label": rows.labels})
-        tables.append(
-            pd.concat([known, pd.DataFrame(predictions(trace, rounds, part), columns=names)], axis=1)
-        )
-    return pd.concat(tables, ignore_index=True)
-
-
-def hardest_rows(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
-    """All rows, the worst first: by the size of the residual, or the probability given to wrong classes."""
-    rows, prediction = trace.problem.parts[part], predictions(trace, rounds, part)
-    if trace.classes is None:
-        said, miss = prediction[:, 0], np.abs(rows.y - prediction)[:, 0]
-    else:
-        probabilities = class_probabilities(prediction)
-        said = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]
-        miss = 1 - probabilities[np.arange(len(rows.y)), class_codes(trace, part)]
-    table = pd.DataFrame(
-        {"row": np.arange(1, len(miss) + 1), "label": rows.labels, "prediction": said, "miss": miss}
-    )
-    return table.sort_values("miss", ascending=False, kind="stable")
 
 
 class Detour(NamedTuple):

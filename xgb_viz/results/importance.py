@@ -5,7 +5,8 @@ import pandas as pd
 
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, compact, figure, label
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, lanes_axis
 from xgb_viz.charts.palette import GAIN, GAIN_SCALE, faded, signed_colour
 from xgb_viz.results.by_round import round_axis
 from xgb_viz.text.numerals import numeral
@@ -41,7 +42,7 @@ def importance_table(trace: Trace, rounds: int) -> pd.DataFrame:
     return table.sort_values("total_gain", ascending=False, kind="stable")
 
 
-def leading(table: pd.DataFrame) -> pd.DataFrame:
+def top_features(table: pd.DataFrame) -> pd.DataFrame:
     """The features to draw: those with the best rank by any measure, so that no winner is cut off."""
     best_rank = table[list(MEASURES)].rank(ascending=False, method="first").min(axis=1)
     return table[table.index.isin(best_rank.nsmallest(MOST_FEATURES).index)]
@@ -49,37 +50,31 @@ def leading(table: pd.DataFrame) -> pd.DataFrame:
 
 def feature_axis(names: list[str]) -> Json:
     """Places stand in for names, since two long names may be cut to the same text."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 24) for name in names]}
-    return axis("", [len(names) - 0.5, -0.5], automargin=True, showgrid=False, zeroline=False, **ticks)
+    return lanes_axis([label(name, 24) for name in names], ticklabelstandoff=0)
 
 
 def importance_chart(table: pd.DataFrame, words: Words) -> Json:
     """The five measures side by side with the features in one order, and a star on each winner."""
-    shown, data, axes = leading(table), [], {}
+    shown, data, axes = top_features(table), [], {}
     for place, measure in enumerate(MEASURES):
         values, suffix = shown[measure], place + 1 if place else ""
         first = (values == values.max()).tolist()
-        data.append(
-            {
-                "type": "bar",
-                "orientation": "h",
-                "name": measure,
-                "x": values.tolist(),
-                "y": list(range(len(shown))),
-                "xaxis": f"x{suffix}",
-                "text": ["★ " * won + numeral(value, 3) for value, won in zip(values, first, strict=True)],
-                "textposition": "auto",
-                "insidetextfont": {"color": ["white" if won else INK for won in first]},
-                "textangle": 0,
-                "constraintext": "none",
-                "cliponaxis": False,
-                "marker": {"color": [GAIN if won else faded(GAIN, 0.35) for won in first]},
-                "hovertext": [label(name) for name in shown["feature"]],
-                "hovertemplate": "%{hovertext}<br>%{x:.6g}",
-                "customdata": shown.index.tolist(),
-                "meta": {"opens": "feature"},
-            }
+        colours = [GAIN if won else faded(GAIN, 0.35) for won in first]
+        bars = marks.bars(
+            values.tolist(), range(len(shown)), colours, measure, orientation="h", showlegend=False
         )
+        bars |= {
+            "xaxis": f"x{suffix}",
+            "text": ["★ " * won + numeral(value, 3) for value, won in zip(values, first, strict=True)],
+            "textposition": "auto",
+            "insidetextfont": {"color": ["white" if won else INK for won in first]},
+            "textangle": 0,
+            "constraintext": "none",
+            "cliponaxis": False,
+            "hovertext": [label(name) for name in shown["feature"]],
+            "hovertemplate": "%{hovertext}<br>%{x:.6g}",
+        }
+        data.append(marks.clickable(bars, "feature", shown.index))
         axes[f"xaxis{suffix}"] = axis(
             words(f"results.measure.{measure}"),
             [0, float(values.max()) * 1.02],
@@ -88,11 +83,8 @@ def importance_chart(table: pd.DataFrame, words: Words) -> Json:
             showticklabels=False,
             showgrid=False,
         )
-    chart = figure(
-        data, {}, feature_axis(shown["feature"].tolist()), margin={"l": 10, "r": 10, "t": 30, "b": 6}
-    )
-    chart["layout"].update(axes)
-    return chart
+    margin = {"l": 10, "r": 10, "t": 30, "b": 6}
+    return figure(data, {}, feature_axis(shown["feature"].tolist()), margin=margin, **axes)
 
 
 def winners(table: pd.DataFrame, words: Words) -> str:
@@ -144,11 +136,12 @@ def attention_chart(table: pd.DataFrame, words: Words, shares: bool = True) -> J
         | ({"tickformat": ".0%"} if shares else {}),
         "hoverongaps": False,
         "hovertemplate": f"{in_round}<br>{words('results.gain')} %{{text}}<extra></extra>",
-        "customdata": [[[column, count] for count in rounds] for column in shown.index.tolist()],
-        "meta": {"opens": "feature_round"},
     }
+    cells = ([[column, count] for count in rounds] for column in shown.index)
     x = round_axis(words, len(rounds), range=[0.5, len(rounds) + 0.5], showgrid=False)
-    return figure([heatmap], x, feature_axis(shown["feature"].tolist()))
+    return figure(
+        [marks.clickable(heatmap, "feature_round", cells)], x, feature_axis(shown["feature"].tolist())
+    )
 
 
 def strongest_splits(trace: Trace, rounds: int, column: int) -> pd.DataFrame:
@@ -168,18 +161,7 @@ def coefficient_table(trace: Trace, rounds: int) -> pd.DataFrame:
 def coefficient_chart(table: pd.DataFrame, class_index: int, words: Words) -> Json:
     weights = table.iloc[:, class_index + 1]
     shown = weights[weights.abs().nlargest(MOST_FEATURES).index]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": shown.tolist(),
-        "y": list(range(len(shown))),
-        "text": [numeral(weight) for weight in shown],
-        "textangle": 0,
-        "marker": {"color": [signed_colour(weight) for weight in shown]},
-        "hoverinfo": "text",
-        "customdata": shown.index.tolist(),
-        "meta": {"opens": "coordinate"},
-    }
-    return figure(
-        [bars], axis(words("results.coefficient")), feature_axis(table["feature"][shown.index].tolist())
-    )
+    bars = marks.bars(shown.tolist(), range(len(shown)), [*map(signed_colour, shown)], orientation="h")
+    bars |= {"text": [*map(numeral, shown)], "textangle": 0, "hoverinfo": "text"}
+    x, y = axis(words("results.coefficient")), feature_axis(table["feature"][shown.index].tolist())
+    return figure([marks.clickable(bars, "coordinate", shown.index)], x, y)

@@ -7,10 +7,11 @@ from markupsafe import Markup
 from xgb_core.metrics import best_round
 from xgb_core.records import Ending
 from xgb_core.trace import Trace
+from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.loss_curves import loss_chart
 from xgb_viz.charts.palette import HELD_OUT, MUTED
-from xgb_viz.results.by_round import round_axis, round_mark, upright
+from xgb_viz.results.by_round import round_axis, round_mark
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
@@ -37,18 +38,10 @@ def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None =
     data, shapes = list(chart["data"]), round_mark(rounds, total)
 
     def mark(count: int, name: str, symbol: str, colour: str) -> None:
-        shapes.append(upright(count, colour, "dash"))
-        data.append(
-            {
-                "x": [count],
-                "y": [float(trace.curve(metric, len(trace.problem.parts) - 1)[count])],
-                "name": words(f"results.{name}_mark", rounds=count),
-                "mode": "markers",
-                "marker": {"symbol": symbol, "size": 15, "color": colour},
-                "customdata": [count],
-                "meta": {"opens": "rounds"},
-            }
-        )
+        value = trace.curve(metric, len(trace.problem.parts) - 1)[count]
+        point = marks.dots([count], [value], colour, words(f"results.{name}_mark", rounds=count), 15, symbol)
+        data.append(marks.clickable(point | {"hoverinfo": "all"}, "rounds", [count]))
+        shapes.append(marks.vertical_rule(count, colour, width=1.5))
 
     if best := best_rounds(trace, metric):
         mark(best, "best", "star", HELD_OUT)

@@ -12,7 +12,7 @@ from xgb_core.trace import Trace
 from xgb_core.tree import Tree
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
-from xgb_viz.results.by_round import by_round, round_axis
+from xgb_viz.results.by_round import round_axis, round_line
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import addends
 from xgb_viz.text.words import Words
@@ -69,15 +69,11 @@ def objective_chart(table: pd.DataFrame, words: Words) -> Json:
     """The penalty is stacked on the loss, so the top edge is the objective."""
 
     def layer(name: str, colour: str, pattern: str) -> Json:
-        return by_round(
-            compact(table[name], 7),
-            words(f"results.{name}"),
-            stackgroup="objective",
-            line={"color": colour, "width": 0},
-            fillpattern={"shape": pattern, "bgcolor": faded(colour, 0.3), "fgcolor": colour, "size": 6},
-        )
+        fill = {"shape": pattern, "bgcolor": faded(colour, 0.3), "fgcolor": colour, "size": 6}
+        line = round_line(compact(table[name], 7), colour, words(f"results.{name}"), width=0)
+        return line | {"stackgroup": "objective", "fillpattern": fill}
 
-    total = by_round(compact(table["objective"], 7), words("results.objective"), line={"color": MODEL})
+    total = round_line(compact(table["objective"], 7), MODEL, words("results.objective"))
     data = [layer("loss", TRAIN, ""), layer("penalty", GAIN, "/"), total]
     x, y = round_axis(words, len(table) - 1), axis(words("results.summed"), rangemode="tozero")
-    return figure(data, x, y, showlegend=True, hovermode="x")
+    return figure(data, x, y, hovermode="x")

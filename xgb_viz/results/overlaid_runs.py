@@ -9,9 +9,11 @@ from markupsafe import Markup
 from xgb_core.inputs.params import PARAMETERS, Params
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
+from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
+from xgb_viz.charts.loss_curves import part_name
 from xgb_viz.charts.palette import CLASSES
-from xgb_viz.results.by_round import by_round, dash, part_name, round_axis, round_mark
+from xgb_viz.results.by_round import dash, round_axis, round_line, round_mark
 from xgb_viz.results.learning_curves import best_rounds, metric_table
 from xgb_viz.text.markup import html_table, link
 from xgb_viz.text.numerals import BLANK, numeral
@@ -63,19 +65,17 @@ def curves_chart(runs: Runs, metric: str, words: Words, rounds: int | None = Non
         suffix = panel + 1 if panel else ""
         for place, (name, trace) in enumerate(runs.items()):
             curve = trace.curve(metric, part)
-            line = {"color": CLASSES[place % len(CLASSES)], "dash": dash(place), "width": 2.5}
-            clicks = {
-                "customdata": [[place, count] for count in range(len(curve))],
-                "meta": {"opens": "run_rounds"},
-            }
-            style = {"xaxis": f"x{suffix}", "line": line, "showlegend": not panel, "legendgroup": str(place)}
-            data.append(by_round(compact(curve, 6), label(name)) | clicks | style)
+            line = round_line(
+                compact(curve, 6), CLASSES[place % len(CLASSES)], label(name), 2.5, dash=dash(place)
+            )
+            line |= {"xaxis": f"x{suffix}", "showlegend": not panel, "legendgroup": str(place)}
+            data.append(marks.clickable(line, "run_rounds", ([place, count] for count in range(len(curve)))))
         domain = [panel / len(parts), (panel + 0.95) / len(parts)]
         axes[f"xaxis{suffix}"] = round_axis(words, last, domain=domain)
         axes[f"xaxis{suffix}"]["title"]["text"] += f" ({part_name(part, words)})"
         shapes += [line | {"xref": f"x{suffix}"} for line in round_mark(rounds, last)]
     extent = span(*(trace.curve(metric, part) for trace in runs.values() for part in parts))
-    return figure(data, {}, axis(metric, extent), showlegend=True, shapes=shapes, **axes)
+    return figure(data, {}, axis(metric, extent), shapes=shapes, **axes)
 
 
 def on_same_axes(charts: list[Json]) -> list[Json]:
@@ -89,14 +89,12 @@ def on_same_axes(charts: list[Json]) -> list[Json]:
         if not all("dtick" in each for each in axes):
             for each in axes:
                 each.pop("dtick", None)
-    parts = [
-        part for chart in charts for series in chart["data"] for part in (series, series.get("marker", {}))
-    ]
+    styles = [style for chart in charts for mark in chart["data"] for style in (mark, mark.get("marker", {}))]
     for low, high in (("zmin", "zmax"), ("cmin", "cmax")):
-        scaled = [part for part in parts if low in part]
-        ends = [part[end] for part in scaled for end in (low, high)]
-        for part in scaled:
-            part[low], part[high] = min(ends), max(ends)
+        scaled = [style for style in styles if low in style]
+        ends = [style[end] for style in scaled for end in (low, high)]
+        for style in scaled:
+            style[low], style[high] = min(ends), max(ends)
     return charts
 
 

@@ -5,9 +5,10 @@ import pandas as pd
 
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, figure, shown_rows, span
 from xgb_viz.charts.palette import NEGATIVE, POSITIVE, signed_colour
-from xgb_viz.results.by_round import predictions
+from xgb_viz.results.predictions import predictions
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
@@ -29,46 +30,30 @@ def regression_scores(trace: Trace, rounds: int, part: int) -> dict[str, float]:
 
 
 @remembered(16)
-def reach(trace: Trace, part: int) -> tuple[list[float], list[float]]:
+def extents(trace: Trace, part: int) -> tuple[list[float], list[float]]:
     """The ranges of prediction and residual over the whole run, so that the axes stay still."""
-    y, counts = trace.problem.parts[part].y, range(len(trace.records) + 1)
-    margins = [trace.margins(count, part) for count in counts]
-    worst = max(float(np.abs(y - margin).max()) for margin in margins)
-    return span([(margin.min(), margin.max()) for margin in margins]), span([-worst, worst])
+    y, counts = trace.problem.parts[part].y, range(len(trace.rounds) + 1)
+    staged = [trace.problem.loss.prediction(trace.margins(count, part)) for count in counts]
+    worst = max(float(np.abs(y - predicted).max()) for predicted in staged)
+    return span([(predicted.min(), predicted.max()) for predicted in staged]), span([-worst, worst])
 
 
 def residual_chart(trace: Trace, rounds: int, part: int, words: Words) -> Json:
     """Each row's residual against its prediction, and beside it a histogram of all the residuals."""
-    table, (across, up) = residual_table(trace, rounds, part), reach(trace, part)
+    table, (across, up) = residual_table(trace, rounds, part), extents(trace, part)
     shown = table.iloc[shown_rows(len(table))]
     counts, edges = np.histogram(table["residual"], BINS, (up[0], up[1]))
     middles = (edges[:-1] + edges[1:]) / 2
-    points = {
-        "x": compact(shown["prediction"]),
-        "y": compact(shown["residual"]),
-        "mode": "markers",
-        "marker": {
-            "color": (shown["residual"] > 0).astype(int).tolist(),
-            "colorscale": [[0, NEGATIVE], [1, POSITIVE]],
-            "cmin": 0,
-            "cmax": 1,
-            "size": 9 if len(shown) < 60 else 6,
-            "opacity": 0.7,
-        },
+    style = {"colorscale": [[0, NEGATIVE], [1, POSITIVE]], "cmin": 0, "cmax": 1, "opacity": 0.7}
+    above, size = (shown["residual"] > 0).astype(int).tolist(), 9 if len(shown) < 60 else 6
+    hover = words("results.row_number", row="%{text}") + "<br>%{y}<extra></extra>"
+    points = marks.dots(shown["prediction"], shown["residual"], above, size=size, marker=style)
+    points = marks.clickable(points, "row", shown.index) | {
         "text": shown["row"].tolist(),
-        "hovertemplate": words("results.row_number", row="%{text}") + "<br>%{y}<extra></extra>",
-        "customdata": shown.index.tolist(),
-        "meta": {"opens": "row"},
+        "hovertemplate": hover,
     }
-    histogram = {
-        "type": "bar",
-        "orientation": "h",
-        "xaxis": "x2",
-        "x": counts.tolist(),
-        "y": compact(middles),
-        "marker": {"color": [signed_colour(place - BINS // 2) for place in range(BINS)]},
-        "hoverinfo": "x",
-    }
+    colours = [signed_colour(place - BINS // 2) for place in range(BINS)]
+    histogram = marks.bars(counts.tolist(), middles, colours, orientation="h", xaxis="x2", hoverinfo="x")
     title = words("results.prediction")
     if len(shown) < len(table):
         title = words("results.prediction_of_sample", shown=len(shown), rows=len(table))

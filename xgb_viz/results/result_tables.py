@@ -7,11 +7,12 @@ from markupsafe import Markup
 from xgb_core.trace import Trace
 from xgb_core.tree import Node
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
-from xgb_viz.results.classification import Verdicts, class_probabilities
+from xgb_viz.results.classification import Verdicts
 from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step
+from xgb_viz.results.predictions import class_probabilities
 from xgb_viz.results.residuals import regression_scores
 from xgb_viz.steps import Stage, Step
-from xgb_viz.text.markup import html_table, link, paragraph, tiles
+from xgb_viz.text.markup import html_table, link, paragraph, tag, tiles
 from xgb_viz.text.numerals import addends, cell_numeral, numeral
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words
@@ -66,7 +67,7 @@ def confusion_markup(verdicts: Verdicts, words: Words) -> Markup:
         count = counts[truth, called]
         colour = faded(HELD_OUT if truth == called else MODEL, 0.5 * (count / counts.max()) ** 0.5)
         text = link(numeral(count), cell=[truth, called]) if count else "0"
-        return Markup('<div class="bl-count" style="background:{}">{}</div>').format(colour, text)
+        return tag("div", text, class_="bl-count", style=f"background:{colour}")
 
     places = range(len(names))
     lines: list[list[object]] = [
@@ -149,7 +150,7 @@ def row_summary(followed: FollowedRow, rounds: int, words: Words, with_cells: bo
         figures.append(
             (column.name, words("tree.blank") if cell is None else cell_numeral(cell) if is_number else cell)
         )
-    return Markup('<div class="bl-row" tabindex="0">{}</div>').format(tiles(figures))
+    return tag("div", tiles(figures), class_="bl-row", tabindex=0)
 
 
 def verdict(followed: FollowedRow, rounds: int) -> str:

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, signed_colour
-from xgb_viz.results.by_round import by_round, round_axis, round_mark
+from xgb_viz.results.by_round import round_axis, round_line, round_mark
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.phrases import dialect
@@ -18,11 +19,9 @@ def history_chart(
     """The prediction above, with g and h below it if `table` has them."""
     trace, total = followed.trace, len(table) - 1
     truth = [] if followed.y is None else [float(followed.y[0, k])]
-    line = by_round(compact(table["prediction"]), words("results.prediction"), line={"color": MODEL})
+    line = round_line(compact(table["prediction"]), MODEL, words("results.prediction"))
     data, layout = [line | {"mode": "lines+markers", "marker": {"size": 6 if total < 40 else 1}}], {}
-    for value in truth:
-        label = {"x": [0, total], "y": [value, value], "name": words("row.label"), "mode": "lines"}
-        data.append(label | {"line": {"color": HELD_OUT, "dash": "dot"}, "hoverinfo": "skip"})
+    data += [marks.line([0, total], [value] * 2, HELD_OUT, words("row.label"), 2, "dot") for value in truth]
     x = round_axis(words, total) | {"range": [-0.6, total + 0.6]}
     y = axis(outcome_name(trace, k, words), span(table["prediction"], truth, [0, 1] if trace.classes else []))
     if "g" in table:
@@ -31,17 +30,12 @@ def history_chart(
             title = words(f"row.{dialect(trace.params)}.{name}")
             layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=4)
             data.append(gradient_bars(table[name].iloc[1:], k, title) | {"yaxis": f"y{number}"})
-    return figure(data, x, y, showlegend=True, shapes=round_mark(rounds, total), **layout)
+    return figure(data, x, y, shapes=round_mark(rounds, total), **layout)
 
 
 def gradient_bars(values: pd.Series, k: int, title: str) -> Json:
-    return {
-        "type": "bar",
-        "name": title,
-        "showlegend": False,
-        "x": values.index.tolist(),
-        "y": values.tolist(),
-        "marker": {"color": GAIN if values.name == "h" else [signed_colour(value) for value in values]},
-        "customdata": [list(Step(count - 1, k, Stage.GRADIENTS)) for count in values.index],
-        "meta": {"opens": "step"},
-    }
+    colours = GAIN if values.name == "h" else [*map(signed_colour, values)]
+    bars = marks.bars(
+        values.index.tolist(), values.tolist(), colours, title, showlegend=False, hoverinfo="all"
+    )
+    return marks.clickable(bars, "step", (Step(count - 1, k, Stage.GRADIENTS) for count in values.index))

@@ -1,6 +1,5 @@
 """The single trees behind a fit, as small pictures over the same features."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -16,6 +15,7 @@ from xgb_viz.charts.fit_chart import typical_row
 from xgb_viz.charts.palette import MUTED, signed_colour
 from xgb_viz.results.importance import importance_table
 from xgb_viz.steps import Stage, Step
+from xgb_viz.text.markup import button_attributes, tag
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import column_values
 from xgb_viz.text.words import Words
@@ -23,11 +23,6 @@ from xgb_viz.text.words import Words
 MOST_TILES = 200
 WIDTH, HEIGHT = 100, 66
 Box = dict[int, tuple[float, float]]  # by column: from a low value up to, but not including, a high one
-TILE = Markup(
-    '<figure data-open="{action}" tabindex="0" role="button">'
-    '<svg viewBox="0 0 {width} {height}" aria-hidden="true">{shapes}</svg>'
-    "<figcaption>{name}<small>{values}</small></figcaption></figure>"
-)
 
 
 def strongest_columns(trace: Trace) -> tuple[int, ...]:
@@ -66,27 +61,27 @@ def tree_tiles(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, word
     whole, others = whole_box(trace, columns), typical_row(trace)
     first = max(rounds - MOST_TILES, 0)
     trees = [list(regions(record.trees[k], whole, others)) for record in trace.records[first:rounds]]
-    largest = max((abs(value) for parts in trees for _, value in parts), default=0) or 1
+    largest = max((abs(value) for pieces in trees for _, value in pieces), default=0) or 1
 
     def tile(count: int, name: str, shapes: str, values: str) -> Markup:
-        action = json.dumps({"step": Step(count - 1, k, Stage.LEAVES) if count else Step()})
-        return TILE.format(
-            action=action, width=WIDTH, height=HEIGHT, shapes=Markup(shapes), name=name, values=values
-        )
+        step = Step(count - 1, k, Stage.LEAVES) if count else Step()
+        drawing = tag("svg", Markup(shapes), viewBox=f"0 0 {WIDTH} {HEIGHT}", aria_hidden="true")
+        caption = tag("figcaption", name, tag("small", values))
+        return tag("figure", drawing, caption, **button_attributes({"step": step}))
 
-    tiles = [tile(0, words("results.base"), lettering(numeral(trace.base_margin[k])), "")]
+    tiles = [tile(0, words("results.base"), centred_text(numeral(trace.base_margin[k])), "")]
     if first:
-        tiles.append(tile(first, words("results.earlier_trees", rounds=first), lettering("…"), ""))
-    for count, parts in enumerate(trees, first + 1):
-        shapes = "".join(patch(box, whole, value / largest) for box, value in parts)
-        ends = (numeral(end(value for _, value in parts), 2, signed=True) for end in (min, max))
+        tiles.append(tile(first, words("results.earlier_trees", rounds=first), centred_text("…"), ""))
+    for count, pieces in enumerate(trees, first + 1):
+        shapes = "".join(patch(box, whole, value / largest) for box, value in pieces)
+        ends = (numeral(end(value for _, value in pieces), 2, signed=True) for end in (min, max))
         tiles.append(
             tile(count, words("results.plus_tree", rounds=count), shapes, " … ".join(dict.fromkeys(ends)))
         )
-    return Markup('<div class="bl-strip">{}</div>').format(Markup().join(tiles))
+    return tag("div", *tiles, class_="bl-tree-tiles")
 
 
-def lettering(text: str) -> str:
+def centred_text(text: str) -> str:
     return (
         f'<text x="{WIDTH / 2}" y="{HEIGHT / 2 + 6}" text-anchor="middle" fill="currentColor">{text}</text>'
     )

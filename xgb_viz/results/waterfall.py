@@ -7,12 +7,13 @@ import pandas as pd
 from markupsafe import Markup
 
 from xgb_core.inputs.params import EXPONENTIAL
-from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, figure, label, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, signed_colour
 from xgb_viz.results.by_round import round_axis
 from xgb_viz.results.followed_row import FollowedRow
-from xgb_viz.text.markup import each, link
+from xgb_viz.text.markup import link, paragraph, strong, tag
 from xgb_viz.text.mathml import bracketed, math, word
 from xgb_viz.text.numerals import addends, numeral
 from xgb_viz.text.phrases import as_test, class_name
@@ -62,36 +63,15 @@ def waterfall_chart(followed: FollowedRow, rounds: int, k: int, words: Words) ->
     last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.records)
     truth = [] if trace.classes or followed.y is None else [float(followed.y[0, 0])]
     extent = span(followed.margins[:, k], sums, truth, [-1, 1] if trace.classes else [], pad=0.12)
-    clicks = {"customdata": [list(term.step) for term in terms], "meta": {"opens": "step"}}
+    colours, steps = [*map(signed_colour, values[1:])], [term.step for term in terms]
+    bars = marks.bars(places[1:], values[1:].tolist(), colours, base=sums[:-1].tolist(), width=0.8)
+    bars |= {"text": [signed(text) for text in texts[1:]] if last < MOST_LABELS else []}
+    bars |= {"textposition": "outside", "constraintext": "none", "cliponaxis": False}
     hover = [f"{label(name)}: {text}" for name, text in zip(names, texts, strict=True)]
-    bars = {
-        "type": "bar",
-        "x": places[1:],
-        "y": values[1:].tolist(),
-        "base": sums[:-1].tolist(),
-        "width": 0.8,
-        "marker": {"color": [signed_colour(value) for value in values[1:]]},
-        "text": [signed(text) for text in texts[1:]] if last < MOST_LABELS else [],
-        "textposition": "outside",
-        "constraintext": "none",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
-    ends = {
-        "x": places,
-        "y": sums.tolist(),
-        "mode": "markers",
-        "marker": {"color": MUTED, "size": [11] + [0] * (len(terms) - 1), "opacity": 1},
-        "hovertext": hover,
-        "hoverinfo": "text",
-    }
-    joints = {
-        "x": [end for place in places[:-1] for end in (place, place + 1, None)],
-        "y": [end for total in sums[:-1].tolist() for end in (total, total, None)],
-        "mode": "lines",
-        "line": {"color": MUTED, "width": 1},
-        "hoverinfo": "skip",
-    }
+    sizes = [11] + [0] * (len(terms) - 1)
+    ends = marks.dots(places, sums.tolist(), MUTED, size=sizes, hovertext=hover, hoverinfo="text")
+    across = [end for place in places[:-1] for end in (place, place + 1, None)]
+    joints = marks.line(across, [end for y in sums[:-1].tolist() for end in (y, y, None)], MUTED, width=1)
     left, right, width = -0.03 * last - 0.5, last + 0.7, 0.76 if trace.classes else 1
     x = round_axis(words, last, range=[left, right], showgrid=False)
     if trace.params.linear:
@@ -99,41 +79,39 @@ def waterfall_chart(followed: FollowedRow, rounds: int, k: int, words: Words) ->
         x |= {"title": {"text": ""}} | (ticks if last < 40 else {"showticklabels": False})
     # The margin's line starts at the last bar, so that it strikes out no label.
     start = {"x0": width * (places[-1] - left) / (right - left)}
-    lines = [level(margin, MODEL, words("row.margin_is", value=total)) | start]
-    lines += [level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "dash") for value in truth]
-    data, layout = [bars, joints, ends | clicks], {"shapes": lines, "hovermode": "x", "showlegend": True}
+    lines = [named_level(margin, MODEL, words("row.margin_is", value=total)) | start]
+    lines += [
+        named_level(value, HELD_OUT, words("row.label_is", value=numeral(value)), "dash") for value in truth
+    ]
+    data, layout = (
+        [bars, joints, marks.clickable(ends, "step", steps)],
+        {"shapes": lines, "hovermode": "x", "showlegend": True},
+    )
     if trace.classes:
         data += link_curve(followed, rounds, k, extent)
         x["domain"] = [0, width]
         layout["xaxis2"] = axis(outcome_name(trace, k, words), [-0.06, 1.06], domain=[0.8, 1], dtick=0.5)
-    unnamed = [series | {"showlegend": False} for series in data]
-    return figure(unnamed, x, axis(words("row.margin"), extent), **layout)
+    return figure(data, x, axis(words("row.margin"), extent), **layout)
 
 
 def signed(text: str) -> str:
     return text if text.startswith("−") else f"+{text}"
 
 
-def level(value: float, colour: str, name: str, dashes: str = "dot") -> Json:
+def named_level(value: float, colour: str, name: str, dashes: str = "dot") -> Json:
     """It is named in the legend, where no bar can cover the name."""
-    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
-    line = {"color": colour, "width": 1.5, "dash": dashes}
-    return across | {"line": line, "layer": "below", "name": name, "showlegend": True}
+    return marks.horizontal_rule(value, colour, dashes, 1.5, layer="below", name=name, showlegend=True)
 
 
 def link_curve(followed: FollowedRow, rounds: int, k: int, extent: list[float]) -> list[Json]:
     """The sigmoid on its side. Under softmax, the other classes' margins are held where they are."""
     margins = np.tile(followed.margins[rounds].astype(np.float64), (60, 1))
     margins[:, k] = np.linspace(extent[0], extent[1], len(margins))
-    curve = {"x": compact(followed.trace.problem.loss.prediction(margins)[:, k]), "y": compact(margins[:, k])}
     p = float(followed.predictions[rounds, k])
-    point = {"x": [p], "y": [float(followed.margins[rounds, k])], "text": [f"p = {numeral(p)}"]}
-    point_style = {"mode": "markers+text", "textposition": "top left" if p > 0.5 else "top right"}
-    common = {"xaxis": "x2", "hoverinfo": "skip"}
-    return [
-        common | curve | {"mode": "lines", "line": {"color": MUTED}},
-        common | point | point_style | {"marker": {"color": MODEL, "size": 11}},
-    ]
+    point = marks.dots([p], [followed.margins[rounds, k]], MODEL, size=11, hoverinfo="skip", xaxis="x2")
+    point |= {"mode": "markers+text", "text": [f"p = {numeral(p)}"]}
+    curve = marks.line(followed.trace.problem.loss.prediction(margins)[:, k], margins[:, k], MUTED, width=2)
+    return [curve | {"xaxis": "x2"}, point | {"textposition": "top left" if p > 0.5 else "top right"}]
 
 
 def sum_markup(followed: FollowedRow, rounds: int, k: int, words: Words) -> Markup:
@@ -142,10 +120,8 @@ def sum_markup(followed: FollowedRow, rounds: int, k: int, words: Words) -> Mark
     texts, total = addends([term.value for term in terms], float(followed.margins[rounds, k]))
     texts[1:] = (f"{text[0]} {text[1:]}" for text in map(signed, texts[1:]))
     links = Markup(" ").join(link(text, step=term.step) for text, term in zip(texts, terms, strict=True))
-    summed = Markup('<span class="bl-sum">{} = <b>{}</b> = {}</span>').format(
-        words("row.margin"), total, links
-    )
-    return each('<p class="bl-said">{}</p>', [prediction_formula(followed, rounds, k, total, words), summed])
+    summed = tag("span", words("row.margin"), " = ", strong(total), " = ", links, class_="bl-sum")
+    return paragraph(prediction_formula(followed, rounds, k, total, words)) + paragraph(summed)
 
 
 def prediction_formula(followed: FollowedRow, rounds: int, k: int, margin: str, words: Words) -> Markup:

@@ -12,7 +12,8 @@ import xgb_core
 from tests.viz.reading import actions, text, typed_in
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import NAMES, run, stump
-from xgb_viz.results.followed_row import FollowedRow, detours, hardest_rows, history_table
+from xgb_viz.results.followed_row import FollowedRow, detours, history_table
+from xgb_viz.results.predictions import hardest_rows
 from xgb_viz.results.result_tables import detour_list
 from xgb_viz.results.waterfall import path_text, sum_markup, waterfall_chart
 from xgb_viz.text.words import Words

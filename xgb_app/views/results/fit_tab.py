@@ -10,7 +10,7 @@ from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import or_show_reason
 from xgb_core import Trace
 from xgb_viz.charts.fit_chart import fit_chart
-from xgb_viz.results.followed_row import predictions_table
+from xgb_viz.results.predictions import predictions_table
 from xgb_viz.results.single_trees import tree_tiles
 
 

@@ -1,0 +1,45 @@
+"""What a run predicts for its own rows."""
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.support.arrays import Floats
+from xgb_core.trace import Trace
+from xgb_viz.charts.fit_chart import class_codes
+
+
+def predictions(trace: Trace, rounds: int, part: int) -> Floats:
+    """Rows × outputs: values or probabilities."""
+    return trace.problem.loss.prediction(trace.margins(rounds, part)).astype(np.float64)
+
+
+def class_probabilities(prediction: Floats) -> Floats:
+    """Rows × classes, even where the model predicts only the second of two."""
+    return np.hstack([1 - prediction, prediction]) if prediction.shape[1] == 1 else prediction
+
+
+def predictions_table(trace: Trace, rounds: int) -> pd.DataFrame:
+    """Every row of every set, with its label and what is predicted for it."""
+    scored = (trace.classes or [])[-trace.problem.outputs :]
+    names, tables = [f"p({name})" for name in scored] or ["prediction"], []
+    for part, (name, rows) in enumerate(zip(trace.problem.part_names, trace.problem.parts, strict=True)):
+        known = pd.DataFrame({"set": name, "row": np.arange(1, len(rows.X) + 1), "label": rows.labels})
+        tables.append(
+            pd.concat([known, pd.DataFrame(predictions(trace, rounds, part), columns=names)], axis=1)
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def hardest_rows(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
+    """All rows, the worst first: by the size of the residual, or the probability given to wrong classes."""
+    rows, prediction = trace.problem.parts[part], predictions(trace, rounds, part)
+    if trace.classes is None:
+        said, miss = prediction[:, 0], np.abs(rows.y - prediction)[:, 0]
+    else:
+        probabilities = class_probabilities(prediction)
+        said = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]
+        miss = 1 - probabilities[np.arange(len(rows.y)), class_codes(trace, part)]
+    table = pd.DataFrame(
+        {"row": np.arange(1, len(miss) + 1), "label": rows.labels, "prediction": said, "miss": miss}
+    )
+    return table.sort_values("miss", ascending=False, kind="stable")
