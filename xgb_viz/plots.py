@@ -128,8 +128,8 @@ def plot_importance(
 
 def plot_gain_by_round(trace: Trace, *, shares: bool = True, language: str = "en") -> Figure:
     """A feature × round heatmap of gain, as shares of each round or as it is."""
-    table = importance.attention_table(checked(trace))
-    return as_figure(importance.attention_chart(table, Words(language), shares))
+    table = importance.gain_by_round_table(checked(trace))
+    return as_figure(importance.gain_by_round_chart(table, Words(language), shares))
 
 
 def plot_waterfall(

@@ -25,7 +25,7 @@ MARGIN, CAPTION_HEIGHT = 28, 30
 LARGEST_SCALE = 2.2
 
 
-class Picture(NamedTuple):
+class TreeImage(NamedTuple):
     name: str  # of its file, without the ending
     caption: str
     tree: Tree
@@ -39,15 +39,15 @@ def trees_of(trace: Trace, rounds: Iterable[int]) -> list[Tree]:
     return trees
 
 
-def tree_name(tree: Tree) -> str:
+def file_stem(tree: Tree) -> str:
     """Such as round-03-class-2. Names sort in order, and hold none of the user's text."""
     trace = tree.trace
-    name = f"round-{counted(tree.round.index, len(trace.records))}"
+    name = f"round-{padded_number(tree.round.index, len(trace.records))}"
     outputs = trace.problem.outputs
-    return name if outputs == 1 else f"{name}-class-{counted(tree.class_index, outputs)}"
+    return name if outputs == 1 else f"{name}-class-{padded_number(tree.class_index, outputs)}"
 
 
-def counted(position: int, total: int) -> str:
+def padded_number(position: int, total: int) -> str:
     return str(position + 1).zfill(len(str(total)))
 
 
@@ -57,19 +57,19 @@ def tree_title(tree: Tree, words: Words) -> str:
     return words(key, round=tree.round.index + 1, name=name)
 
 
-def finished_trees(trees: Iterable[Tree], options: DiagramOptions) -> list[Picture]:
-    return [Picture(tree_name(tree), tree_title(tree, Words(options.language)), tree) for tree in trees]
+def finished_trees(trees: Iterable[Tree], options: DiagramOptions) -> list[TreeImage]:
+    return [TreeImage(file_stem(tree), tree_title(tree, Words(options.language)), tree) for tree in trees]
 
 
-def frames(trees: Iterable[Tree], options: DiagramOptions) -> list[Picture]:
+def frames(trees: Iterable[Tree], options: DiagramOptions) -> list[TreeImage]:
     """One picture for each step that changes what is drawn. All have the layout of the finished tree."""
     words, pictures = Words(options.language), []
     for tree in trees:
         steps = growth_steps(tree, options)
         for position, step in enumerate(steps):
-            name = f"{tree_name(tree)}-frame-{counted(position, len(steps))}"
+            name = f"{file_stem(tree)}-frame-{padded_number(position, len(steps))}"
             caption = f"{tree_title(tree, words)} · {frame_caption(Node(tree, step.node), step.stage, words)}"
-            pictures.append(Picture(name, caption, tree, step))
+            pictures.append(TreeImage(name, caption, tree, step))
     return pictures
 
 
@@ -90,7 +90,7 @@ def frame_caption(node: Node, stage: Stage, words: Words) -> str:
     return words(f"export.frame.{stage}", test=test)
 
 
-def effort(pictures: Iterable[Picture], file_format: str, options: DiagramOptions) -> int:
+def drawing_cost(pictures: Iterable[TreeImage], file_format: str, options: DiagramOptions) -> int:
     """About how many nodes are drawn. A picture itself counts as five, and pixels take thrice as long."""
     trees = Counter(picture.tree for picture in pictures)
     nodes = 0
@@ -102,12 +102,12 @@ def effort(pictures: Iterable[Picture], file_format: str, options: DiagramOption
     return nodes * (3 if file_format == "png" else 1)
 
 
-def bundle(pictures: Sequence[Picture], images: str | None, options: DiagramOptions) -> bytes:
+def bundle(pictures: Sequence[TreeImage], images: str | None, options: DiagramOptions) -> bytes:
     """A ZIP of images of the given format or, with none, one PDF."""
     return as_zip(pictures, images, options) if images else as_pdf(pictures, options)
 
 
-def as_zip(pictures: Iterable[Picture], file_format: str, options: DiagramOptions) -> bytes:
+def as_zip(pictures: Iterable[TreeImage], file_format: str, options: DiagramOptions) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, _, tree, step in pictures:
@@ -115,7 +115,7 @@ def as_zip(pictures: Iterable[Picture], file_format: str, options: DiagramOption
     return content.getvalue()
 
 
-def as_pdf(pictures: Sequence[Picture], options: DiagramOptions) -> bytes:
+def as_pdf(pictures: Sequence[TreeImage], options: DiagramOptions) -> bytes:
     """Frames go on slides, and finished trees on paper."""
     width, height = SLIDE if pictures[0].step else A4
     document = PdfWriter()

@@ -101,7 +101,7 @@ def winners(table: pd.DataFrame, words: Words) -> str:
     return words("results.measures_disagree", winners=words("results.semicolon").join(parts))
 
 
-def attention_table(trace: Trace) -> pd.DataFrame:
+def gain_by_round_table(trace: Trace) -> pd.DataFrame:
     """Feature × round: the gain of the round's splits on the feature. The largest total comes first."""
     splits = splits_table(trace, len(trace.records))
     table = splits.groupby(["column", "index"])["gain"].sum().unstack()
@@ -111,7 +111,7 @@ def attention_table(trace: Trace) -> pd.DataFrame:
     return pd.concat([names, table], axis=1)
 
 
-def attention_chart(table: pd.DataFrame, words: Words, shares: bool = True) -> Json:
+def gain_by_round_chart(table: pd.DataFrame, words: Words, shares: bool = True) -> Json:
     """Gains shrink from round to round, so each cell's share of its round shows more than its size."""
     gains = table.iloc[:, 1:].to_numpy(dtype=np.float64)
     shown = table.iloc[:MOST_FEATURES]

@@ -36,7 +36,7 @@ VIEWS = {
         "curves": {"learning_chart", "learning_summary", "objective_chart", "objective_summary"},
         "fit": {"fit_chart", "single_trees"},
         "errors": {"scores"},
-        "importance": {"importance_chart", "attention_chart", "splits"},
+        "importance": {"importance_chart", "gain_by_round_chart", "splits"},
         "folds": {"folds_chart"},
     },
     "row": {
@@ -56,7 +56,7 @@ VIEWS = {
 REASONS = {
     ("one leaf", "importance"): ("error.view_needs_splits", VIEWS["results"]["importance"]),
     ("linear", "fit"): ("error.view_needs_trees", {"single_trees"}),
-    ("linear", "importance"): ("results.linear_importance", {"attention_chart", "splits"}),
+    ("linear", "importance"): ("results.linear_importance", {"gain_by_round_chart", "splits"}),
     ("linear", "paths"): ("error.view_needs_trees", {"path_0"}),
     ("linear", "change"): ("error.view_needs_trees", set()),
     ("linear", "trees"): ("error.view_needs_trees", {"tree_0", "tree_1"}),

@@ -14,8 +14,8 @@ from xgb_viz.results.classification import Verdicts, area_under, roc_chart, roc_
 from xgb_viz.results.cross_validation import best_of_folds, cross_validate, folds_chart
 from xgb_viz.results.importance import (
     MEASURES,
-    attention_table,
     coefficient_table,
+    gain_by_round_table,
     importance_chart,
     importance_table,
 )
@@ -99,7 +99,7 @@ def test_each_measure_s_winner_is_drawn_with_a_star():
 
 def test_gain_by_round_sums_the_trees_of_all_classes():
     trace, booster, *_ = twins("iris")
-    table = attention_table(trace).set_index("feature")
+    table = gain_by_round_table(trace).set_index("feature")
     for index in range(ROUNDS):
         expected = booster[index].get_score(importance_type="total_gain")
         assert table[index + 1].dropna().to_dict() == pytest.approx(expected, rel=1e-4)

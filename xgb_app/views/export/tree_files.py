@@ -31,7 +31,7 @@ def one_tree(tree: Tree, look: DiagramOptions) -> None:
     with st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center"):
         st.markdown(f"**{message('export.page.this_tree')}**", width="content")
         for ending in FORMATS:
-            name = f"-{bundles.tree_name(tree)}.{ending}"
+            name = f"-{bundles.file_stem(tree)}.{ending}"
             run_download(ending.upper(), partial(tree_bytes, tree, ending, look), name, ending)
     if notice := font_notice(tree_dot(tree, look)):
         show_notices([notice])
@@ -57,8 +57,8 @@ def all_trees(trace: Trace, look: DiagramOptions) -> None:
     bundle_buttons(pictures, whole, "-trees", "trees")
 
 
-def bundle_buttons(pictures: list[bundles.Picture], look: DiagramOptions, name: str, key: str) -> None:
-    slow = {kind: bundles.effort(pictures, kind, look) > MOST_EFFORT for kind in ("pdf", "png", "svg")}
+def bundle_buttons(pictures: list[bundles.TreeImage], look: DiagramOptions, name: str, key: str) -> None:
+    slow = {kind: bundles.drawing_cost(pictures, kind, look) > MOST_EFFORT for kind in ("pdf", "png", "svg")}
     with st.container(horizontal=True):
         make = partial(bundles.bundle, pictures, None, look)
         run_download("PDF", make, f"{name}.pdf", f"{key}_pdf", disabled=slow["pdf"])

@@ -59,7 +59,7 @@ def left_out(table: pd.DataFrame) -> str:
 
 
 def gain_by_round(trace: Trace) -> None:
-    table = importance.attention_table(trace)
+    table = importance.gain_by_round_table(trace)
 
     def open_best_split(action: Json) -> None:
         column, count = action["feature_round"]
@@ -72,8 +72,8 @@ def gain_by_round(trace: Trace) -> None:
         shares = switch(visitor().results, "gain_as_share", message("results.gain"), scales, len(table) > 1)
         csv_download("gain_by_round", lambda: table)
     chart(
-        importance.attention_chart(table, words(), shares),
-        "attention_chart",
+        importance.gain_by_round_chart(table, words(), shares),
+        "gain_by_round_chart",
         height_for(table) + 40,
         open_best_split,
     )
