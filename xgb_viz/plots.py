@@ -177,7 +177,7 @@ def chosen_metric(metric: str | None, metrics: list[str]) -> str:
 
 
 def rounds_of(trace: Trace, rounds: Any) -> int:
-    most = len(checked(trace).records)
+    most = len(checked(trace).rounds)
     if rounds is not None and not (isinstance(rounds, Integral) and 0 <= int(rounds) <= most):
         raise InputError("rounds_out_of_range", rounds=rounds, most=most)
     return most if rounds is None else int(rounds)

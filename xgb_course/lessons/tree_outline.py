@@ -26,14 +26,14 @@ def tree_outline(
     title: str,
     label: Callable[[Node], str],
     depth: int,
-    standing: Callable[[Node], bool] = lambda node: True,
+    kept: Callable[[Node], bool] = lambda node: True,
     is_leaf: Callable[[Node], bool] = lambda node: not node.children,
 ) -> Json:
-    """Nodes that are not `standing` are drawn as ghosts. A split's label is in a box."""
+    """Nodes that are not `kept` are drawn faintly. A split's label is in a box."""
     places, notes = places_in(tree), [heading(title)]
     data: list[Json] = []
     for node in tree.grown:
-        (x, y), there = places[node.id], standing(node)
+        (x, y), there = places[node.id], kept(node)
         if node.parent:
             across, down = zip(places[node.parent.id], (x, y), strict=True)
             data.insert(

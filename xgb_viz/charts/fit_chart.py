@@ -83,7 +83,7 @@ def outcome_name(trace: Trace, k: int, words: Words) -> str:
 def outcome_span(trace: Trace) -> list[float]:
     if trace.classes:
         return [-0.1, 1.1]
-    every_round = (trace.margins(rounds) for rounds in range(len(trace.records) + 1))
+    every_round = (trace.margins(rounds) for rounds in range(len(trace.rounds) + 1))
     ends = np.array([(each.min(), each.max()) for each in every_round])
     return span(trace.problem.train.y, trace.problem.loss.prediction(ends), pad=0.1)
 

@@ -16,7 +16,7 @@ def loss_chart(trace: Trace, rounds: int, words: Words, metric: str | None = Non
     """A metric after 0 to `rounds` rounds, on axes that fit the whole run. A click gives `{"rounds": n}`."""
     metric = metric or trace.params.eval_metric[-1]
     curves = [trace.curve(metric, part) for part in range(len(trace.problem.parts))]
-    total, counts = len(trace.records), list(range(rounds + 1))
+    total, counts = len(trace.rounds), list(range(rounds + 1))
     sizes, lines = [5 if total <= 40 else 1] * rounds + [10], []
     for part, curve in enumerate(curves):
         colour, dash, symbol = (HELD_OUT, "dot", "diamond") if part else (TRAIN, "solid", "circle")

@@ -42,7 +42,7 @@ def trees_of(trace: Trace, rounds: Iterable[int]) -> list[Tree]:
 def file_stem(tree: Tree) -> str:
     """Such as round-03-class-2. Names sort in order, and hold none of the user's text."""
     trace = tree.trace
-    name = f"round-{padded_number(tree.round.index, len(trace.records))}"
+    name = f"round-{padded_number(tree.round.index, len(trace.rounds))}"
     outputs = trace.problem.outputs
     return name if outputs == 1 else f"{name}-class-{padded_number(tree.class_index, outputs)}"
 
@@ -95,10 +95,9 @@ def drawing_cost(pictures: Iterable[TreeImage], file_format: str, options: Diagr
     trees = Counter(picture.tree for picture in pictures)
     nodes = 0
     for tree, times in trees.items():
-        deepest = (
-            inf if options.max_depth is None else tree.record.nodes[options.root].depth + options.max_depth
-        )
-        nodes += times * (5 + sum(node.depth <= deepest for node in tree.record.nodes))
+        levels = inf if options.max_depth is None else options.max_depth
+        deepest = Node(tree, options.root).depth + levels
+        nodes += times * (5 + sum(node.depth <= deepest for node in tree.grown))
     return nodes * (3 if file_format == "png" else 1)
 
 

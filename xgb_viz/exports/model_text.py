@@ -36,7 +36,7 @@ def tree_lines(tree: Tree, words: Words) -> Iterator[str]:
 
 def coefficient_lines(trace: Trace, words: Words) -> Iterator[str]:
     names = [*trace.problem.features, words("export.bias")]
-    for k, weights in enumerate(trace.coefficients(len(trace.records)).T):
+    for k, weights in enumerate(trace.coefficients(len(trace.rounds)).T):
         of_class = f" · {class_name(trace, k)}" if trace.problem.outputs > 1 else ""
         yield from ("", printable(words("export.coefficients") + of_class))
         yield from (f"{numeral(w):>12}  {printable(name)}" for name, w in zip(names, weights, strict=True))

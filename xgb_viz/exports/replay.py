@@ -40,9 +40,9 @@ def replay_html(
     if not isinstance(trace, Trace):
         raise InputError("not_a_trace")
     display = Display(language, Convention.named(convention))
-    rounds = len(trace.records) if rounds is None else rounds
-    if rounds not in range(len(trace.records) + 1):
-        raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.records))
+    rounds = len(trace.rounds) if rounds is None else rounds
+    if rounds not in range(len(trace.rounds) + 1):
+        raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.rounds))
     if rounds > replayable_rounds(trace):
         raise InputError("replay_too_long", limit=MOST_STEPS, rounds=replayable_rounds(trace))
     sources = [asset("browser", name) for name in (*SCRIPTS, "replay.css", "replay.js")]

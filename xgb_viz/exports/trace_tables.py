@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from math import isfinite
 from typing import Any
@@ -38,10 +39,10 @@ def node_entry(node: Node) -> dict[str, Any]:
     )
     kind = "removed" if node.removed else "leaf" if node.stop else "split"
     values = (
-        *(node.id, node.record.parent, node.depth, kind),
+        *(node.id, node.parent and node.parent.id, node.depth, kind),
         *(test or [None] * 4),
-        *(node.record.children or (None, None)),
-        *(node.count, node.G if node.tree.trace.replayed else None, node.H, node.weight),
+        *([child.id for child in node.children] or (None, None)),
+        *(node.count, node.G, node.H, node.weight),
         *(node.value if kind == "leaf" else None, node.stop and node.stop.value),
     )
     return dict(zip(NODE_FIELDS, values, strict=True))
@@ -63,7 +64,9 @@ def model_table(trace: Trace) -> pd.DataFrame:
             place = {"round": each.index + 1, "class": class_of(trace, tree.class_index)}
             lines += [place | node_entry(node) for node in tree.grown]
     columns = ["round", "class", *(MOVE_FIELDS if trace.params.linear else NODE_FIELDS)]
-    return without_idle_class(pd.DataFrame(lines, columns=columns, dtype=object).convert_dtypes(), trace)
+    return without_empty_class_column(
+        pd.DataFrame(lines, columns=columns, dtype=object).convert_dtypes(), trace
+    )
 
 
 def metrics_table(trace: Trace) -> pd.DataFrame:
@@ -71,17 +74,19 @@ def metrics_table(trace: Trace) -> pd.DataFrame:
 
 
 def rows_fit(trace: Trace) -> bool:
-    return len(trace.records) * trace.problem.train.y.size <= MOST_LINES
+    return len(trace.rounds) * trace.problem.train.y.size <= MOST_LINES
 
 
 def row_figures(trace: Trace, index: int) -> dict[str, Any]:
     """Training rows × outputs: the margin that a round began with, g and h there, and the margin after it."""
-    g_and_h = dict(zip("gh", trace.rounds[index].gradients, strict=True)) if trace.replayed else {}
-    return {"margin_before": trace.margins(index), **g_and_h, "margin_after": trace.margins(index + 1)}
+    figures = {"margin_before": trace.margins(index)}
+    with suppress(InputError):  # an opened model may have no g and h
+        figures["g"], figures["h"] = trace.rounds[index].gradients
+    return figures | {"margin_after": trace.margins(index + 1)}
 
 
 def check_rows(trace: Trace) -> None:
-    if not trace.records:
+    if not trace.rounds:
         raise InputError("export_no_rounds")
     if not rows_fit(trace):
         raise InputError("export_too_many_lines", limit=MOST_LINES)
@@ -97,12 +102,12 @@ def rows_table(trace: Trace) -> pd.DataFrame:
     }
     rounds = (
         {"round": index + 1, **rows, **{name: a.ravel() for name, a in row_figures(trace, index).items()}}
-        for index in range(len(trace.records))
+        for index in range(len(trace.rounds))
     )
-    return without_idle_class(pd.concat(map(pd.DataFrame, rounds), ignore_index=True), trace)
+    return without_empty_class_column(pd.concat(map(pd.DataFrame, rounds), ignore_index=True), trace)
 
 
-def without_idle_class(table: pd.DataFrame, trace: Trace) -> pd.DataFrame:
+def without_empty_class_column(table: pd.DataFrame, trace: Trace) -> pd.DataFrame:
     return table if trace.problem.outputs > 1 else table.drop(columns="class")
 
 
@@ -150,13 +155,13 @@ def trace_json(trace: Trace, with_rows: bool = True) -> bytes:
         "notices": list(map(str, trace.notices)),
         "rounds": rounds,
     }
-    return json.dumps(finite(content), ensure_ascii=False).encode("utf-8", "backslashreplace")
+    return json.dumps(without_nan(content), ensure_ascii=False).encode("utf-8", "backslashreplace")
 
 
-def finite(value: Any) -> Any:
+def without_nan(value: Any) -> Any:
     """JSON has no NaN or infinity, so they become null."""
     if isinstance(value, dict):
-        return {key: finite(entry) for key, entry in value.items()}
+        return {key: without_nan(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(finite, value))
+        return list(map(without_nan, value))
     return None if isinstance(value, float) and not isfinite(value) else value

@@ -15,13 +15,13 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
 from xgb_viz.results.by_round import round_axis, round_mark
+from xgb_viz.results.requirements import require_settings
 from xgb_viz.text.words import Words
 
 
 def check_repeatable(trace: Trace) -> None:
     """Refuse a run that we could not train again."""
-    if not trace.replayed:
-        raise InputError("view_needs_settings")
+    require_settings(trace)
     if isinstance(trace.problem.loss, OwnLoss) and trace.problem.loss.function is None:
         raise InputError("view_needs_loss")
 

@@ -72,7 +72,7 @@ def gains_table(
 
 def no_difference(first: Trace, second: Trace, words: Words) -> Markup:
     """What is left to say when every split is the same."""
-    rounds = min(len(first.records), len(second.records))
+    rounds = min(len(first.rounds), len(second.rounds))
     said = [words("compare.same_splits", rounds=rounds)]
     X = first.problem.train.X
     unlike = (

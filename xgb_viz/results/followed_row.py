@@ -70,7 +70,7 @@ class FollowedRow:
         trace, base = self.trace, self.trace.base_margin
         if trace.params.linear:
             return np.vstack(
-                [trace.margins_of(self.x[None], count) for count in range(len(trace.records) + 1)]
+                [trace.margins_of(self.x[None], count) for count in range(len(trace.rounds) + 1)]
             )
         values = [[leaf.value for leaf in leaves] for leaves in self.leaves]
         return np.array([base, *values], dtype=base.dtype).cumsum(axis=0)
@@ -102,7 +102,7 @@ class FollowedRow:
         elif trace.params.objective in (OWN, EXPONENTIAL):
             raise InputError("gradients_need_training_row")
         else:
-            pairs = [self.would_be(self.y, index, k) for index in range(len(trace.records))]
+            pairs = [self.would_be(self.y, index, k) for index in range(len(trace.rounds))]
         g, h = np.array(pairs, dtype=np.float64).reshape(-1, 2).T
         return g, h
 

@@ -9,6 +9,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, lanes_axis
 from xgb_viz.charts.palette import GAIN, GAIN_SCALE, faded, signed_colour
 from xgb_viz.results.by_round import round_axis
+from xgb_viz.results.requirements import require_trees
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 
@@ -19,14 +20,13 @@ INK = "rgb(31, 36, 48)"  # pictures.css turns text of this colour into the theme
 
 def splits_table(trace: Trace, rounds: int) -> pd.DataFrame:
     """One line for each split that pruning left in the first rounds."""
-    if trace.params.linear:
-        raise InputError("view_needs_trees")
+    require_trees(trace)
     lines = [
-        (index, k, node_id, node.best.column, node.best.gain, node.H)
-        for index, record in enumerate(trace.records[:rounds])
-        for k, tree in enumerate(record.trees)
-        for node_id, node in enumerate(tree.nodes)
-        if node.best and not node.stop
+        (boosting_round.index, tree.class_index, node.id, split.column, split.gain, node.H)
+        for boosting_round in trace.rounds[:rounds]
+        for tree in boosting_round.trees
+        for node in tree.grown
+        if (split := node.split)
     ]
     if not lines:
         raise InputError("view_needs_splits" if rounds else "view_needs_a_round")
@@ -103,9 +103,9 @@ def winners(table: pd.DataFrame, words: Words) -> str:
 
 def gain_by_round_table(trace: Trace) -> pd.DataFrame:
     """Feature × round: the gain of the round's splits on the feature. The largest total comes first."""
-    splits = splits_table(trace, len(trace.records))
+    splits = splits_table(trace, len(trace.rounds))
     table = splits.groupby(["column", "index"])["gain"].sum().unstack()
-    table = table.reindex(columns=range(len(trace.records))).rename(columns=lambda index: index + 1)
+    table = table.reindex(columns=range(len(trace.rounds))).rename(columns=lambda index: index + 1)
     table = table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
     names = pd.Series([trace.problem.features[column] for column in table.index], table.index, name="feature")
     return pd.concat([names, table], axis=1)

@@ -33,7 +33,7 @@ def best_rounds(trace: Trace, metric: str) -> int | None:
 
 def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None = None) -> Json:
     """The whole run. A line stands at `rounds`, if that is given and is not the end."""
-    total = len(trace.records)
+    total = len(trace.rounds)
     chart = loss_chart(trace, total, words, metric)
     data, shapes = list(chart["data"]), round_mark(rounds, total)
 
@@ -54,7 +54,7 @@ def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Ma
     def at(count: int, part: int) -> Markup:
         return link(numeral(trace.curve(metric, part)[count]), rounds=count)
 
-    last, total = len(trace.problem.parts) - 1, len(trace.records)
+    last, total = len(trace.problem.parts) - 1, len(trace.rounds)
     key = "results.metric_on_both" if last else "results.metric_on_training"
     said = [words.html(key, rounds=rounds, metric=metric, train=at(rounds, 0), held_out=at(rounds, last))]
     if best := best_rounds(trace, metric):

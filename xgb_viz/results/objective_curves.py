@@ -13,6 +13,7 @@ from xgb_core.tree import Tree
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
 from xgb_viz.results.by_round import round_axis, round_line
+from xgb_viz.results.requirements import require_settings
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import addends
 from xgb_viz.text.words import Words
@@ -23,9 +24,8 @@ from xgb_viz.trace_cache import remembered
 def objective_table(trace: Trace) -> pd.DataFrame:
     if trace.params.objective == OWN:
         raise InputError("view_needs_loss")
-    if not trace.replayed:
-        raise InputError("view_needs_settings")
-    counts = range(len(trace.records) + 1)
+    require_settings(trace)
+    counts = range(len(trace.rounds) + 1)
     loss, penalty = np.array([total_loss(trace, count) for count in counts]), running_penalty(trace)
     return pd.DataFrame({"round": counts, "loss": loss, "penalty": penalty, "objective": loss + penalty})
 
@@ -39,7 +39,7 @@ def total_loss(trace: Trace, rounds: int) -> float:
 def running_penalty(trace: Trace) -> Floats:
     """After 0, 1, 2, … rounds. Trees pile up, whereas the linear booster rewrites one set of weights."""
     if trace.params.linear:
-        weights = (trace.coefficients(count)[:-1] for count in range(len(trace.records) + 1))
+        weights = (trace.coefficients(count)[:-1] for count in range(len(trace.rounds) + 1))
         return np.array([weight_penalty(w, *penalties(trace.problem)) for w in weights])
     return np.cumsum([0.0, *(sum(map(tree_penalty, boosting.trees)) for boosting in trace.rounds)])
 

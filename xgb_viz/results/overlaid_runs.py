@@ -60,7 +60,7 @@ def curves_chart(runs: Runs, metric: str, words: Words, rounds: int | None = Non
     A click gives `{"run_rounds": [the run's place, rounds]}`.
     """
     parts = sorted({0, len(next(iter(runs.values())).problem.parts) - 1})
-    last, data, axes, shapes = max(len(trace.records) for trace in runs.values()), [], {}, []
+    last, data, axes, shapes = max(len(trace.rounds) for trace in runs.values()), [], {}, []
     for panel, part in enumerate(parts):
         suffix = panel + 1 if panel else ""
         for place, (name, trace) in enumerate(runs.items()):
@@ -107,7 +107,7 @@ def runs_list(runs: Runs, metric: str, rounds: int, words: Words) -> Markup:
         def at(count: int, part: int, place: int = place, trace: Trace = trace) -> Markup:
             return link(numeral(trace.curve(metric, part)[count]), run_rounds=[place, count])
 
-        count, best = min(rounds, len(trace.records)), best_rounds(trace, metric)
+        count, best = min(rounds, len(trace.rounds)), best_rounds(trace, metric)
         settings = "; ".join(own_settings(trace.problem.settings, everyone)) or BLANK
         line = [name, settings, count, *(at(count, part) for part in parts)]
         if len(parts) > 1:

@@ -94,7 +94,7 @@ def split_table(trace: Trace, splits: pd.DataFrame, words: Words) -> pd.DataFram
     """Lines of `splits_table`, in words."""
     lines = []
     for index, k, node_id, _, gain, cover in splits.itertuples(index=False):
-        split = trace.records[index].trees[k].nodes[node_id].best
+        split = Node(trace.rounds[index].trees[k], node_id).split
         assert split
         lines.append([tree_name(trace, index, k, words), test_text(trace, split, words), gain, cover])
     return pd.DataFrame(lines, columns=["tree", "split", "gain", "cover"])

@@ -30,7 +30,7 @@ def strongest_columns(trace: Trace) -> tuple[int, ...]:
     columns = list(range(len(trace.problem.features)))
     if len(columns) > 2:
         with suppress(InputError):  # no splits to go by
-            columns = importance_table(trace, len(trace.records)).index.tolist() + columns
+            columns = importance_table(trace, len(trace.rounds)).index.tolist() + columns
     return tuple(dict.fromkeys(columns))[:2]
 
 

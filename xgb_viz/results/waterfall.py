@@ -60,7 +60,7 @@ def waterfall_chart(followed: FollowedRow, rounds: int, k: int, words: Words) ->
     values = np.array([term.value for term in terms])
     texts, total = addends(values.tolist(), margin := float(followed.margins[rounds, k]))
     sums, places = values.cumsum(), list(range(len(terms)))
-    last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.records)
+    last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.rounds)
     truth = [] if trace.classes or followed.y is None else [float(followed.y[0, 0])]
     extent = span(followed.margins[:, k], sums, truth, [-1, 1] if trace.classes else [], pad=0.12)
     colours, steps = [*map(signed_colour, values[1:])], [term.step for term in terms]

@@ -25,11 +25,12 @@ def states_at(tree: Tree, step: Step | None) -> list[State]:
             State.CUT if node.pruned and not node.removed else pruned.get(finished(node), finished(node))
             for node in tree.grown
         ]
-    states = [State.UNDECIDED, *[State.ABSENT] * (len(tree.record.nodes) - 1)]
+    grown = tree.grown
+    states = [State.UNDECIDED, *[State.ABSENT] * (len(grown) - 1)]
     order = searched(tree.trace, tree.round.index, tree.class_index)
     for done in order[: order.index(step.node) + 1] if step.stage is Stage.SPLIT else []:
-        for child in tree.record.nodes[done].children or ():
-            states[done], states[child] = State.SPLIT, State.UNDECIDED
+        for child in grown[done].children:
+            states[done], states[child.id] = State.SPLIT, State.UNDECIDED
     return states
 
 

@@ -41,7 +41,7 @@ def formula_and_result(markup):
 def test_the_displayed_terms_add_up_and_lead_to_the_prediction(name):
     trace = run(name)
     k, table = trace.problem.outputs - 1, trace.problem.train.table
-    for rounds in range(len(trace.records) + 1):
+    for rounds in range(len(trace.rounds) + 1):
         margins = trace.predict(table, output_margin=True, rounds=rounds).reshape(len(table), -1)
         for row in range(0, len(table), 3):
             markup = sum_markup(FollowedRow.of_row(trace, 0, row), rounds, k, EN)

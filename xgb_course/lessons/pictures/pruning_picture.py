@@ -14,6 +14,7 @@ from xgb_viz.charts.palette import GAIN, MODEL, faded
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
+from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
 
 
@@ -63,13 +64,13 @@ def route(node: Node) -> tuple[int, ...]:
     return (*route(node.parent), node.parent.children.index(node)) if node.parent else ()
 
 
-def test_of(node: Node) -> str:
+def test_of(node: Node, words: Words) -> str:
     assert node.best
-    return f"x < {clean_numeral(node.best.threshold)}"
+    return test_text(node.tree.trace, node.best, words)
 
 
 def outline(run: Example, words: Words, hidden: bool) -> Json:
-    """The tree that γ = 0 would give, with what this γ takes from it as ghosts."""
+    """The tree that γ = 0 would give, with what this γ takes from it drawn faintly."""
     full = run.with_params(gamma=0).first_split.tree
     kept = {route(node): node for node in (full if hidden else run.trace.rounds[0].trees[0]).nodes}
 
@@ -79,7 +80,7 @@ def outline(run: Example, words: Words, hidden: bool) -> Json:
     def label(node: Node) -> str:
         if is_leaf(node):
             return clean_numeral(kept[route(node)].value, signed=True)
-        return f"{test_of(node)}<br>{words('picture.gain')} {clean_numeral(gain_of(node))}"
+        return f"{test_of(node, words)}<br>{words('picture.gain')} {clean_numeral(gain_of(node))}"
 
     count = UNKNOWN if hidden else sum(not node.split for node in kept.values())
     title = words(f"picture.pruning.{run.params['tree_method']}", leaves=count)
@@ -99,7 +100,7 @@ def gain_bars(full: Tree, gamma: float, words: Words) -> Json:
     return figure(
         [marks.bars(gains, range(len(gains)), colours, orientation="h", width=0.6)],
         axis(words("picture.gain"), [0, 1.6 * max(gains)]),
-        lanes_axis([test_of(node) for node in splits]),
+        lanes_axis([test_of(node, words) for node in splits]),
         notes,
         shapes=[marks.vertical_rule(gamma, MODEL)],
     )
