@@ -2,7 +2,7 @@
 
 Run `python benchmarks/classroom.py`. It prints two Markdown tables, and fails if a target is missed.
 
-Each line has a cold server of its own, and websocket clients on loopback (see visitor.py). They all open
+Each line has a cold server of its own, and simulated visitors, which are websocket clients. They all open
 breast cancer at depth 4 at the same moment, go to steps spread evenly over the run, and then step every 2
 seconds, give or take a random half second. Every fifth also sets λ every 10 seconds, to a value that nobody
 has used, so no fit of theirs is shared. A step is timed from when it was due until the server has answered
@@ -32,7 +32,7 @@ from websockets import ConnectionClosed
 
 import xgb_core
 from benchmarks.fitting import against, markdown
-from benchmarks.simulated_visitor import Fault, Visitor, visiting
+from benchmarks.simulated_visitor import Fault, SimulatedVisitor, visiting
 from tests.server import serving
 from xgb_core.support.limits import MAX_CELLS, MAX_ROWS
 
@@ -68,7 +68,7 @@ class Timings:
         times.append(monotonic() - due)
 
 
-async def attend(visitor: Visitor, seat: int, seconds: int, timings: Timings) -> None:
+async def attend(visitor: SimulatedVisitor, seat: int, seconds: int, timings: Timings) -> None:
     chance = random.Random(seat)
     start = monotonic() + 0.5 + chance.uniform(0, STEP_SECONDS)
     for turn in range(seconds // STEP_SECONDS):
@@ -120,7 +120,7 @@ def class_table(alone: Timings, seconds: int, most: int) -> str:
     return f"{markdown(header, lines)}\n{verdict}\n"
 
 
-async def keep_training(trainer: Visitor, rounds: int) -> None:
+async def keep_training(trainer: SimulatedVisitor, rounds: int) -> None:
     for penalty in count(2):
         await trainer.change(n_estimators=rounds, max_depth=12, reg_lambda=penalty)
 

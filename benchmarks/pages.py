@@ -34,7 +34,7 @@ EMPTY = ("data", "export")
 TARGET = 5
 CLOCK = Path(__file__).with_suffix(".js").read_text("utf-8")
 PENALTIES = count(2)
-say = Words()
+words = Words()
 
 
 def app_with_empty_pages(folder: Path) -> Path:
@@ -51,7 +51,7 @@ def timed(page: Page, action: Callable[[], None]) -> float:
 
 
 def go_to(page: Page, name: str) -> float:
-    return timed(page, page.get_by_role("link", name=say(f"page.{name}"), exact=True).click)
+    return timed(page, page.get_by_role("link", name=words(f"page.{name}"), exact=True).click)
 
 
 def one_turn(page: Page, name: str) -> tuple[float, float, float]:
@@ -66,7 +66,7 @@ def one_turn(page: Page, name: str) -> tuple[float, float, float]:
 
 
 def view_times(page: Page, name: str, view: str, turns: int) -> list[tuple[float, float, float]]:
-    tab = page.locator(f".st-key-{name}-tab").get_by_text(say(f"{name}.tab.{view}"), exact=True)
+    tab = page.locator(f".st-key-{name}-tab").get_by_text(words(f"{name}.tab.{view}"), exact=True)
     if view != VIEWS[name][0]:
         timed(page, tab.click)
     return [one_turn(page, name) for _ in range(turns)]
@@ -77,9 +77,10 @@ def table(page: Page, names: list[str], turns: int) -> str:
     for name in names:
         go_to(page, name)
         if name == "compare":
-            timed(page, page.get_by_role("button", name=say("compare.pin")).click)
+            timed(page, page.get_by_role("button", name=words("compare.pin")).click)
         for view in VIEWS[name]:
-            times[f"{say(f'page.{name}')}: {say(f'{name}.tab.{view}')}"] = view_times(page, name, view, turns)
+            title = words(f"page.{name}") + ": " + words(f"{name}.tab.{view}")
+            times[title] = view_times(page, name, view, turns)
     lines = []
     for title, turns_taken in times.items():
         empty, *ours = map(median, zip(*turns_taken, strict=True))

@@ -53,7 +53,7 @@ def state_of(element: Element) -> WidgetState | None:
     return WidgetState(id=widget.id, double_value=widget.value)
 
 
-class Visitor:
+class SimulatedVisitor:
     def __init__(self, socket: ClientConnection, url: str, query: str) -> None:
         self.socket, self.url, self.link = socket, url, query
         self.widgets: dict[str, WidgetState] = {}  # by key
@@ -147,13 +147,13 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visiting(url: str, query: str) -> AsyncIterator[Visitor]:
+async def visiting(url: str, query: str) -> AsyncIterator[SimulatedVisitor]:
     """A visitor whose page has been drawn."""
     address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
     protocols = [Subprotocol("streamlit")]
     async with connect(
         address, subprotocols=protocols, max_size=None, proxy=None, open_timeout=PATIENCE, ping_interval=None
     ) as socket:
-        visitor = Visitor(socket, url, query)
+        visitor = SimulatedVisitor(socket, url, query)
         await visitor.redraw()
         yield visitor

@@ -8,8 +8,8 @@
   const panels = () => [...document.querySelectorAll(".bl-panel")].filter((panel) => !panel.hidden);
   const isBlank = (panel) => !panel.querySelector(".bl-body:not([hidden]) :is(.trace, .hm, .node, tr, math, p, span)");
   // The upper and lower panels share their room according to the stage; all else must stay where it is.
-  const frame = ".bl-bar button, .bl-sentence, .bl-main, .bl-formula, .bl-pair, .bl-fit, .bl-loss";
-  const layout = () => JSON.stringify([...document.querySelectorAll(frame)].map((part) => part.getBoundingClientRect()));
+  const fixedParts = ".bl-bar button, .bl-sentence, .bl-main, .bl-formula, .bl-pair, .bl-fit, .bl-loss";
+  const layout = () => JSON.stringify([...document.querySelectorAll(fixedParts)].map((part) => part.getBoundingClientRect()));
 
   window.nextPress = () => {
     const [before, placed] = [state(), layout()];

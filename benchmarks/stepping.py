@@ -62,17 +62,8 @@ def main() -> int:
         )
         floor = opened(browser, plain.url, "[data-testid=stText]")
         lines = [line(pace, stage, floor) for pace in PAUSES]
-    header = [
-        "Presses",
-        "Median, ms",
-        "95th percentile, ms",
-        "One line, ms",
-        "÷ one line",
-        "Lost",
-        "Blank",
-        "Jumped",
-    ]
-    print(table := markdown(header, lines))
+    header = ["Presses", "Median, ms", "95th percentile, ms", "One line, ms", "÷ one line"]
+    print(table := markdown([*header, "Lost", "Blank", "Jumped"], lines))
     return int("MISSED" in table)
 
 

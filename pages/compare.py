@@ -1,6 +1,5 @@
 """Compare: two or more runs on the same rows."""
 
-from xgb_app.state.visitor import visitor
 from xgb_app.views.compare.run_choice import pinned_pair, ready_made, sweep
 from xgb_app.views.compare.side_by_side import curves_view, fits_view, longest, trees_view
 from xgb_app.widgets.choosers import round_slider, tabs, toolbar
@@ -11,10 +10,10 @@ VIEWS = {"curves": curves_view, "fits": fits_view, "trees": trees_view}
 
 top = toolbar("center")
 with top:
-    choose_runs = tabs(visitor().compare, "compare.mode", MODES)
+    choose_runs = tabs("compare.mode", MODES)
 with or_show_reason():
     runs = choose_runs()
     with top:
-        view = tabs(visitor().compare, "compare.tab", VIEWS)
+        view = tabs("compare.tab", VIEWS)
         rounds = round_slider(longest(runs))
     view(runs, rounds)

@@ -1,6 +1,5 @@
 """Data: a bundled set, a table of one's own, a real xgboost model or a saved run."""
 
-from xgb_app.state.visitor import visitor
 from xgb_app.views.data.bundled_tab import bundled_sets
 from xgb_app.views.data.edit_tab import edit_table
 from xgb_app.views.data.model_tab import open_xgboost
@@ -20,6 +19,6 @@ TABS = {
     "saved": saved_runs,
 }
 
-draw_tab = tabs(visitor().data, "data.tab", TABS, "data.which_tab")
+draw_tab = tabs("data.tab", TABS, "data.which_tab")
 current_run_line()
 draw_tab()

@@ -1,7 +1,6 @@
 """Results: how the trained model does."""
 
 from xgb_app.state.current_run import current_trace
-from xgb_app.state.visitor import visitor
 from xgb_app.views.results.curves_tabs import curves_view, folds_view
 from xgb_app.views.results.errors_tab import errors_view
 from xgb_app.views.results.fit_tab import fit_view
@@ -20,7 +19,7 @@ VIEWS = {
 
 trace = current_trace()
 with toolbar("center"):
-    view = tabs(visitor().results, "results.tab", VIEWS)
+    view = tabs("results.tab", VIEWS)
     rounds = round_slider(len(trace.rounds))
     step_button(trace, rounds)
 with or_show_reason():

@@ -1,7 +1,6 @@
 """Follow a row: one row's way through the model."""
 
 from xgb_app.state.current_run import current_trace
-from xgb_app.state.visitor import visitor
 from xgb_app.views.row.row_choice import row_choice
 from xgb_app.views.row.row_tabs import change_view, hardest_view, history_view, paths_view, sum_view
 from xgb_app.widgets.choosers import round_slider, tabs, toolbar
@@ -17,8 +16,8 @@ VIEWS = {
 
 trace = current_trace()
 with toolbar("center"):
-    view = tabs(visitor().row, "row.tab", VIEWS)
+    view = tabs("row.tab", VIEWS)
     rounds = round_slider(len(trace.rounds))
-journey, class_index = row_choice(trace, rounds)
+row, class_index = row_choice(trace, rounds)
 with or_show_reason():
-    view(journey, rounds, class_index)
+    view(row, rounds, class_index)

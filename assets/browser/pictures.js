@@ -17,7 +17,7 @@ function element(tag, className, parent) {
 
 const sizeOf = (box) => `${box.clientWidth}x${box.clientHeight}`;
 
-// Whatever draws into a box notes its `size`.
+// Whatever draws into a box records that box's `size`, so only a real change redraws it.
 function onResize(box, redraw) {
   new ResizeObserver(() => {
     if (box.size !== sizeOf(box) && box.clientWidth) redraw();
@@ -49,13 +49,13 @@ async function drawChart(box, figure, open) {
   const { data, layout } = structuredClone(box.figure.data ? box.figure : box.figure()); // plotly writes into what it is given
   for (const side of "lrtb") if (layout.margin?.[side]) layout.margin[side] *= Math.max(1, size / 12.1);
   const paper = { paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" };
-  const frame = { width: Math.max(box.clientWidth, 80), height: Math.max(box.clientHeight, 80) };
+  const dimensions = { width: Math.max(box.clientWidth, 80), height: Math.max(box.clientHeight, 80) };
   box.size = sizeOf(box);
   const font = { color: INK, family: style.fontFamily, size, ...layout.font };
   for (const name in layout) {
     if (/^[xy]axis/.test(name) && layout[name].title?.text) layout[name].title.font ??= { size };
   }
-  Plotly.react(box.plot, data, { ...paper, ...layout, ...frame, font }, CHART_CONFIG);
+  Plotly.react(box.plot, data, { ...paper, ...layout, ...dimensions, font }, CHART_CONFIG);
   if (fresh) {
     const opener = (event) => event.points.find((point) => point.data.meta?.opens);
     box.plot.on("plotly_click", (event) => {
@@ -68,7 +68,7 @@ async function drawChart(box, figure, open) {
 }
 
 // A tree that can be zoomed and panned. One too large to read whole is shown around the node in focus.
-function drawTree(box, svg, focus = 0, dress) {
+function drawTree(box, svg, focus = 0, decorate) {
   if (!box.canvas) makeZoomable(box);
   if (box.svg !== svg) {
     box.canvas.innerHTML = box.svg = svg;
@@ -76,20 +76,20 @@ function drawTree(box, svg, focus = 0, dress) {
     const names = JSON.parse(box.canvas.firstElementChild.dataset.zoom);
     box.querySelectorAll(".bl-zoom button").forEach((button, i) => (button.title = button.ariaLabel = names[i]));
   }
-  dress?.(box.canvas.firstElementChild);
+  decorate?.(box.canvas.firstElementChild);
   if (box.focused !== focus) box.moved = false;
   box.focused = focus;
-  if (!box.moved) frameTree(box, false);
+  if (!box.moved) fitTree(box, false);
 }
 
-function frameTree(box, whole) {
+function fitTree(box, whole) {
   const svg = box.canvas.firstElementChild;
   if (!svg?.viewBox || !box.clientWidth) return;
   const { width, height } = svg.viewBox.baseVal;
   box.size = sizeOf(box);
-  const type = parseFloat(getComputedStyle(box).fontSize) / 14;
-  const fits = Math.min(box.clientWidth / width, box.clientHeight / height, 1.55 * type);
-  const scale = whole || fits >= 0.72 * type ? fits : 0.9 * type;
+  const textScale = parseFloat(getComputedStyle(box).fontSize) / 14;
+  const fits = Math.min(box.clientWidth / width, box.clientHeight / height, 1.55 * textScale);
+  const scale = whole || fits >= 0.72 * textScale ? fits : 0.9 * textScale;
   const node = svg.querySelector(`.node[data-node="${box.focused}"]`)?.getBBox();
   const offset = (room, size, wanted) => (size <= room + 1 ? (room - size) / 2 : Math.min(0, Math.max(room - size, wanted)));
   // The node is centred across, and lies just high enough for its children to show.
@@ -119,7 +119,7 @@ function makeZoomable(box) {
     move({ x: atX - (atX - x) * by, y: atY - (atY - y) * by, scale: scale * by });
   };
   const buttons = element("div", "bl-zoom", box);
-  for (const [textContent, onclick] of [["+", () => zoom(1.3)], ["−", () => zoom(1 / 1.3)], ["□", () => frameTree(box, true)]]) {
+  for (const [textContent, onclick] of [["+", () => zoom(1.3)], ["−", () => zoom(1 / 1.3)], ["□", () => fitTree(box, true)]]) {
     Object.assign(element("button", "", buttons), { textContent, onclick });
   }
   box.canvas.onwheel = (event) => {
@@ -141,5 +141,5 @@ function makeZoomable(box) {
   box.canvas.addEventListener("focusin", (event) => {
     if (event.target.matches(":focus-visible")) drawTree(box, box.svg, event.target.dataset.node);
   });
-  onResize(box, () => frameTree(box, false));
+  onResize(box, () => fitTree(box, false));
 }

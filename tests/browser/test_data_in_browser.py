@@ -79,7 +79,7 @@ def test_clicked_points_grow_trees(open_app):
             expect(plane.locator(".scatterlayer .point")).to_have_count(count)
 
     click(2, 5, 1)
-    brush = page.locator(".st-key-brush button", has_text="B")
+    brush = page.locator(".st-key-data-brush button", has_text="B")
     brush.click()
     click(8, 5, 2)
     expect(tree(page)).to_contain_text("x1 < 5")

@@ -48,7 +48,7 @@ def test_a_lesson_from_start_to_end(open_app):
 def test_a_class_downloads_its_sheets_and_their_key(open_app):
     page = open_app("/export?lang=zh")
     for name, value in (("seed", "41"), ("students", "3")):
-        field = page.locator(f".st-key-worksheet_{name} input")
+        field = page.locator(f".st-key-export-worksheet_{name} input")
         field.fill(value)
         field.press("Enter")
     expect(page.locator(".st-key-download_worksheet_sheet")).to_contain_text("3")

@@ -11,6 +11,7 @@ from xgb_app.links.write_link import controls_field, link_fields, link_query
 from xgb_app.runs.launch import lan_address
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound_field, titled
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.parameter_controls import CONTROLS
 from xgb_core.inputs.params import PARAMETERS
 from xgb_core.support.assets import asset
@@ -28,7 +29,7 @@ def keep_address() -> None:
 
 @st.fragment
 def share_button() -> None:
-    # ModelUpload it runs this again, so the link has the steps that were taken since the page was drawn.
+    # Opening the popover reruns only this, so the link has the steps taken since the page was drawn.
     popover = st.popover(message("share.button"), key="share", on_change="rerun")
     if popover.open:
         with popover, st.container(key="share_panel", width=400):
@@ -57,14 +58,14 @@ def share_panel() -> None:
 def link_choices() -> dict[str, str | None]:
     """How the page will look to whoever opens the link."""
     share, controls = visitor().share, visitor().controls
-    st.checkbox(message("share.present"), **bound_field(share, "present", "share_present"))
-    if st.checkbox(message("share.limit"), **bound_field(share, "limit_controls", "share_limit")):
+    st.checkbox(message("share.present"), **bound_field("share.present"))
+    if st.checkbox(message("share.limit"), **bound_field("share.limit_controls")):
         st.multiselect(
             message("share.controls"),
             placeholder=message("share.no_controls"),
             select_all=False,
             **titled({name: control_title(name) for name in CONTROLS}),
-            **bound_field(share, "controls", "share_controls"),
+            **bound_field("share.controls"),
         )
         controls = tuple(share.controls)
     return {"present": "1" if share.present else None, "controls": controls_field(controls)}
@@ -77,7 +78,7 @@ def control_title(name: str) -> str:
 
 
 def join_button() -> None:
-    if (address := lan_address()) and st.button(message("join.button"), key="join"):
+    if (address := lan_address()) and button("join.button", key="join"):
         st.dialog(message("join.title"), width="medium")(invitation)(address)
 
 

@@ -1,13 +1,11 @@
 """The sidebar: the data set, the algorithm, five controls in view and the rest folded away."""
 
-from functools import partial
-
 import streamlit as st
 
 from xgb_app.runs.settings import params_of
 from xgb_app.state.current_run import change_settings, use_dataset, use_run
-from xgb_app.state.visitor import message, place, visitor
-from xgb_app.widgets.binding import one_of
+from xgb_app.state.visitor import message, visitor
+from xgb_app.widgets.binding import one_of, state_field
 from xgb_app.widgets.choosers import titles_from
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import CONTROLS, FOLDED, applies, control
@@ -36,8 +34,6 @@ def sidebar() -> None:
         else:
             control(name, source, params, change_settings)
 
-    if not shown:
-        return
     with st.sidebar:
         for name in shown:
             if name not in folded:
@@ -54,22 +50,23 @@ def dataset_choice() -> None:
     own = state.own_run if name else state.run
     titles = {OWN_TABLE: own.source.title or message("sidebar.own_table")} if own else {}
     titles |= {name: message(f"dataset.{name}.title") for name in DATASETS}
-    st.selectbox(
-        message("sidebar.data"),
-        help=message(f"dataset.{name}.about") if name else None,
-        filter_mode=None,
-        **one_of(
-            "set_data",
-            titles,
-            name or OWN_TABLE,
-            lambda new: use_run(own) if own and new == OWN_TABLE else use_dataset(new),
-        ),
+
+    def choose(new: str) -> None:
+        if own and new == OWN_TABLE:
+            use_run(own)
+        else:
+            use_dataset(new)
+
+    about, keywords = (
+        name and message(f"dataset.{name}.about"),
+        one_of("set_data", titles, name or OWN_TABLE, choose),
     )
+    st.selectbox(message("sidebar.data"), help=about, filter_mode=None, **keywords)
     if name:
         st.caption(escaped(message("sidebar.credit", credit=DATASETS[name].credit)))
 
 
 def convention_choice() -> None:
     titles = titles_from("sidebar.convention", Convention)
-    keywords = one_of("set_gain", titles, place().convention, partial(setattr, place(), "convention"))
+    keywords = one_of("set_gain", titles, *state_field("place.convention"))
     st.radio(message("sidebar.gain"), help=message("sidebar.gain_help"), **keywords)

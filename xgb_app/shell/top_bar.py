@@ -1,13 +1,16 @@
 """What surrounds every page: the style, the tools in the header, and the status of the current run."""
 
+from functools import partial
+
 import streamlit as st
 
 from xgb_app.links.read_link import check_linked_step
 from xgb_app.shell.share import join_button, share_button
 from xgb_app.state.current_run import current_trace, resume
-from xgb_app.state.visitor import message, place, visitor
+from xgb_app.state.visitor import message, place
 from xgb_app.widgets.binding import bound_field
-from xgb_app.widgets.choosers import segments
+from xgb_app.widgets.buttons import button
+from xgb_app.widgets.choosers import segments, toolbar
 from xgb_app.widgets.notices import show_notices
 from xgb_core.records import Ending
 from xgb_core.support.assets import asset
@@ -22,14 +25,12 @@ def style() -> None:
 def header_tools() -> None:
     with st.container(key="header_tools", horizontal=True, wrap=False, width="content"):
         if place().presenting:
-            st.button(
-                message("header.leave"), key="leave", on_click=setattr, args=[place(), "presenting", False]
-            )
+            button("header.leave", partial(setattr, place(), "presenting", False))
         else:
             join_button()
             share_button()
         names = {language: Words(language)("header.language_name") for language in LANGUAGES}
-        segments(message("header.language"), names, wrap=False, **bound_field(visitor(), "language"))
+        segments(message("header.language"), names, wrap=False, **bound_field("language"))
 
 
 def run_status() -> None:
@@ -37,10 +38,10 @@ def run_status() -> None:
     trace = current_trace()
     check_linked_step(trace)
     if trace.ending is Ending.STOPPED:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with toolbar("center"):
             done, rounds = len(trace.rounds), trace.params.n_estimators
             st.markdown(message("fit.stopped", done=done, rounds=rounds), width="content")
-            st.button(message("fit.resume"), key="resume", on_click=resume)
+            button("fit.resume", resume)
     if trace.notices and not place().presenting:
         with st.sidebar:
             show_notices(trace.notices)

@@ -1,6 +1,6 @@
 """A small table that is being changed cell by cell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from pandas.api import types
@@ -11,8 +11,6 @@ from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, split_table
 from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.support.errors import Worded
 
-MOST_ROWS, MOST_COLUMNS = 1000, 50
-
 
 @dataclass
 class Edits:
@@ -22,10 +20,6 @@ class Edits:
     cells: pd.DataFrame
     serial: int  # a new number makes the browser start a new editor
     messages: tuple[Worded, ...] = ()
-
-
-def is_editable(source: Source) -> bool:
-    return len(source.X) <= MOST_ROWS and source.X.shape[1] <= MOST_COLUMNS and source.weights is None
 
 
 def whole_table(source: Source) -> pd.DataFrame:
@@ -56,13 +50,5 @@ def edited_source(original: Source, cells: pd.DataFrame) -> tuple[Source, tuple[
     task = REGRESSION if original.task == "regression" else CLASSIFICATION
     examples = split_table(cells, target, features, task=task, positive=positive)
     X = pd.DataFrame({n: whole_if_possible(c) if c.dtype == float else c for n, c in examples.X.items()})
-    source = Source(
-        X,
-        examples.y,
-        held_out=original.held_out,
-        objective=examples.objective,
-        title=original.title,
-        uploaded=original.uploaded,
-        eval_set=original.eval_set,
-    )
+    source = replace(original, X=X, y=examples.y, objective=examples.objective, name=None, served=False)
     return source, examples.notices

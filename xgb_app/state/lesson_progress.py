@@ -24,11 +24,11 @@ class Progress:
     def answered(self) -> bool:
         return bool(self.marking and self.marking.tried)
 
-    def position(self, exhibit: ConfiguredPicture) -> dict[str, Any]:
-        return self.positions.setdefault(exhibit, exhibit.start)
+    def position(self, picture: ConfiguredPicture) -> dict[str, Any]:
+        return self.positions.setdefault(picture, picture.start)
 
-    def move(self, exhibit: ConfiguredPicture, **values: Any) -> bool:
+    def move(self, picture: ConfiguredPicture, **values: Any) -> bool:
         """False if the move had to stop short, because the prediction is still to be made."""
-        wanted = self.position(exhibit) | values
-        self.positions[exhibit] = wanted if self.revealed else exhibit.before_answer(wanted)
-        return self.positions[exhibit] == wanted
+        wanted = self.position(picture) | values
+        self.positions[picture] = wanted if self.revealed else picture.before_answer(wanted)
+        return self.positions[picture] == wanted

@@ -50,9 +50,9 @@ class ResultsChoices:
 @dataclass(slots=True)
 class RowChoices:
     tab: InLink[str] = "sum"
-    row_part: InLink[int] = 0  # -1 for a typed row
-    row_number: InLink[int] = 1
-    row_class: InLink[int | None] = None
+    part: InLink[int] = 0  # -1 for a typed row
+    number: InLink[int] = 1
+    class_index: InLink[int | None] = None
     first_tree: InLink[int] = 0
     typed_cells: InLink[dict[str | None, Cell]] = field(default_factory=dict)  # by column; None is the label
     typed_for: InVisit[object] = None  # the table that those cells were typed for

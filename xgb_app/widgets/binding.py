@@ -1,10 +1,12 @@
 """Keywords that tie a widget to a value in the visitor's state. Only this module touches widgets' keys."""
 
 from collections.abc import Callable, Mapping, MutableMapping
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import streamlit as st
+
+from xgb_app.state.visitor import visitor
 
 Keywords = dict[str, Any]
 Change = Callable[[Any], object]
@@ -21,8 +23,17 @@ def bound(key: str, value: Any, change: Change) -> Keywords:
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 
-def bound_field(group: object, name: str, key: str = "") -> Keywords:
-    return bound(key or name, getattr(group, name), partial(setattr, group, name))
+def state_field(path: str) -> tuple[Any, Change]:
+    """The value of a field of the visitor's state, such as "results.threshold", and how to set it."""
+    *groups, name = path.split(".")
+    group = reduce(getattr, groups, visitor())
+    return getattr(group, name), partial(setattr, group, name)
+
+
+def bound_field(path: str, shown: Any = None) -> Keywords:
+    """The path is also the widget's key. It shows the field's value, unless `shown` is given."""
+    value, change = state_field(path)
+    return bound(path, value if shown is None else shown, change)
 
 
 def bound_entry(key: str, entries: MutableMapping[Any, Any], name: Any, default: Any = None) -> Keywords:

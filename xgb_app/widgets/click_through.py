@@ -1,16 +1,19 @@
 """From a click on a number to the step that produced it, or to the row that it belongs to."""
 
+from functools import partial
+
 import streamlit as st
 
-from xgb_app.state.visitor import message, place, visitor
-from xgb_app.widgets.components import OnOpen, picture
+from xgb_app.state.visitor import place, visitor
+from xgb_app.widgets.buttons import button
+from xgb_app.widgets.components import OnOpen, diagram_options, picture
 from xgb_core import Trace
 from xgb_core.tree import Node, Tree
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step
 from xgb_viz.steps import Opened, Selection, Stage, Step, searched
-from xgb_viz.trees.diagram import DiagramOptions, tree_svg
+from xgb_viz.trees.diagram import tree_svg
 
 
 def open_step(step: Step, selection: Selection = Selection()) -> None:  # noqa: B008 (a tuple)
@@ -48,15 +51,13 @@ def step_opener(trace: Trace, row: int | None = None) -> OnOpen:
 
 def step_button(trace: Trace, rounds: int) -> None:
     """What a click on a curve does, for those who use the keyboard."""
-    st.button(
-        message("results.open_round"), "open_round", on_click=open_step, args=[step_after(trace, rounds)]
-    )
+    button("results.open_round", partial(open_step, step_after(trace, rounds)))
 
 
 def row_follower(part: int) -> OnOpen:
     def follow(action: Json) -> None:
         row = visitor().row
-        row.row_part, row.row_number, row.tab = part, action["row"] + 1, "sum"
+        row.part, row.number, row.tab = part, action["row"] + 1, "sum"
         visitor().next_page = "row.py"
         st.rerun()
 
@@ -70,5 +71,5 @@ def highlighted_tree(tree: Tree, nodes: list[Node], key: str, height: int, on_op
         node = Node(tree, action["node"])
         on_open({"step": split_step(node) if node.children else leaf_step(node)})
 
-    look = DiagramOptions(("gain",), pruned=False, language=visitor().language, convention=place().convention)
+    look = diagram_options(("gain",), pruned=False)
     picture(tree_svg(tree, look, [node.id for node in nodes]), key, height, clicked)

@@ -6,9 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
 from xgb_core.support.assets import asset
 from xgb_viz.charts.figure import Json
+from xgb_viz.trees.diagram import DiagramOptions
 
 OnOpen = Callable[[Json], object]
 
@@ -19,6 +21,11 @@ def component(name: str, *scripts: str) -> Any:
     files = [asset("browser", script) for script in scripts]
     js, css = ("\n".join(f.read_text("utf-8") for f in files if f.suffix == end) for end in (".js", ".css"))
     return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
+
+
+def diagram_options(figures: tuple[str, ...], **options: Any) -> DiagramOptions:
+    """For a tree in the visitor's language and convention."""
+    return DiagramOptions(figures, language=visitor().language, convention=place().convention, **options)
 
 
 def chart(figure: Json, key: str, height: float = 320, on_open: OnOpen | None = None) -> None:

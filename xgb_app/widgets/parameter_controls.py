@@ -59,14 +59,12 @@ def control(name: str, source: Source, params: Params, change: Callable[..., obj
     if name in STOPS:
         st.select_slider(label, sorted({*STOPS[name], value}), format_func="{:g}".format, **common)
     else:
-        low, high = (
-            parameter.kind(end) if isfinite(end) else None for end in (parameter.low, parameter.high)
-        )
+        ends = (parameter.kind(end) if isfinite(end) else None for end in (parameter.low, parameter.high))
         if name == "base_score":
             common |= {"value": None, "placeholder": message("sidebar.estimated")}
         step = parameter.kind(0.1 if name == "base_score" else 1)
         form = "%g" if parameter.kind is float else None
-        st.number_input(label, low, high, step=step, format=form, **common)
+        st.number_input(label, *ends, step=step, format=form, **common)
 
 
 def choices_for(name: str, source: Source, params: Params) -> list[str]:

@@ -41,7 +41,7 @@ def test_it_counts_the_nodes_that_its_own_script_grows(open_page, language, data
 def test_another_lambda_fails_at_the_first_gain(open_page, sound, language, fault):
     app = (
         open_page("check", language, data="dosage", reg_lambda=0)
-        .toggle(key="other_lambda")
+        .toggle(key="check.other_lambda")
         .set_value(True)
         .run()
     )
@@ -49,7 +49,7 @@ def test_another_lambda_fails_at_the_first_gain(open_page, sound, language, faul
     # StatQuest works this root out for both: 120.33 with λ = 0, and 62.49 with λ = 1.
     for text in (page_text(app), markup(app)[1]):
         assert "120.333" in text and "62.487" in text
-    assert PASSED[language] in page_text(sound(app.toggle(key="other_lambda").set_value(False).run()))
+    assert PASSED[language] in page_text(sound(app.toggle(key="check.other_lambda").set_value(False).run()))
 
 
 def test_any_tree_can_be_listed(open_page):

@@ -25,10 +25,10 @@ def root_of(app):
 def test_points_of_two_and_three_classes_grow_trees(open_page, sound):
     app = add(open_tab(open_page, "points"), (1, 5), (2, 5))
     assert (run_of(app).source.name, "choose another class" in page_text(app)) == ("dosage", True)
-    sound(add(app.button_group(key="brush").set_value("C").run(), (8, 5)))
+    sound(add(app.button_group(key="data.brush").set_value("C").run(), (8, 5)))
     assert (root_of(app).split.feature, root_of(app).split.threshold) == ("x1", 5)
     app.select_slider(key="set_n_estimators").set_value(3).run()
-    sound(add(app.button_group(key="brush").set_value("B").run(), (5, 9)))
+    sound(add(app.button_group(key="data.brush").set_value("B").run(), (5, 9)))
     assert (run_of(app).trace.classes, len(run_of(app).trace.rounds)) == (["A", "B", "C"], 3)
     app.button(key="clear").click().run()
     app.button(key="undo").click().run()

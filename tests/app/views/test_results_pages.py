@@ -116,7 +116,7 @@ def test_every_view_is_drawn_or_says_why_not(open_page, sound, choose, downloads
         choose(app, f"{page}.tab", view)
         reason, lacking = REASONS.get((kind, view)) or REASONS.get((kind, f"{page}.{view}"), (None, set()))
         if view == "folds" and not reason:
-            sound(app.selectbox(key="folds").set_value(2).run().button(key="validate").click().run())
+            sound(app.selectbox(key="results.folds").set_value(2).run().button(key="validate").click().run())
         assert expected & pictures(app).keys() == expected - lacking, view
         assert words(reason) in page_text(app) if reason else not app.main.info, view
         assert all(len(table) for table in downloads().values())
@@ -138,9 +138,9 @@ def test_before_the_first_round_each_view_shows_the_base_score_or_a_reason(
 
 def test_the_scores_follow_the_round_the_rows_and_the_threshold(open_page, sound, choose, downloads):
     app = choose(open_page("results", data="breast_cancer"), "results.tab", "errors")
-    app.slider(key="rounds").set_value(2).run().slider(key="threshold").set_value(0.3).run()
+    app.slider(key="rounds").set_value(2).run().slider(key="results.threshold").set_value(0.3).run()
     for part, rows in enumerate(trace_of(app).problem.parts):
-        choose(app, "part", part)
+        choose(app, "results.part", part)
         pair = rows.labels == "malignant", trace_of(app).predict(rows.table, rounds=2) > 0.3
         for name in ("accuracy", "precision", "recall"):
             assert f"{name}{getattr(metrics, f'{name}_score')(*pair):.4g} =" in read(app, "scores")
@@ -157,7 +157,7 @@ def test_choices_outlive_a_change_of_language_page_and_run(open_page, sound, cho
 
 
 def test_a_typed_row_may_have_blanks_and_an_unseen_value(open_page, sound, choose):
-    app = choose(open_page("row", data="penguins"), "row_part", -1)
+    app = choose(open_page("row", data="penguins"), "row.part", -1)
     sound(app.number_input(key="typed_cell_flipper_length_mm").set_value(220.0).run())
     app.session_state["visitor"].row.typed_cells["island"] = "Atlantis"
     table = trace_of(app).problem.train.table
@@ -212,8 +212,8 @@ def test_a_sweep_of_bad_values_says_why_and_can_be_corrected(open_page, sound, c
 )
 def test_every_parameter_on_offer_sweeps_with_its_suggested_values(open_page, sound, choose, link):
     app = choose(open_page("compare", **link, n_estimators=1), "compare.mode", "sweep")
-    for title in app.selectbox(key="swept").options:
-        sound(app.selectbox(key="swept").set_value(title.rpartition("(")[2].rstrip(")")).run())
+    for title in app.selectbox(key="compare.swept").options:
+        sound(app.selectbox(key="compare.swept").set_value(title.rpartition("(")[2].rstrip(")")).run())
         assert "curves_1" in pictures(app) and not app.main.info, title
     assert SWEEPS.keys() == {name for name, each in PARAMETERS.items() if not each.choices}
 
@@ -221,7 +221,7 @@ def test_every_parameter_on_offer_sweeps_with_its_suggested_values(open_page, so
 @pytest.mark.parametrize("name", READY)
 def test_each_ready_made_comparison_has_trees_that_differ(open_page, sound, choose, name):
     app = choose(choose(open_page("compare"), "compare.mode", "ready"), "compare.tab", "trees")
-    sound(app.selectbox(key="ready").set_value(name).run())
+    sound(app.selectbox(key="compare.ready").set_value(name).run())
     assert read(app, "explanation").startswith("The trees first differ")
-    sound(app.toggle(key="on_own_rows").set_value(True).run())
+    sound(app.toggle(key="compare.on_own_rows").set_value(True).run())
     assert "dosage" in read(app, "tree_0").lower()

@@ -13,9 +13,9 @@ from xgb_course.worksheets import worksheet_html
 )
 def test_the_downloads_follow_the_choices(open_page, sound, kind, language):
     app = open_page("export", language)
-    app.selectbox(key="worksheet_kind").set_value(kind)
-    app.number_input(key="worksheet_seed").set_value(271828)
-    app.number_input(key="worksheet_students").set_value(2)
+    app.selectbox(key="export.worksheet_kind").set_value(kind)
+    app.number_input(key="export.worksheet_seed").set_value(271828)
+    app.number_input(key="export.worksheet_students").set_value(2)
     with mock.patch.object(st, "download_button", wraps=st.download_button) as offered:
         sound(app.run())
     buttons = {call.args[4]: call.args for call in offered.call_args_list}

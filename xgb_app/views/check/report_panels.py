@@ -6,9 +6,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.buttons import run_download
 from xgb_app.widgets.click_through import open_node
 from xgb_app.widgets.components import picture
-from xgb_app.widgets.downloads import run_download
 from xgb_app.widgets.notices import escaped, refusal_of
 from xgb_core import Trace
 from xgb_core.io.xgboost import Promise, Report, script
@@ -16,8 +16,9 @@ from xgb_core.io.xgboost.node_pairs import Figures, Pair
 from xgb_core.io.xgboost.script import check_scriptable
 from xgb_viz.exports.bundles import tree_title
 from xgb_viz.results import check_text
-from xgb_viz.text.markup import html_table, link, tiles
+from xgb_viz.text.markup import html_table, link, strong, tiles
 
+COLUMNS = ("node", "ours", "theirs", "result")
 MOST_NODES = 255
 MOST_CELLS_SHOWN = 25_000
 BANNERS = {True: (st.success, "check_circle"), False: (st.error, "cancel"), None: (st.info, "info")}
@@ -41,35 +42,24 @@ def node_by_node(trace: Trace, report: Report) -> None:
     first = report.first_difference or report.pairs[0]
     trees = {(tree.round.index, tree.class_index): tree for each in trace.rounds for tree in each.trees}
     differing = {(pair.round, pair.class_index) for pair in report.pairs if pair.fault}
-    titles = {
-        at: f"{'✗' if at in differing else '✓'} {tree_title(tree, words())}" for at, tree in trees.items()
-    }
+    titles = {at: f"{'✗' if at in differing else '✓'} {tree_title(trees[at], words())}" for at in trees}
+    label, index = message("check.page.which_tree"), list(trees).index((first.round, first.class_index))
     chosen = st.selectbox(
-        message("check.page.which_tree"),
-        list(titles),
-        list(titles).index((first.round, first.class_index)),
-        titles.__getitem__,
-        label_visibility="collapsed",
-        width=280,
+        label, list(trees), index, titles.__getitem__, label_visibility="collapsed", width=280
     )
     pairs = [pair for pair in report.pairs if (pair.round, pair.class_index) == chosen]
     if len(pairs) > MOST_NODES:
         st.caption(message("check.page.some_nodes", shown=MOST_NODES, total=len(pairs)))
         pairs = sorted(pairs, key=lambda pair: not pair.fault)[:MOST_NODES]
-    head = (
-        message(f"check.page.{name}", version=report.version) for name in ("node", "ours", "theirs", "result")
-    )
+    head = (message(f"check.page.{name}", version=report.version) for name in COLUMNS)
     table = html_table(head, (line_of(pair, report) for pair in pairs))
     picture(table, "check_nodes", on_open=lambda action: open_node(trees[chosen], action["node"]))
 
 
 def line_of(pair: Pair, report: Report) -> list[object]:
-    in_our_tree = report.promise is Promise.STRICT and pair.ours  # the other promise follows the library's
-    result = (
-        Markup("<b>✗ {}</b>").format(message(f"check.fault.{pair.fault}"))
-        if pair.fault
-        else f"✓\u00a0{message('check.page.agrees')}"
-    )
+    in_our_tree = report.promise is Promise.STRICT and pair.ours  # otherwise the id is xgboost's
+    agrees = f"✓\u00a0{message('check.page.agrees')}"
+    result = strong("✗ " + message(f"check.fault.{pair.fault}")) if pair.fault else agrees
     number = link(pair.node, node=pair.node) if in_our_tree else pair.node
     return [number, cell_of(pair.ours), cell_of(pair.theirs), result]
 
@@ -84,10 +74,9 @@ def script_panel(trace: Trace) -> None:
         st.caption(refusal)
         return
     st.caption(message("check.script.about"))
+    make = partial(script, trace, visitor().language)
     if sum(rows.table.size for rows in trace.problem.parts) <= MOST_CELLS_SHOWN:
-        st.code(script(trace, visitor().language), "python", height=520)
+        st.code(make(), "python", height=520)
     else:
         st.caption(message("check.script.too_long"))
-    run_download(
-        message("check.script.download"), partial(script, trace, visitor().language), "_xgboost.py", "script"
-    )
+    run_download(message("check.script.download"), make, "_xgboost.py", "script")

@@ -4,8 +4,10 @@ from time import monotonic
 
 import streamlit as st
 
+from xgb_app.state.current_run import PROGRESS_SECONDS
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound_field, widget_value
+from xgb_app.widgets.buttons import button
 from xgb_core import InputError, Trace
 from xgb_core.io.xgboost import Promise, Report, check
 from xgb_core.io.xgboost.promises import ground_for
@@ -13,7 +15,6 @@ from xgb_viz.text.numerals import numeral
 
 INSTALL = 'python -m pip install "xgboost==3.2.*"'
 MOST_AUTOMATIC_WORK = 20_000_000  # cells × trees; a larger check waits for its button
-PROGRESS_SECONDS = 0.3
 
 
 def report_of(trace: Trace) -> Report | None:
@@ -44,8 +45,7 @@ def other_lambda(trace: Trace) -> dict[str, float]:
         return {}
     ours = trace.problem.settings.reg_lambda
     label = message("check.page.other_lambda", ours=numeral(ours), theirs=numeral(2 * ours + 1))
-    keywords = bound_field(visitor().check, "other_lambda")
-    return {"reg_lambda": 2 * ours + 1} if st.toggle(label, **keywords) else {}
+    return {"reg_lambda": 2 * ours + 1} if st.toggle(label, **bound_field("check.other_lambda")) else {}
 
 
 def is_large(trace: Trace) -> bool:
@@ -56,9 +56,9 @@ def is_large(trace: Trace) -> bool:
 def start_button() -> bool:
     """Whether Start was pressed. Any later click runs the page again, which ends the check."""
     if widget_value("start_check"):
-        st.button(message("check.page.stop"), key="stop_check")
+        button("check.page.stop", key="stop_check")
         return True
-    st.button(message("check.page.start"), key="start_check", type="primary")
+    button("check.page.start", key="start_check", type="primary")
     st.markdown(message("check.page.large"))
     return False
 

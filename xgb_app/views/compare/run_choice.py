@@ -12,6 +12,7 @@ from xgb_app.runs.source import Source
 from xgb_app.state.current_run import current_source, current_trace, fitted
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound, bound_field
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import select, toolbar
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import applies, choice_title, choices_for
@@ -75,11 +76,9 @@ def pin() -> None:
 
 def pinned_pair() -> NamedRuns:
     trace, run = current_trace(), visitor().compare.pinned
-    with st.container(horizontal=True, vertical_alignment="center"):
-        label = message("compare.pin_again" if run else "compare.pin")
-        st.button(
-            label, "pin", icon=":material/push_pin:", type="secondary" if run else "primary", on_click=pin
-        )
+    with toolbar("center"):
+        label, kind = ("compare.pin_again", "secondary") if run else ("compare.pin", "primary")
+        button(label, pin, "push_pin", key="pin", type=kind)
         if run is None or (kept_trace := run.trace) is None:
             st.markdown(message("compare.how_to_pin"))
             return {message("compare.current"): visitor().run}
@@ -111,7 +110,7 @@ def sweep() -> NamedRuns:
     names = [name for name in PARAMETERS if name != "eval_metric" and applies(name, source, params)]
     with toolbar():
         titles = {name: f"{message(f'parameter.{name}.label')} ({name})" for name in names}
-        name = select(visitor().compare, "swept", message("compare.parameter"), titles, "eta", width=280)
+        name = select("compare.swept", message("compare.parameter"), titles, "eta", width=280)
         typed = visitor().compare.sweep_values
         text = typed.get(name) or SWEEPS.get(name) or ", ".join(choices_for(name, source, params))
         keywords = bound(f"values_{name}", text, lambda new: typed.update({name: new}))
@@ -126,8 +125,8 @@ def sweep() -> NamedRuns:
 def ready_made() -> NamedRuns:
     with toolbar():
         titles = {name: message(f"compare.ready.{name}.title") for name in READY}
-        name = select(visitor().compare, "ready", message("compare.comparison"), titles, width=280)
-        own = st.toggle(message("compare.on_own_rows"), **bound_field(visitor().compare, "on_own_rows"))
+        name = select("compare.ready", message("compare.comparison"), titles, width=280)
+        own = st.toggle(message("compare.on_own_rows"), **bound_field("compare.on_own_rows"))
     ready = READY[name]
     source = current_source() if own else Source.bundled(ready.example)
     settings = visitor().run.settings if own else initial_settings(source, ready.for_example)
@@ -154,7 +153,7 @@ def varied(source: Source, settings: Settings, name: str, values: tuple[Any, ...
 
 
 def fit_all(source: Source, variants: list[Settings]) -> list[Run]:
-    """The runs on show are kept state, since large ones would push each other out of the cache of fits."""
+    """The runs on show stay in the state, since large ones would push each other out of the cache of fits."""
     keys = [(source.key, frozenset(settings.items())) for settings in variants]
     kept: dict[Any, Run] = {key: run for key, run in visitor().compare.fitted_runs.items() if key in keys}
     visitor().compare.fitted_runs, runs = kept, []

@@ -9,9 +9,11 @@ from xgb_app.runs.chosen_run import Run
 from xgb_app.state.current_run import current_trace, use_run
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.views.compare.run_choice import NamedRuns, pin
+from xgb_app.widgets.buttons import csv_download
 from xgb_app.widgets.choosers import (
     class_choice,
     feature_choice,
+    grid,
     metric_choice,
     note_on_other_features,
     select,
@@ -20,7 +22,6 @@ from xgb_app.widgets.choosers import (
 )
 from xgb_app.widgets.click_through import highlighted_tree, open_number
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import escaped
 from xgb_core import InputError, Trace
 from xgb_viz.charts.figure import Json
@@ -63,14 +64,11 @@ def curves_view(runs: NamedRuns, rounds: int) -> None:
         metric = metric_choice(overlaid_runs.common_metrics(traces))
         swept = visitor().compare.mode == "sweep"
         layouts = {False: message("compare.together"), True: message("compare.apart")}
-        apart = switch(
-            visitor().compare, "sweep_apart" if swept else "apart", message("results.view"), layouts
-        )
+        apart = switch("compare.sweep_apart" if swept else "compare.apart", message("results.view"), layouts)
         csv_download("comparison", lambda: overlaid_runs.curves_table(traces, metric))
     if apart:
         charts = [
-            learning_chart(trace, metric, words(), min(rounds, len(trace.rounds)))
-            for trace in traces.values()
+            learning_chart(run, metric, words(), min(rounds, len(run.rounds))) for run in traces.values()
         ]
         small_multiples(runs, charts, "curves", open_in)
     else:
@@ -93,15 +91,14 @@ def small_multiples(
     runs: NamedRuns, charts: list[Json], key: str, on_open: Callable[[Run, Json], None] | None = None
 ) -> None:
     across = 2 if len(charts) == 4 else min(len(charts), ACROSS)
-    for index, ((name, run), figure) in enumerate(
-        zip(runs.items(), overlaid_runs.on_same_axes(charts), strict=True)
-    ):
-        if index % across == 0:
-            columns = st.columns(across)
-        with columns[index % across]:
+    height, charts = (
+        220 if len(charts) > across else 260 if on_open else 370,
+        overlaid_runs.on_same_axes(charts),
+    )
+    for index, (column, name) in enumerate(grid(list(runs), across)):
+        with column:
             st.markdown(f"**{escaped(name)}**", text_alignment="center")
-            height = 220 if len(charts) > across else 260 if on_open else 370
-            chart(figure, f"{key}_{index}", height, on_open and partial(on_open, run))
+            chart(charts[index], f"{key}_{index}", height, on_open and partial(on_open, runs[name]))
 
 
 def trees_view(runs: NamedRuns, rounds: int) -> None:
@@ -116,7 +113,7 @@ def trees_view(runs: NamedRuns, rounds: int) -> None:
     if not options:
         raise InputError("view_needs_a_round")
     with bar:
-        at_first = switch(visitor().compare, "which_tree", message("results.tree"), options) == "first"
+        at_first = switch("compare.which_tree", message("results.tree"), options) == "first"
         k = 0 if at_first else class_choice(first)
     if at_first and nodes:
         trees = [node.tree for node in nodes]
@@ -134,9 +131,8 @@ def trees_view(runs: NamedRuns, rounds: int) -> None:
         with column:
             title = tree_name(tree.trace, tree.round.index, tree.class_index, words())
             st.markdown(f"**{escaped(name)}** · {escaped(title)}", text_alignment="center")
-            highlighted_tree(
-                tree, [nodes[index]] if nodes else [], f"tree_{index}", 250, partial(open_in, runs[name])
-            )
+            differing = [nodes[index]] if nodes else []
+            highlighted_tree(tree, differing, f"tree_{index}", 250, partial(open_in, runs[name]))
 
 
 def pair_choice(names: list[str]) -> tuple[str, str]:
@@ -144,10 +140,7 @@ def pair_choice(names: list[str]) -> tuple[str, str]:
         raise InputError("view_needs_two_runs")
     if len(names) == 2:
         return names[0], names[1]
-    first = select(visitor().compare, "first_run", message("compare.run"), {name: name for name in names})
+    first = select("compare.first_run", message("compare.run"), names)
     return first, select(
-        visitor().compare,
-        "second_run",
-        message("compare.against"),
-        {name: name for name in names if name != first},
+        "compare.second_run", message("compare.against"), [name for name in names if name != first]
     )

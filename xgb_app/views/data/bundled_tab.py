@@ -1,5 +1,8 @@
 """The bundled data sets: what each teaches, and whose it is."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from xgb_app.runs.source import Source
@@ -10,6 +13,8 @@ from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_controls import held_out_control
 from xgb_app.views.data.table_preview import preview
+from xgb_app.widgets.buttons import button
+from xgb_app.widgets.choosers import grid
 from xgb_app.widgets.notices import escaped
 from xgb_core.io.tables.datasets import DATASETS
 
@@ -17,11 +22,9 @@ from xgb_core.io.tables.datasets import DATASETS
 def bundled_sets() -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.container(height=585, border=False):
-        names = list(DATASETS)
-        for start in range(0, len(names), 2):
-            for column, name in zip(st.columns(2, border=True), names[start : start + 2], strict=False):
-                with column, st.container(gap="xxsmall"):
-                    card(name)
+        for column, name in grid(list(DATASETS), 2, border=True):
+            with column, st.container(gap="xxsmall"):
+                card(name)
     with right:
         current_table()
         tree_panel(235)
@@ -29,17 +32,9 @@ def bundled_sets() -> None:
 
 def card(name: str) -> None:
     dataset, is_current = DATASETS[name], name == current_source().name
-
-    def choose() -> None:
-        use_dataset(name)
-
-    st.button(
-        message(f"dataset.{name}.title"),
-        key=f"dataset_{name}",
-        type="primary" if is_current else "secondary",
-        icon=":material/check:" if is_current else None,
-        width="stretch",
-        on_click=choose,
+    look: dict[str, Any] = {"type": "primary", "icon": "check"} if is_current else {}
+    button(
+        f"dataset.{name}.title", partial(use_dataset, name), key=f"dataset_{name}", width="stretch", **look
     )
     st.markdown(message(f"dataset.{name}.about"))
     licence = f" · {dataset.licence}" if dataset.licence.startswith("CC") else ""  # CC licences must be named

@@ -7,13 +7,15 @@ import streamlit as st
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import current_source, current_trace, use_trace
 from xgb_app.state.model_upload import ModelUpload, as_trained
-from xgb_app.state.table_draft import Document, Draft
+from xgb_app.state.table_draft import Draft
 from xgb_app.state.visitor import message, visitor
 from xgb_app.views.data import table_controls
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_preview import notes
-from xgb_app.views.data.table_tabs import uploader, what_was_read
-from xgb_app.widgets.binding import bound_entry, one_of
+from xgb_app.views.data.table_tabs import table_uploader, uploader, what_was_read
+from xgb_app.widgets.binding import bound_entry, one_of, state_field
+from xgb_app.widgets.buttons import button
+from xgb_app.widgets.choosers import grid
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import label_of
 from xgb_core import InputError, Trace
@@ -38,10 +40,7 @@ def open_xgboost() -> None:
         source = training_rows(upload, upload.model)
     with right:
         ask_settings(upload)
-        if (
-            st.button(message("data.model.replay"), key="replay", type="primary", disabled=not source)
-            and source
-        ):
+        if button("data.model.replay", type="primary", disabled=not source) and source:
             replay(upload, source)
         verdict(upload.outcome)
 
@@ -54,17 +53,12 @@ def describe(name: str, model: Model) -> None:
 
 def training_rows(upload: ModelUpload, model: Model) -> Source | None:
     titles = {rows: message(f"data.model.rows_{rows}") for rows in ("file", "current")}
-    keywords = one_of("model_rows", titles, upload.rows, lambda new: setattr(upload, "rows", new))
+    keywords = one_of("model_rows", titles, *state_field("data.model.rows"))
     st.radio(message("data.model.rows"), horizontal=True, **keywords)
     if upload.rows == "current":
         return current_source()
 
-    uploader(
-        message("data.file.label"),
-        "model_table",
-        lambda name, data: keep_draft(Draft(Document(name, data))),
-        label_visibility="collapsed",
-    )
+    table_uploader("model_table", keep_draft, label_visibility="collapsed")
     chosen = visitor().data.drafts.get(TAB)
     if chosen is None:
         return None
@@ -96,17 +90,10 @@ def ask_settings(upload: ModelUpload) -> None:
 
 
 def setting_fields(upload: ModelUpload, names: tuple[str, ...]) -> None:
-    for start in range(0, len(names), 2):
-        for column, name in zip(st.columns(2), names[start : start + 2], strict=True):
-            kind = PARAMETERS[name].kind
-            column.number_input(
-                label_of(name),
-                kind(0),
-                value=None,
-                format="%g" if kind is float else None,
-                placeholder=message("data.model.unknown"),
-                **bound_entry(f"model_{name}", upload.given, name),
-            )
+    for column, name in grid(names, 2):
+        kind, keywords = PARAMETERS[name].kind, bound_entry(f"model_{name}", upload.given, name)
+        keywords |= {"format": "%g" if kind is float else None, "placeholder": message("data.model.unknown")}
+        column.number_input(label_of(name), kind(0), value=None, **keywords)
 
 
 def replay(upload: ModelUpload, source: Source) -> None:

@@ -4,25 +4,24 @@ from xgb_app.state.drawn_points import CLASS_NAMES, SIDE, Plane
 from xgb_core import Trace
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.fit_chart import curve, surface
+from xgb_viz.charts.marks import dots
 from xgb_viz.charts.palette import CLASSES, MUTED, SYMBOLS, faded
 
 EXTENT = [-0.05, SIDE + 0.05]
 
 
 def plane_chart(plane: Plane, trace: Trace | None) -> Json:
-    groups = [dots(plane, label) for label in sorted({point.label for point in plane.points})]
+    groups = [class_dots(plane, label) for label in sorted({point.label for point in plane.points})]
     x, y = (axis(name, EXTENT, dtick=1, zeroline=False, fixedrange=True) for name in plane.axes)
     return figure([*([fit_layer(trace)] if trace else []), *groups], x, y)
 
 
-def dots(plane: Plane, label: str) -> Json:
+def class_dots(plane: Plane, label: str) -> Json:
     points = [point for point in plane.points if point.label == label]
     code = CLASS_NAMES.index(label) if label else 0
-    marker = {"size": 12, "color": CLASSES[code] if label else MUTED, "symbol": SYMBOLS[code]}
-    marker["line"] = {"color": "white", "width": 1}
-    coordinates = {"x": [point.x for point in points], "y": [point.y for point in points]}
-    look = {"type": "scatter", "mode": "markers", "marker": marker, "cliponaxis": False}
-    return look | coordinates
+    x, y = [point.x for point in points], [point.y for point in points]
+    edge = {"line": {"color": "white", "width": 1}}
+    return dots(x, y, CLASSES[code] if label else MUTED, size=12, symbol=SYMBOLS[code], marker=edge)
 
 
 def fit_layer(trace: Trace) -> Json:

@@ -1,5 +1,7 @@
 """Click points onto a plane, and watch the fit and the trees follow."""
 
+from functools import partial
+
 import streamlit as st
 
 from xgb_app.state.current_run import current_source, current_trace
@@ -9,8 +11,9 @@ from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.plane_chart import plane_chart
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_controls import task_control
-from xgb_app.widgets.binding import bound_field, widget_value
-from xgb_app.widgets.choosers import segments
+from xgb_app.widgets.binding import bound, bound_field, widget_value
+from xgb_app.widgets.buttons import button
+from xgb_app.widgets.choosers import segments, toolbar
 from xgb_app.widgets.components import component
 from xgb_core.io.tables.examples import REGRESSION
 
@@ -31,33 +34,25 @@ def draw_points() -> None:
     with left:
         draw = component("plane", "pictures.css", "pictures.js", "plane_component.js")
         figure = plane_chart(plane, current_trace() if is_current else None)
-        draw(
-            key="plane",
-            data={"figure": figure, "height": 470, "seen": visitor().data.clicks_seen},
-            on_clicks_change=add_clicked_points,
-        )
+        data = {"figure": figure, "height": 470, "seen": visitor().data.clicks_seen}
+        draw(key="plane", data=data, on_clicks_change=add_clicked_points)
         st.caption(message("data.points.how", count=len(plane.points), most=MOST_POINTS))
     with right:
         if is_current:
             tree_panel(420)
         elif plane.source:
-            st.button(message("data.points.use"), key="use", type="primary", on_click=use_plane, args=[plane])
+            button("data.points.use", partial(use_plane, plane), type="primary")
         else:
             st.info(message(f"data.points.need_{plane.task}"), icon=":material/touch_app:")
 
 
 def tools(plane: Plane) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        task_control(plane.task, "plane_task", change_task)
+    with toolbar("center"):
+        task_control(**bound("plane_task", plane.task, change_task))
         if plane.task != REGRESSION:
-            segments(message("data.points.brush"), BRUSHES, **bound_field(visitor().data, "brush"))
-        undo, clear = message("data.points.undo"), message("data.points.clear")
-        st.button(
-            undo, key="undo", disabled=not plane.history, on_click=lambda: use_plane(current_plane().undone())
-        )
-        st.button(
-            clear, key="clear", disabled=not plane.points, on_click=lambda: use_plane(plane.with_points(()))
-        )
+            segments(message("data.points.brush"), BRUSHES, **bound_field("data.brush"))
+        button("data.points.undo", lambda: use_plane(current_plane().undone()), disabled=not plane.history)
+        button("data.points.clear", lambda: use_plane(plane.with_points(())), disabled=not plane.points)
         with st.popover(message("data.points.type")), st.form("typed_point", border=False):
             for name, key in zip(plane.axes, ("point_x", "point_y"), strict=True):
                 st.number_input(name, 0.0, float(SIDE), SIDE / 2, STEP, format="%.1f", key=key)
@@ -70,14 +65,13 @@ def change_task(task: str) -> None:
 
 
 def add_typed_point() -> None:
-    use_plane(
-        current_plane().with_point(widget_value("point_x"), widget_value("point_y"), visitor().data.brush)
-    )
+    x, y = widget_value("point_x"), widget_value("point_y")
+    use_plane(current_plane().with_point(x, y, visitor().data.brush))
 
 
 def add_clicked_points() -> None:
     state, plane = visitor().data, current_plane()
-    brush = widget_value("brush") or state.brush  # its change may come in the same message
+    brush = widget_value("data.brush") or state.brush  # its change may come in the same message
     for number, x, y in widget_value("plane").get("clicks") or ():
         if number > state.clicks_seen:
             plane = state.planes[plane.task] = plane.clicked(x, y, brush)
@@ -86,8 +80,7 @@ def add_clicked_points() -> None:
 
 
 def use_plane(plane: Plane) -> None:
-    visitor().data.planes[plane.task] = plane
-    if plane.source and use_table(
-        plane.source, visitor().data.last_used.get("points"), max_depth=INITIAL_DEPTH
-    ):
-        visitor().data.last_used["points"] = plane.source
+    data = visitor().data
+    data.planes[plane.task] = plane
+    if plane.source and use_table(plane.source, data.last_used.get("points"), max_depth=INITIAL_DEPTH):
+        data.last_used["points"] = plane.source

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from xgb_app.state.current_run import current_source, current_trace
-from xgb_app.state.visitor import message, place, visitor, words
-from xgb_app.widgets.binding import bound
+from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.choosers import whole_number
 from xgb_app.widgets.click_through import open_node
-from xgb_app.widgets.components import chart, picture
+from xgb_app.widgets.components import chart, diagram_options, picture
 from xgb_app.widgets.notices import escaped
 from xgb_viz.charts.fit_chart import fit_chart
-from xgb_viz.trees.diagram import DiagramOptions, tree_svg
+from xgb_viz.trees.diagram import tree_svg
 
 LEVELS = 4  # deeper ones are left to Step through
 MOST_ABREAST = 6  # leaves; a tree with more is drawn sideways
@@ -17,21 +17,17 @@ MOST_ABREAST = 6  # leaves; a tree with more is drawn sideways
 
 def current_run_line() -> None:
     source, trace = current_source(), current_trace()
-    title = (
-        message(f"dataset.{source.name}.title")
-        if source.name
-        else source.title or message("sidebar.own_table")
-    )
+    title = message(f"dataset.{source.name}.title") if source.name else source.title
     train, *held = (len(rows.X) for rows in trace.problem.parts)
     target, classes = escaped(trace.problem.target.name), trace.classes or []
     if len(classes) == 2:
         goal = message("data.now.binary", target=target, positive=escaped(classes[-1]))
     else:
-        goal = message(
-            "data.now.multiclass" if classes else "data.now.regression", target=target, count=len(classes)
-        )
+        kind = "multiclass" if classes else "regression"
+        goal = message(f"data.now.{kind}", target=target, count=len(classes))
     rows = message("data.now.rows_and_held" if held else "data.now.rows", train=train, held=sum(held))
-    st.markdown(message("data.now.line", title=f"**{escaped(title)}**", goal=goal, rows=rows))
+    name = escaped(title or message("sidebar.own_table"))
+    st.markdown(message("data.now.line", title=f"**{name}**", goal=goal, rows=rows))
 
 
 def tree_and_fit() -> None:
@@ -55,19 +51,11 @@ def tree_panel(height: int = 290) -> None:
             title += message("data.tree_class", name=escaped(trace.classes[tree.class_index]))
         st.markdown(title, width="content")
         if len(trees) > 1:
-            keywords = bound("data_tree", number, lambda new: setattr(visitor().data, "tree_number", new))
-            st.number_input(
-                message("data.which_tree"), 1, len(trees), label_visibility="collapsed", width=130, **keywords
-            )
+            label = message("data.which_tree")
+            whole_number("data.tree_number", label, len(trees), 130, label_visibility="collapsed")
 
     direction = "right" if len(tree.leaves) > MOST_ABREAST else "down"
-    look = DiagramOptions(
-        ("gain", "rows"),
-        direction,
-        max_depth=LEVELS,
-        language=visitor().language,
-        convention=place().convention,
-    )
+    look = diagram_options(("gain", "rows"), direction=direction, max_depth=LEVELS)
     picture(tree_svg(tree, look), "data_tree_picture", height, lambda action: open_node(tree, action["node"]))
     if tree.root.split is None:
         st.caption(message("data.no_split"))

@@ -9,7 +9,7 @@ from xgb_app.views.data.bundled_tab import current_table
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_preview import notes
 from xgb_app.views.data.table_tabs import uploader
-from xgb_app.widgets.downloads import run_download
+from xgb_app.widgets.buttons import run_download
 from xgb_core import InputError, load
 from xgb_core.io.saved_runs import SUFFIX, run_bytes
 from xgb_core.io.tables.csv_writer import csv_bytes

@@ -7,8 +7,8 @@ import streamlit as st
 
 from xgb_app.state.table_draft import Draft
 from xgb_app.state.visitor import message
-from xgb_app.widgets.binding import bound, one_of
-from xgb_app.widgets.choosers import segments, titles_from
+from xgb_app.widgets.binding import bound, one_of, titled
+from xgb_app.widgets.choosers import segments, titles_from, toolbar
 from xgb_core.io.tables.examples import TASKS, Examples
 from xgb_core.io.tables.grid import SPARE_ROWS
 from xgb_core.io.tables.read_options import ENCODINGS, NO_HEADER, SEPARATORS, USUAL_MARKS, Options
@@ -30,23 +30,19 @@ def reading_controls(draft: Draft, tab: str, change: Change) -> None:
 
     def choice(name: str, titles: Mapping[Any, str]) -> None:
         value, found = getattr(chosen, name), getattr(used, name)
-        is_found = value is None and found is not None
-        detect = (
-            message("data.detected", value=titles.get(found, found)) if is_found else message("data.detect")
-        )
-        st.selectbox(
-            message(f"data.read.{name}"),
-            filter_mode=None,
-            width=200,
-            **one_of(
-                f"{tab}_{name}",
-                {DETECT: detect, **titles},
-                DETECT if value is None else value,
-                lambda new: change(**{name: None if new == DETECT else new}),
-            ),
-        )
+        detect = message("data.detect")
+        if value is None and found is not None:
+            detect = message("data.detected", value=titles.get(found, found))
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+        def changed(new: Any) -> None:
+            change(**{name: None if new == DETECT else new})
+
+        keywords = one_of(
+            f"{tab}_{name}", {DETECT: detect, **titles}, DETECT if value is None else value, changed
+        )
+        st.selectbox(message(f"data.read.{name}"), filter_mode=None, width=200, **keywords)
+
+    with toolbar():
         if document.is_file and not document.is_workbook:
             choice("encoding", {name: name for name in OFFERED_ENCODINGS})
         if not document.is_workbook:
@@ -56,10 +52,9 @@ def reading_controls(draft: Draft, tab: str, change: Change) -> None:
             lines = {line: message("data.line", line=line) for line in range(1, SPARE_ROWS + 1)}
             choice("header_line", {NO_HEADER: message("data.no_header"), **lines})
             choice("decimal", {".": "1234.5", ",": "1234,5"})
-            sideways = bound(
-                f"{tab}_sideways", bool(chosen.sideways or used.sideways), lambda new: change(sideways=new)
-            )
-            st.checkbox(message("data.read.sideways"), **sideways)
+            sideways = bool(chosen.sideways or used.sideways)
+            keywords = bound(f"{tab}_sideways", sideways, lambda new: change(sideways=new))
+            st.checkbox(message("data.read.sideways"), **keywords)
     if not document.is_libsvm:
         marks_control(USUAL_MARKS if chosen.missing is None else chosen.missing, tab, change)
 
@@ -71,9 +66,7 @@ def marks_control(marks: tuple[str, ...], tab: str, change: Change) -> None:
         accept_new_options=True,
         placeholder=message("data.read.add_mark"),
         help=message("data.read.missing_help"),
-        **bound(
-            f"{tab}_missing", list(marks), lambda new: change(missing=tuple(mark.strip() for mark in new))
-        ),
+        **bound(f"{tab}_missing", list(marks), lambda new: change(missing=tuple(map(str.strip, new)))),
     )
 
 
@@ -91,37 +84,27 @@ def target_control(draft: Draft, tab: str, change: Change) -> None:
     st.selectbox(message("data.role.target"), list(draft.table), **keywords)
 
 
-def task_control(task: str, key: str, change: Callable[[str], object], **look: Any) -> None:
-    segments(message("data.role.task"), titles_from("data.task", TASKS), **bound(key, task, change), **look)
+def task_control(**keywords: Any) -> None:
+    segments(message("data.role.task"), titles_from("data.task", TASKS), **keywords)
 
 
 def positive_control(draft: Draft, tab: str, change: Change) -> None:
     if isinstance(draft.examples, Examples) and len(draft.examples.classes) == 2:
         names = [str(each) for each in draft.examples.classes]
-        st.selectbox(
-            message("data.role.positive"),
-            sorted(names),
-            help=message("data.role.positive_help"),
-            filter_mode=None,
-            **bound(f"{tab}_positive", names[-1], lambda new: change(positive=new)),
-        )
+        label, about = message("data.role.positive"), message("data.role.positive_help")
+        keywords = bound(f"{tab}_positive", names[-1], lambda new: change(positive=new))
+        st.selectbox(label, sorted(names), help=about, filter_mode=None, **keywords)
 
 
 def features_control(draft: Draft, tab: str, change: Change) -> None:
+    label, blank = message("data.role.features"), message("data.role.choose_features")
+    keywords = bound(f"{tab}_features", draft.features, lambda new: change(features=tuple(new)))
     st.multiselect(
-        message("data.role.features"),
-        [name for name in draft.table if name != draft.target],
-        placeholder=message("data.role.choose_features"),
-        wrap=True,
-        **bound(f"{tab}_features", draft.features, lambda new: change(features=tuple(new))),
+        label, list(draft.table.columns.drop(draft.target)), placeholder=blank, wrap=True, **keywords
     )
 
 
 def held_out_control(share: float, key: str, change: Callable[[float], object]) -> None:
-    st.select_slider(
-        message("data.role.held_out"),
-        sorted({*HELD_OUT_SHARES, share}),
-        format_func=lambda each: f"{100 * each:g}%",
-        help=message("data.role.held_out_help"),
-        **bound(key, share, change),
-    )
+    titles = {each: f"{100 * each:g}%" for each in sorted({*HELD_OUT_SHARES, share})}
+    keywords = titled(titles) | bound(key, share, change)
+    st.select_slider(message("data.role.held_out"), help=message("data.role.held_out_help"), **keywords)

@@ -16,27 +16,27 @@ MOST_NOTES = 12
 DIGITS = "%.12g"  # the grid would round to four decimals, and its "plain" shows 101 as 100.999999
 
 
-def by_position(frame: pd.DataFrame, tags: Mapping[str, str] | None = None) -> tuple[pd.DataFrame, Any]:
+def by_position(whole: pd.DataFrame, tags: Mapping[str, str] | None = None) -> tuple[pd.DataFrame, Any]:
     """Some names mean something to Streamlit's grids, so columns are numbered and their names are labels."""
-    labels = [f"{name} · {tags[name]}" if tags and name in tags else str(name) for name in frame]
+    labels = [f"{name} · {tags[name]}" if tags and name in tags else str(name) for name in whole]
     keys = [f"c{position}" for position in range(len(labels))]
     columns = {
         key: st.column_config.NumberColumn(label, format=DIGITS) if kind.kind == "f" else label
-        for key, label, kind in zip(keys, labels, frame.dtypes, strict=True)
+        for key, label, kind in zip(keys, labels, whole.dtypes, strict=True)
     }
-    return frame.set_axis(keys, axis=1), columns
+    return whole.set_axis(keys, axis=1), columns
 
 
-def preview(frame: pd.DataFrame, target: str, left_out: Iterable[str] = (), height: int = 250) -> None:
-    (rows, count) = frame.shape
-    names = list(dict.fromkeys([*frame.columns[:SHOWN_COLUMNS], target]))
+def preview(whole: pd.DataFrame, target: str, left_out: Iterable[str] = (), height: int = 250) -> None:
+    rows, count = whole.shape
+    names = list(dict.fromkeys([*whole.columns[:SHOWN_COLUMNS], target]))
     tags = dict.fromkeys(left_out, message("data.left_out")) | {target: message("data.target")}
-    table, columns = by_position(frame.head(SHOWN_ROWS)[names], tags)
+    table, columns = by_position(whole.head(SHOWN_ROWS)[names], tags)
     table.index = range(1, len(table) + 1)
     st.dataframe(table, column_config=columns, placeholder="", height=min(35 * len(table) + 37, height))
-    size = message("data.size", rows=rows, columns=count, missing=int(frame.isna().to_numpy().sum()))
+    size = message("data.size", rows=rows, columns=count, missing=int(whole.isna().to_numpy().sum()))
     part = message("data.part_shown", rows=len(table), columns=len(names))
-    st.caption(size if table.shape == frame.shape else f"{size} {part}")
+    st.caption(size if table.shape == whole.shape else f"{size} {part}")
 
 
 def notes(messages: Iterable[Worded]) -> None:

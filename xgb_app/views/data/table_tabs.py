@@ -1,7 +1,8 @@
-"""Upload or paste a table, see what was read, and correct it. A sound table becomes the run at once."""
+"""Upload or paste a table, see what was read, and correct it. A valid table becomes the run at once."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_preview import notes, preview
 from xgb_app.widgets.binding import bound, widget_value
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.notices import escaped
 from xgb_core import InputError
 from xgb_core.io.tables.read_options import Options
@@ -34,15 +36,15 @@ def uploader(label: str, key: str, receive: Callable[[str, bytes], object], **lo
     st.file_uploader(label, key=key, on_change=received, **look)
 
 
+def table_uploader(key: str, receive: Callable[[Draft], object], **look: Any) -> None:
+    uploader(message("data.file.label"), key, lambda name, data: receive(Draft(Document(name, data))), **look)
+
+
 def upload_table() -> None:
     stated = message("data.limits", rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS, cells=limits.MAX_CELLS)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        uploader(
-            message("data.file.label"),
-            "file",
-            lambda name, data: use_draft("file", Draft(Document(name, data))),
-        )
+        table_uploader("file", partial(use_draft, "file"))
         if "file" not in visitor().data.drafts:
             st.caption(f"{message('data.file.private')} {stated}")
     draft_panel("file", left, right)
@@ -52,11 +54,9 @@ def paste_table() -> None:
     draft = visitor().data.drafts.get("paste")
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        text = draft.document.content if draft else ""
-        st.text_area(
-            message("data.paste.label"), height=130, placeholder=PASTE_EXAMPLE, **bound("paste", text, pasted)
-        )
-        st.button(message("data.paste.read"), key="read_pasted")  # leaving the box is what sends its text
+        keywords = bound("paste", draft.document.content if draft else "", pasted)
+        st.text_area(message("data.paste.label"), height=130, placeholder=PASTE_EXAMPLE, **keywords)
+        button("data.paste.read", key="read_pasted")  # leaving the box is what sends its text
     draft_panel("paste", left, right)
 
 
@@ -100,7 +100,7 @@ def draft_panel(tab: str, left: Any, right: Any) -> None:
         if draft.source is current_source():
             tree_panel()
         elif draft.source:
-            st.button(message("data.use"), key="use", type="primary", on_click=use_draft, args=[tab, draft])
+            button("data.use", partial(use_draft, tab, draft), type="primary")
 
 
 def what_was_read(draft: Draft, tab: str, change: table_controls.Change, with_advice: bool = True) -> None:
@@ -130,8 +130,7 @@ def role_controls(draft: Draft, tab: str, change: table_controls.Change) -> None
         table_controls.target_control(draft, tab, change)
         table_controls.held_out_control(draft.held_out, f"{tab}_held_out", lambda new: change(held_out=new))
     with second:
-        table_controls.task_control(
-            draft.task, f"{tab}_task", lambda new: change(task=new), label_visibility="visible"
-        )
+        keywords = bound(f"{tab}_task", draft.task, lambda new: change(task=new))
+        table_controls.task_control(label_visibility="visible", **keywords)
         table_controls.positive_control(draft, tab, change)
     table_controls.features_control(draft, tab, change)

@@ -9,8 +9,8 @@ from xgb_app.state.visitor import message, visitor
 from xgb_app.views.export.cards import card_heading
 from xgb_app.views.export.tree_options import start_from
 from xgb_app.widgets.binding import bound_entry, widget_value
+from xgb_app.widgets.buttons import run_download
 from xgb_app.widgets.components import picture
-from xgb_app.widgets.downloads import run_download
 from xgb_app.widgets.notices import or_show_reason, show_notices
 from xgb_core import Notice, Trace
 from xgb_core.tree import Tree
@@ -18,13 +18,11 @@ from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
 from xgb_viz.trees.dot import DiagramOptions, tree_dot
 
-MOST_EFFORT = 10_000  # about a minute, during which the server is slow for everyone
+MOST_DRAWING_COST = 10_000  # about a minute, during which the server is slow for everyone
 
 
 def preview(tree: Tree, look: DiagramOptions) -> None:
-    picture(
-        tree_svg(tree, look), "export_preview", 300, lambda action: start_from(tree, action.get("node", -1))
-    )
+    picture(tree_svg(tree, look), "export_preview", 300, lambda action: start_from(tree, action["node"]))
 
 
 def one_tree(tree: Tree, look: DiagramOptions) -> None:
@@ -58,7 +56,9 @@ def all_trees(trace: Trace, look: DiagramOptions) -> None:
 
 
 def bundle_buttons(pictures: list[bundles.TreeImage], look: DiagramOptions, name: str, key: str) -> None:
-    slow = {kind: bundles.drawing_cost(pictures, kind, look) > MOST_EFFORT for kind in ("pdf", "png", "svg")}
+    slow = {
+        kind: bundles.drawing_cost(pictures, kind, look) > MOST_DRAWING_COST for kind in ("pdf", "png", "svg")
+    }
     with st.container(horizontal=True):
         make = partial(bundles.bundle, pictures, None, look)
         run_download("PDF", make, f"{name}.pdf", f"{key}_pdf", disabled=slow["pdf"])

@@ -1,14 +1,16 @@
 """Which tree is exported, and how it is drawn."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
 import streamlit as st
 
 from xgb_app.state.visitor import message, place, visitor, words
-from xgb_app.widgets.binding import Keywords, bound_entry, bound_field, one_of, titled
+from xgb_app.widgets.binding import bound_entry, bound_field, one_of, titled, widget_value
 from xgb_app.widgets.choosers import segments, titles_from
+from xgb_app.widgets.components import diagram_options
 from xgb_app.widgets.notices import show_notices
 from xgb_core import Notice, Trace
 from xgb_core.support.catalogues import LANGUAGES
@@ -24,9 +26,8 @@ MOST_ROOTS = 255  # offered in the list; a deeper one is reached by starting fro
 
 def choose_language() -> str:
     names = {language: Words(language)("export.page.language_name") for language in LANGUAGES}
-    keywords = bound_entry(
-        "export_language", visitor().export.language, visitor().language, visitor().language
-    )
+    default = visitor().language
+    keywords = bound_entry("export_language", visitor().export.language, default, default)
     return segments(message("export.page.language"), names, label_visibility="visible", **keywords)
 
 
@@ -40,34 +41,31 @@ def choose_tree(trace: Trace) -> Tree:
         if outputs > 1:
             names = {each: class_name(trace, each) for each in range(outputs)}
             keywords = bound_entry("export_class", export.class_index, (k, outputs), k)
-            k = st.selectbox(
-                message("export.page.class"), list(names), format_func=names.__getitem__, **keywords
-            )
+            st.selectbox(message("export.page.class"), **titled(names), **keywords)
+            k = widget_value("export_class")
     return trees_of(trace, [number - 1])[k]
 
 
 def choose_look(tree: Tree) -> DiagramOptions:
     export = visitor().export
-
-    def kept(name: str) -> Keywords:
-        return bound_field(export, name, f"export_{name}")
-
     figures, directions = titles_from("export.figure", FIGURES), titles_from("export.direction", DIRECTIONS)
-    st.pills(message("export.page.figures"), selection_mode="multi", **titled(figures), **kept("figures"))
+    keywords = titled(figures) | bound_field("export.figures")
+    st.pills(message("export.page.figures"), selection_mode="multi", **keywords)
     with st.container(horizontal=True):
-        segments(
-            message("export.page.direction"), directions, label_visibility="visible", **kept("direction")
-        )
+        label = message("export.page.direction")
+        segments(label, directions, label_visibility="visible", **bound_field("export.direction"))
         language = choose_language()
     part = st.container(horizontal=True)
-    pruned = not tree.trace.params.prunes or st.toggle(message("export.page.pruned"), **kept("pruned"))
+    pruned = not tree.trace.params.prunes or st.toggle(
+        message("export.page.pruned"), **bound_field("export.pruned")
+    )
     with part:
         root = choose_root(tree)
         label, blank = message("export.page.levels"), message("export.page.all_levels")
-        st.number_input(label, 0, value=None, placeholder=blank, width=90, **kept("depth"))
-    depth = drawable_depth(tree, DiagramOptions(max_depth=export.depth, root=root, pruned=pruned))
-    return DiagramOptions(
-        tuple(export.figures), export.direction, depth, root, pruned, language, place().convention
+        st.number_input(label, 0, value=None, placeholder=blank, width=90, **bound_field("export.depth"))
+    look = diagram_options(tuple(export.figures), direction=export.direction, root=root, pruned=pruned)
+    return replace(
+        look, language=language, max_depth=drawable_depth(tree, replace(look, max_depth=export.depth))
     )
 
 
@@ -77,21 +75,20 @@ def choose_root(tree: Tree) -> int:
     root = node if (index, k) == (tree.round.index, tree.class_index) else 0
     below = [node for node in drawn_nodes(tree, DiagramOptions(root=root)) if node.split][:MOST_ROOTS]
     above = [node for node in tree.nodes if node.split][:MOST_ROOTS]
-    ids = sorted({0, *(node.id for node in (*above, *below))})
-
-    def name(node: int) -> str:
-        split = tree.grown[node].split
-        if node == 0 or split is None:
-            return message("export.page.whole_tree")
-        return message("export.page.node", node=node, test=test_text(tree.trace, split, words()))
-
-    keywords = one_of("export_root", {node: name(node) for node in ids}, root, partial(start_from, tree))
+    titles = {
+        node.id: message("export.page.node", node=node.id, test=test_text(tree.trace, node.split, words()))
+        for node in sorted((*above, *below), key=lambda node: node.id)
+        if node.id and node.split
+    }
+    keywords = one_of(
+        "export_root", {0: message("export.page.whole_tree")} | titles, root, partial(start_from, tree)
+    )
     st.selectbox(message("export.page.root"), help=message("export.page.root_help"), **keywords)
     return root
 
 
 def start_from(tree: Tree, node: int) -> None:
-    if node in range(len(tree.grown)) and tree.grown[node].split:
+    if node < len(tree.grown) and tree.grown[node].split:
         visitor().export.roots[tree.trace] = tree.round.index, tree.class_index, node
 
 

@@ -7,7 +7,8 @@ import streamlit as st
 from xgb_app.state.visitor import message, place, visitor
 from xgb_app.views.export.cards import card_heading
 from xgb_app.widgets.binding import bound_entry
-from xgb_app.widgets.downloads import run_download
+from xgb_app.widgets.buttons import run_download
+from xgb_app.widgets.choosers import toolbar
 from xgb_app.widgets.notices import refusal_of, show_notices
 from xgb_core import Notice, Trace
 from xgb_core.io.saved_runs import SUFFIX, check_savable, run_bytes
@@ -19,7 +20,7 @@ from xgb_viz.exports.trace_tables import TABLES, check_rows, trace_csv, trace_js
 def replay(trace: Trace, language: str) -> None:
     card_heading("replay")
     rounds = most = replayable_rounds(trace)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with toolbar():
         if most > 1:
             keywords = bound_entry("export_replay_rounds", visitor().export.replay_rounds, most, most)
             rounds = st.number_input(message("export.page.first_rounds"), 1, most, width=150, **keywords)
@@ -44,9 +45,8 @@ def numbers(trace: Trace) -> None:
 def saved_run(trace: Trace) -> None:
     card_heading("saved")
     refusal = refusal_of(check_savable, trace)
-    run_download(
-        message("export.saved.button"), partial(run_bytes, trace), SUFFIX, "run", disabled=bool(refusal)
-    )
+    label = message("export.saved.button")
+    run_download(label, partial(run_bytes, trace), SUFFIX, "run", disabled=bool(refusal))
     if refusal:
         st.caption(refusal)
 

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from xgb_app.state.visitor import message, visitor
-from xgb_app.widgets.binding import bound_field, one_of
-from xgb_app.widgets.choosers import titles_from
-from xgb_app.widgets.downloads import download
+from xgb_app.widgets.binding import bound_field
+from xgb_app.widgets.buttons import download
+from xgb_app.widgets.choosers import select, titles_from
 from xgb_course.worksheets import KINDS, LARGEST_SEED, MOST_STUDENTS, worksheet_html
 
 RANGES = {"seed": (0, LARGEST_SEED), "students": (1, MOST_STUDENTS)}
@@ -18,12 +18,12 @@ def worksheet_section() -> None:
     st.subheader(message("worksheet.section.title"), anchor="worksheets")
     st.caption(message("worksheet.section.about"))
     export, (task, *columns) = visitor().export, st.columns(3)
-    kind, titles = export.worksheet_kind, titles_from("worksheet.kind", KINDS)
-    keywords = one_of("worksheet_kind", titles, kind, partial(setattr, export, "worksheet_kind"))
-    task.selectbox(message("worksheet.section.kind"), **keywords)
+    with task:
+        label = message("worksheet.section.kind")
+        kind = select("export.worksheet_kind", label, titles_from("worksheet.kind", KINDS), width="stretch")
     for column, (name, ends) in zip(columns, RANGES.items(), strict=True):
         label, about = message(f"worksheet.section.{name}"), message(f"worksheet.section.{name}_help")
-        column.number_input(label, *ends, help=about, **bound_field(export, f"worksheet_{name}"))
+        column.number_input(label, *ends, help=about, **bound_field(f"export.worksheet_{name}"))
     seed, students = export.worksheet_seed, export.worksheet_students
     make = partial(worksheet_html, kind, seed, language=visitor().language, students=students)
     with st.container(horizontal=True):

@@ -1,13 +1,19 @@
 """The list of lessons in the sidebar, and moving between them."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from xgb_app.links.read_link import QUOTED
 from xgb_app.state.visitor import message, notify, visitor
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.notices import escaped
 from xgb_core import Notice
 from xgb_course.lessons.files import LessonFile
 from xgb_course.lessons.reference import REFERENCES
+
+NEIGHBOURS = (("previous", -1, "arrow_back", "left"), ("next", 1, "arrow_forward", "right"))
 
 
 def titles_of(files: dict[str, LessonFile]) -> dict[str, str]:
@@ -39,13 +45,10 @@ def go_to(name: str) -> None:
 def contents(titles: dict[str, str], current: str) -> None:
     with st.sidebar, st.container(key="lesson_list", gap=None):
         for name, title in titles.items():
+            tick = " ✓" if visitor().lessons.progress_in(name).answered else ""
+            kind: Any = "primary" if name == current else "tertiary"
             st.button(
-                title + " ✓" * visitor().lessons.progress_in(name).answered,
-                key=f"lesson_{name}",
-                type="primary" if name == current else "tertiary",
-                width="stretch",
-                on_click=go_to,
-                args=[name],
+                title + tick, f"lesson_{name}", on_click=partial(go_to, name), type=kind, width="stretch"
             )
 
 
@@ -55,14 +58,7 @@ def title_bar(titles: dict[str, str], current: str, topic: str = "") -> None:
     with st.container(key="lesson_title", horizontal=True, vertical_alignment="center"):
         st.subheader(titles[current], anchor=False, width="content")
         st.caption(topic, width="stretch")
-        for key, offset, icon in (("previous", -1, "arrow_back"), ("next", 1, "arrow_forward")):
+        for key, offset, icon, side in NEIGHBOURS:
             exists = index + offset in range(len(names))
-            st.button(
-                message(f"lesson.{key}"),
-                key=f"{key}_lesson",
-                icon=f":material/{icon}:",
-                icon_position="left" if offset < 0 else "right",
-                disabled=not exists,
-                on_click=go_to,
-                args=[names[index + offset] if exists else current],
-            )
+            go = partial(go_to, names[index + offset] if exists else current)
+            button(f"lesson.{key}", go, icon, key=f"{key}_lesson", icon_position=side, disabled=not exists)

@@ -8,6 +8,7 @@ import streamlit as st
 from xgb_app.state.lesson_progress import Progress
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import widget_value
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.notices import escaped
 from xgb_course.lessons.configured_picture import option_name
 from xgb_course.lessons.lesson import Lesson
@@ -22,47 +23,29 @@ def prediction(lesson: Lesson, progress: Progress) -> None:
         if progress.revealed:
             verdict(lesson, progress)
             st.markdown(lesson.prediction.explanation)
-            st.button(
-                message("lesson.again"),
-                key="again",
+            button(
+                "lesson.again",
+                partial(visitor().lessons.start_again, progress.name),
+                "replay",
                 type="tertiary",
-                icon=":material/replay:",
-                on_click=partial(visitor().lessons.start_again, progress.name),
             )
         else:
             answer_field(lesson, progress)
             if progress.marking:
                 st.warning(progress.marking.worded(words()))
-            st.button(
-                message("lesson.show"),
-                key="show",
-                type="tertiary",
-                icon=":material/visibility:",
-                on_click=reveal,
-                args=[lesson, progress],
-            )
+            button("lesson.show", partial(reveal, lesson, progress), "visibility", type="tertiary")
 
 
 def answer_field(lesson: Lesson, progress: Progress) -> None:
-    answer = lesson.prediction.answer
-
+    answer, give = lesson.prediction.answer, partial(attempt, lesson, progress)
     if isinstance(answer, Pick):
         with st.container(horizontal=True, gap="xsmall"):
             for choice in answer.among:
-                st.button(
-                    option_name(choice, words()),
-                    key=f"choose_{choice}",
-                    on_click=attempt,
-                    args=[lesson, progress, choice],
-                )
+                st.button(option_name(choice, words()), f"choose_{choice}", on_click=partial(give, choice))
     elif isinstance(answer, ControlValue):
         marked = progress.position(lesson.pictures[0])[answer.control]
         st.button(
-            message("lesson.mark", value=marked),
-            key="check",
-            type="primary",
-            on_click=attempt,
-            args=[lesson, progress, marked],
+            message("lesson.mark", value=marked), "check", on_click=partial(give, marked), type="primary"
         )
     else:
         key = f"answer_{progress.name}"
@@ -75,11 +58,9 @@ def answer_field(lesson: Lesson, progress: Progress) -> None:
                 label_visibility="collapsed",
                 autocomplete="off",
             )
+            label = message("lesson.check")
             st.form_submit_button(
-                message("lesson.check"),
-                key="check",
-                type="primary",
-                on_click=lambda: attempt(lesson, progress, widget_value(key)),
+                label, key="check", type="primary", on_click=lambda: give(widget_value(key))
             )
 
 
@@ -91,7 +72,7 @@ def attempt(lesson: Lesson, progress: Progress, given: Any) -> None:
 
 
 def reveal(lesson: Lesson, progress: Progress) -> None:
-    """The picture goes back to what was asked about, but a mark stays to be seen beside the answer."""
+    """The picture goes back to what was asked about, unless its control holds the visitor's answer."""
     progress.revealed, progress.marking = True, None
     if not isinstance(lesson.prediction.answer, ControlValue):
         progress.positions.clear()
@@ -99,11 +80,8 @@ def reveal(lesson: Lesson, progress: Progress) -> None:
 
 def verdict(lesson: Lesson, progress: Progress) -> None:
     if marking := progress.marking:
-        given = (
-            option_name(progress.given, words())
-            if isinstance(lesson.prediction.answer, Pick)
-            else progress.given
-        )
+        is_choice = isinstance(lesson.prediction.answer, Pick)
+        given = option_name(progress.given, words()) if is_choice else progress.given
         text = escaped(message("lesson.verdict", given=given, verdict=marking.worded(words())))
         if marking.right:
             st.success(text, icon=":material/check_circle:")

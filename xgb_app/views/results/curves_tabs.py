@@ -9,10 +9,10 @@ import streamlit as st
 from xgb_app.runs.fits import Fit
 from xgb_app.state.current_run import PROGRESS_SECONDS
 from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.buttons import button, csv_download
 from xgb_app.widgets.choosers import metric_choice, select, toolbar
 from xgb_app.widgets.click_through import step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import or_show_reason
 from xgb_core import InputError, Trace
 from xgb_core.inputs.problem import Problem
@@ -50,14 +50,9 @@ def folds_view(trace: Trace, rounds: int) -> None:
     with toolbar():
         metric = metric_choice(common_metrics({"": trace}))
         nfold = select(
-            visitor().results,
-            "folds",
-            message("results.folds"),
-            {n: str(n) for n in FOLDS if n <= rows},
-            5,
-            width=100,
+            "results.folds", message("results.folds"), [n for n in FOLDS if n <= rows], 5, width=100
         )
-        wanted = st.button(message("results.validate"), "validate", type="primary", disabled=nfold in tables)
+        wanted = button("results.validate", type="primary", disabled=nfold in tables)
     if wanted and nfold not in tables:
         tables[nfold] = with_progress(trace, nfold)
         st.rerun()  # so that the button is disabled
@@ -74,11 +69,9 @@ def folds_view(trace: Trace, rounds: int) -> None:
 
 def with_progress(trace: Trace, nfold: int) -> pd.DataFrame:
     folds = count(1)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with toolbar("center"):
         bar = st.empty()
-        st.button(
-            message("results.stop"), "stop_folds"
-        )  # any click starts the page again, which ends the work
+        button("results.stop", key="stop_folds")  # any click runs the page again, which ends the work
 
     def trained(problem: Problem) -> Trace:
         """Each fold takes turns with the fits of other visitors."""

@@ -6,10 +6,10 @@ import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import bound_field
+from xgb_app.widgets.buttons import csv_download
 from xgb_app.widgets.choosers import part_names, select, switch, toolbar
 from xgb_app.widgets.click_through import row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core import Trace
 from xgb_viz.charts.figure import Json
@@ -24,7 +24,7 @@ EVERY_CLASS = -1
 def errors_view(trace: Trace, rounds: int) -> None:
     bar, names = toolbar(), part_names(trace)
     with bar:
-        part = switch(visitor().results, "part", message("results.rows"), names, max(names))
+        part = switch("results.part", message("results.rows"), names, max(names))
     if trace.classes is None:
         residuals(trace, rounds, part)
         return
@@ -47,16 +47,12 @@ def residuals(trace: Trace, rounds: int, part: int) -> None:
 def positive_and_threshold(trace: Trace) -> tuple[int | None, float]:
     names, positive = dict(enumerate(map(str, trace.classes or ()))), 1
     if trace.problem.outputs > 1:
-        positive = select(
-            visitor().results,
-            "positive",
-            message("results.positive"),
-            {EVERY_CLASS: message("results.every_class")} | names,
-        )
+        options = {EVERY_CLASS: message("results.every_class")} | names
+        positive = select("results.positive", message("results.positive"), options)
     if positive == EVERY_CLASS:
         return None, 0.5
     label = message("results.threshold", name=escaped(names[positive]))
-    st.slider(label, 0.0, 1.0, step=0.01, width=380, **bound_field(visitor().results, "threshold"))
+    st.slider(label, 0.0, 1.0, step=0.01, width=380, **bound_field("results.threshold"))
     return positive, visitor().results.threshold
 
 
@@ -75,9 +71,5 @@ def confusion(verdicts: Verdicts) -> None:
         return
     rows = hardest_rows(trace, verdicts.rounds, part)
     st.caption(message("results.rows_in_cell", truth=escaped(names[cell[0]]), called=escaped(names[cell[1]])))
-    picture(
-        row_list(trace, rows[rows.index.isin(verdicts.rows_in(*cell))], words()),
-        "cell_rows",
-        200,
-        row_follower(part),
-    )
+    in_cell = rows[rows.index.isin(verdicts.rows_in(*cell))]
+    picture(row_list(trace, in_cell, words()), "cell_rows", 200, row_follower(part))

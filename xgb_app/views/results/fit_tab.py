@@ -3,10 +3,10 @@
 import streamlit as st
 
 from xgb_app.state.visitor import message, words
+from xgb_app.widgets.buttons import csv_download
 from xgb_app.widgets.choosers import class_choice, feature_choice, note_on_other_features, toolbar
 from xgb_app.widgets.click_through import row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import or_show_reason
 from xgb_core import Trace
 from xgb_viz.charts.fit_chart import fit_chart

@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
+from xgb_app.widgets.buttons import csv_download
 from xgb_app.widgets.choosers import class_choice, select, switch, toolbar
 from xgb_app.widgets.click_through import open_step, step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import escaped
 from xgb_core import Trace
 from xgb_viz.charts.figure import Json
@@ -30,19 +30,14 @@ def importance_view(trace: Trace, rounds: int) -> None:
         visitor().results.splits_of = trace.problem.features[action["feature"]]
 
     chart(importance.importance_chart(table, words()), "importance_chart", height_for(table), list_splits)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with toolbar("center"):
         st.caption(message(f"results.measures.{dialect(trace.params)}") + left_out(table))
         csv_download("importance", lambda: table)
     left, right = st.columns([3, 2])
     with left:
         gain_by_round(trace)
     with right:
-        name = select(
-            visitor().results,
-            "splits_of",
-            message("results.splits_of"),
-            {name: name for name in table["feature"]},
-        )
+        name = select("results.splits_of", message("results.splits_of"), list(table["feature"]))
         splits = importance.strongest_splits(trace, rounds, trace.problem.features.index(name))
         picture(split_list(trace, splits, words()), "splits", max(height_for(table), 160), step_opener(trace))
         csv_download("splits", partial(split_table, trace, splits, words()))
@@ -69,14 +64,10 @@ def gain_by_round(trace: Trace) -> None:
 
     with toolbar():
         scales = {True: message("results.gain_share"), False: message("results.gain")}
-        shares = switch(visitor().results, "gain_as_share", message("results.gain"), scales, len(table) > 1)
+        shares = switch("results.gain_as_share", message("results.gain"), scales, len(table) > 1)
         csv_download("gain_by_round", lambda: table)
-    chart(
-        importance.gain_by_round_chart(table, words(), shares),
-        "gain_by_round_chart",
-        height_for(table) + 40,
-        open_best_split,
-    )
+    figure = importance.gain_by_round_chart(table, words(), shares)
+    chart(figure, "gain_by_round_chart", height_for(table) + 40, open_best_split)
 
 
 def coefficients(trace: Trace, rounds: int) -> None:
@@ -86,7 +77,6 @@ def coefficients(trace: Trace, rounds: int) -> None:
         open_step(Step(rounds - 1, k, Stage.COORDINATE, action["coordinate"] + 1) if rounds else Step())
 
     st.markdown(message("results.linear_importance") + left_out(table))
-    chart(
-        importance.coefficient_chart(table, k, words()), "importance_chart", height_for(table) + 60, open_move
-    )
+    figure = importance.coefficient_chart(table, k, words())
+    chart(figure, "importance_chart", height_for(table) + 60, open_move)
     csv_download("importance", lambda: table)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import bound_entry
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import class_choice, part_names, switch, toolbar, whole_number
 from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import escaped
@@ -23,44 +24,36 @@ def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
     """The row, and the output to show for it."""
     bar = toolbar()
     with bar:
-        part = switch(
-            visitor().row,
-            "row_part",
-            message("results.rows"),
-            part_names(trace) | {TYPED: message("row.typed")},
-        )
+        part = switch("row.part", message("results.rows"), part_names(trace) | {TYPED: message("row.typed")})
     if part == TYPED:
-        journey = typed_row(trace, bar)
+        row = typed_row(trace, bar)
     else:
         count = len(trace.problem.parts[part].X)
         with bar:
-            row = whole_number(visitor().row, "row_number", message("row.number", count=count), count) - 1
-        journey = FollowedRow.of_row(trace, part, row)
+            index = whole_number("row.number", message("row.number", count=count), count) - 1
+        row = FollowedRow.of_row(trace, part, index)
     with bar:
-        k = class_choice(trace, visitor().row, "row_class", int(journey.margins[-1].argmax()))
-    picture(row_summary(journey, rounds, words(), with_cells=part != TYPED), "row_summary")
-    return journey, k
+        k = class_choice(trace, "row.class_index", int(row.margins[-1].argmax()))
+    picture(row_summary(row, rounds, words(), with_cells=part != TYPED), "row_summary")
+    return row, k
 
 
 def followed_part(trace: Trace) -> int:
-    part = visitor().row.row_part
+    part = visitor().row.part
     return part if 0 <= part < len(trace.problem.parts) else 0
 
 
 def typed_row(trace: Trace, bar: Any) -> FollowedRow:
     """The cells that were typed for another table are forgotten."""
     columns, target = trace.problem.encoding.columns, trace.problem.target
-    row = visitor().row
-    if row.typed_for != (columns, target):
-        row.typed_for, row.typed_cells = (columns, target), {}
-    cells, pages = row.typed_cells, -(-len(columns) // FIELDS_AT_ONCE)
+    state = visitor().row
+    if state.typed_for != (columns, target):
+        state.typed_for, state.typed_cells = (columns, target), {}
+    cells, pages = state.typed_cells, -(-len(columns) // FIELDS_AT_ONCE)
     with bar:
-        page = (
-            whole_number(row, "columns_page", message("row.columns_page", pages=pages), pages)
-            if pages > 1
-            else 1
-        )
-        st.button(message("row.clear"), "clear_row", on_click=cells.clear)
+        label = message("row.columns_page", pages=pages)
+        page = whole_number("row.columns_page", label, pages) if pages > 1 else 1
+        button("row.clear", cells.clear)
 
     def field(name: str | None) -> dict[str, Any]:
         return bound_entry("typed_label" if name is None else f"typed_cell_{name}", cells, name)
@@ -72,12 +65,10 @@ def typed_row(trace: Trace, bar: Any) -> FollowedRow:
         if target.classes is None:
             cell_input(label, Column(target.name, "number"), field(None))
         else:
-            st.selectbox(
-                label, target.classes, None, placeholder=message("tree.blank"), width=150, **field(None)
-            )
-    return FollowedRow.typed(
-        trace, {name: cell for name, cell in cells.items() if name is not None}, cells.get(None)
-    )
+            blank = message("tree.blank")
+            st.selectbox(label, target.classes, None, placeholder=blank, width=150, **field(None))
+    features = {name: cell for name, cell in cells.items() if name is not None}
+    return FollowedRow.typed(trace, features, cells.get(None))
 
 
 def cell_input(label: str, column: Column, binding: dict[str, Any]) -> None:

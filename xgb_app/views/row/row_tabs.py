@@ -7,11 +7,11 @@ import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.views.row.row_choice import cell_input, followed_part
-from xgb_app.widgets.binding import bound_field
-from xgb_app.widgets.choosers import part_names, select, toolbar
+from xgb_app.widgets.binding import bound, state_field
+from xgb_app.widgets.buttons import csv_download
+from xgb_app.widgets.choosers import grid, part_names, select, toolbar
 from xgb_app.widgets.click_through import highlighted_tree, row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
-from xgb_app.widgets.downloads import csv_download
 from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
@@ -27,87 +27,73 @@ from xgb_viz.text.numerals import numeral
 TREES_AT_ONCE = 4
 
 
-def sum_view(journey: FollowedRow, rounds: int, k: int) -> None:
-    open_term = step_opener(journey.trace, journey.training_row)
-    chart(waterfall_chart(journey, rounds, k, words()), "waterfall", 330, open_term)
-    picture(sum_markup(journey, rounds, k, words()), "sum", on_open=open_term)
-    csv_download("terms", partial(terms_table, journey, rounds, k, words()))
+def sum_view(row: FollowedRow, rounds: int, k: int) -> None:
+    open_term = step_opener(row.trace, row.training_row)
+    chart(waterfall_chart(row, rounds, k, words()), "waterfall", 330, open_term)
+    picture(sum_markup(row, rounds, k, words()), "sum", on_open=open_term)
+    csv_download("terms", partial(terms_table, row, rounds, k, words()))
 
 
-def paths_view(journey: FollowedRow, rounds: int, k: int) -> None:
-    trace = journey.trace
+def paths_view(row: FollowedRow, rounds: int, k: int) -> None:
+    trace = row.trace
     if trace.params.linear or not rounds:
         raise InputError("view_needs_trees" if trace.params.linear else "view_needs_a_round")
     first = 0
     if rounds > TREES_AT_ONCE:
         starts = range(0, rounds, TREES_AT_ONCE)
         titles = {start: f"{start + 1} – {min(start + TREES_AT_ONCE, rounds)}" for start in starts}
-        first = select(visitor().row, "first_tree", message("row.trees_of_rounds"), titles, width=150)
-    for slot, index in enumerate(range(rounds)[first : first + TREES_AT_ONCE]):
-        if slot % 2 == 0:
-            columns = st.columns(2)
-        leaf = journey.leaves[index][k]
-        with columns[slot % 2]:
-            name, path = tree_name(trace, index, k, words()), path_text(journey, index, k, words())
-            st.markdown(
-                message(
-                    "row.path", tree=escaped(name), path=escaped(path), value=numeral(leaf.value, signed=True)
-                )
-            )
-            highlighted_tree(
-                leaf.tree, leaf.lineage, f"path_{slot}", 200, step_opener(trace, journey.training_row)
-            )
+        first = select("row.first_tree", message("row.trees_of_rounds"), titles, width=150)
+    for column, index in grid(range(rounds)[first : first + TREES_AT_ONCE], 2):
+        leaf, open_number = row.leaves[index][k], step_opener(trace, row.training_row)
+        name, path = escaped(tree_name(trace, index, k, words())), escaped(path_text(row, index, k, words()))
+        with column:
+            st.markdown(message("row.path", tree=name, path=path, value=numeral(leaf.value, signed=True)))
+            highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", 200, open_number)
 
 
-def history_view(journey: FollowedRow, rounds: int, k: int) -> None:
-    table = history_table(journey, k)
-    open_round = step_opener(journey.trace, journey.training_row)
-    chart(
-        history_chart(journey, table, k, words(), rounds), "history", 450 if "g" in table else 340, open_round
-    )
+def history_view(row: FollowedRow, rounds: int, k: int) -> None:
+    table = history_table(row, k)
+    open_round = step_opener(row.trace, row.training_row)
+    chart(history_chart(row, table, k, words(), rounds), "history", 450 if "g" in table else 340, open_round)
     with or_show_reason():
         if "g" not in table:
-            journey.gradients(k)  # raises the reason
-        st.caption(message("row.gradients_unused" if journey.training_row is None else "row.gradients_used"))
+            row.gradients(k)  # raises the reason
+        st.caption(message("row.gradients_unused" if row.training_row is None else "row.gradients_used"))
     csv_download("history", lambda: table)
 
 
-def change_view(journey: FollowedRow, rounds: int, k: int) -> None:
-    encoding = journey.trace.problem.encoding
+def change_view(row: FollowedRow, rounds: int, k: int) -> None:
+    encoding = row.trace.problem.encoding
     columns = {column.name: column for column in encoding.columns}
-    likeliest = encoding.features[strongest_columns(journey.trace)[0]].source.name
+    likeliest = encoding.features[strongest_columns(row.trace)[0]].source.name
     with toolbar():
-        name = select(
-            visitor().row,
-            "changed_column",
-            message("row.column"),
-            {name: name for name in columns},
-            likeliest,
-        )
-        changed = journey.changed(name, new_cell(journey, columns[name]))
-        before, after = (escaped(verdict(each, rounds)) for each in (journey, changed))
+        name = select("row.changed_column", message("row.column"), columns, likeliest)
+        changed = row.changed(name, new_cell(row, columns[name]))
+        before, after = (escaped(verdict(each, rounds)) for each in (row, changed))
         st.markdown(message("row.prediction_moves", before=before, after=after))
-    found = detours(journey, changed, rounds)
-    trees = rounds * journey.trace.problem.outputs
+    found = detours(row, changed, rounds)
+    trees = rounds * row.trace.problem.outputs
     st.markdown(message("row.detours" if found else "row.no_detour", count=len(found), trees=trees))
     if found:
-        show_detours(journey, found)
+        show_detours(row, found)
 
 
-def new_cell(journey: FollowedRow, column: Column) -> Any:
+def new_cell(row: FollowedRow, column: Column) -> Any:
     """It starts as the row's own value, and does so again for another row or column."""
-    old = journey.cells[column.name]
+    old = row.cells[column.name]
     old = old if old is None else {"number": float, "boolean": bool, "text": str}[column.kind](old)
-    row, about = visitor().row, (column, journey.x.tobytes())
-    if row.changed_for != about:
-        row.changed_for, row.changed_cell = about, old
+    state, about = visitor().row, (column, row.x.tobytes())
+    if state.changed_for != about:
+        state.changed_for, state.changed_cell = about, old
     label = message("row.new_value", old=message("tree.blank") if old is None else escaped(old))
-    cell_input(label, column, bound_field(row, "changed_cell", f"changed_{column.kind}") | {"width": 220})
-    return row.changed_cell
+    cell_input(
+        label, column, bound(f"changed_{column.kind}", *state_field("row.changed_cell")) | {"width": 220}
+    )
+    return state.changed_cell
 
 
-def show_detours(journey: FollowedRow, found: list[Detour]) -> None:
-    open_number = step_opener(journey.trace, journey.training_row)
+def show_detours(row: FollowedRow, found: list[Detour]) -> None:
+    open_number = step_opener(row.trace, row.training_row)
 
     def on_open(action: Json) -> None:
         if "detour" in action:
@@ -121,17 +107,14 @@ def show_detours(journey: FollowedRow, found: list[Detour]) -> None:
         picture(detour_list(found, words()), "detours", 330, on_open)
         csv_download("detours", partial(detour_table, found, words()))
     with right:
-        name = tree_name(journey.trace, fork.tree.round.index, fork.tree.class_index, words())
-        st.caption(
-            escaped(
-                message("row.new_path", tree=name, before=numeral(before.value), after=numeral(after.value))
-            )
-        )
+        name = tree_name(row.trace, fork.tree.round.index, fork.tree.class_index, words())
+        values = {"before": numeral(before.value), "after": numeral(after.value)}
+        st.caption(escaped(message("row.new_path", tree=name, **values)))
         highlighted_tree(fork.tree, after.lineage, "detour_tree", 300, open_number)
 
 
-def hardest_view(journey: FollowedRow, rounds: int, k: int) -> None:
-    trace, part = journey.trace, followed_part(journey.trace)
+def hardest_view(row: FollowedRow, rounds: int, k: int) -> None:
+    trace, part = row.trace, followed_part(row.trace)
     table = hardest_rows(trace, rounds, part)
     st.caption(message("row.hardest", rows=part_names(trace)[part], rounds=rounds))
     picture(row_list(trace, table, words()), "hardest", 400, row_follower(part))

@@ -1,4 +1,4 @@
-"""Download buttons. A file is made after the click, outside the page's run, where there is no `visitor()`."""
+"""Buttons that act, and buttons that download."""
 
 from collections.abc import Callable
 from pathlib import PurePath
@@ -14,8 +14,14 @@ from xgb_core.io.tables.csv_writer import csv_bytes
 Content = Callable[[], bytes | str] | bytes
 
 
+def button(label: str, click: Callable[[], Any] | None = None, icon: str = "", **look: Any) -> bool:
+    """`label` is an entry of the message catalogue. The last part of its name is the default key."""
+    look.setdefault("key", label.rpartition(".")[2])
+    return st.button(message(label), on_click=click, icon=f":material/{icon}:" if icon else None, **look)
+
+
 def download(label: str, make: Content, name: str, key: str, mime: str | None = None, **look: Any) -> None:
-    """A download that fails cannot say why, so check beforehand that it can be made."""
+    """`make` runs after the click, so it has no `visitor()` and cannot report an error. Check first."""
     look = {"icon": ":material/download:"} | look
     st.download_button(label, make, name, mime, f"download_{key}", on_click="ignore", **look)
 
