@@ -86,7 +86,7 @@ def test_beside_the_visitor_streamlit_keeps_only_the_keys_of_widgets(open_page, 
         sound(app.switch_page(f"{page}.py").run())
         ids = (getattr(getattr(element, "proto", None), "id", "") for element in app)
         widgets |= {each.split("-", 2)[-1] for each in ids}
-        assert app.session_state.filtered_state.keys() - widgets == {"visitor"}, page
+        assert set(app.session_state) - widgets == {"visitor"}, page
 
 
 def test_export_choices_outlive_a_change_of_page_and_language(open_page, sound):

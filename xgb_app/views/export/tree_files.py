@@ -18,7 +18,7 @@ from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
 from xgb_viz.trees.dot import DiagramOptions, tree_dot
 
-MOST_DRAWING_COST = 10_000  # about a minute, during which the server is slow for everyone
+MOST_COST = 10_000  # about a minute, during which the server is slow for everyone
 
 
 def preview(tree: Tree, look: DiagramOptions) -> None:
@@ -56,9 +56,7 @@ def all_trees(trace: Trace, look: DiagramOptions) -> None:
 
 
 def bundle_buttons(pictures: list[bundles.TreeImage], look: DiagramOptions, name: str, key: str) -> None:
-    slow = {
-        kind: bundles.drawing_cost(pictures, kind, look) > MOST_DRAWING_COST for kind in ("pdf", "png", "svg")
-    }
+    slow = {kind: bundles.drawing_cost(pictures, kind, look) > MOST_COST for kind in ("pdf", "png", "svg")}
     with st.container(horizontal=True):
         make = partial(bundles.bundle, pictures, None, look)
         run_download("PDF", make, f"{name}.pdf", f"{key}_pdf", disabled=slow["pdf"])

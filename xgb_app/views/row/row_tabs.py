@@ -67,7 +67,7 @@ def change_view(row: FollowedRow, rounds: int, k: int) -> None:
     columns = {column.name: column for column in encoding.columns}
     likeliest = encoding.features[strongest_columns(row.trace)[0]].source.name
     with toolbar():
-        name = select("row.changed_column", message("row.column"), columns, likeliest)
+        name = select("row.changed_column", message("row.column"), list(columns), likeliest)
         changed = row.changed(name, new_cell(row, columns[name]))
         before, after = (escaped(verdict(each, rounds)) for each in (row, changed))
         st.markdown(message("row.prediction_moves", before=before, after=after))
