@@ -1,17 +1,21 @@
 """Boosting from scratch, with a record of everything that it does.
 
-Read the algorithm in this order:
+The files at this level are the algorithm. Read them in this order:
 
-    loss.py        what is minimised, and its derivatives g and h
+    boost.py       the loop: gradients, a tree, an update
+    loss.py        what is minimised, and its derivatives g and h; link.py turns margins into predictions
     gain.py        the best weight for a leaf, and what a split gains
-    split.py       the search for a split, over sorted columns
-    grow.py        growing one tree, and pruning it
-    boost.py       the loop that adds tree to tree
-    algorithms/    what XGBoost, GBDT and AdaBoost each supply to that loop
-    trace.py       the record of a run: records.py is what it stores, and tree.py shows its trees
+    split.py       the search for a node's best split
+    grow.py        growing one tree and pruning it; tree.py holds the result, and params.py the settings
 
-Then the tricks: bins.py and histogram.py (hist and approx), sampling.py, linear.py, metrics.py.
-The rest reads a finished run: routing.py takes rows down a tree, and candidates.py repeats a search.
+Then, as you need them:
+
+    algorithms/    what XGBoost, GBDT and AdaBoost each supply to that loop
+    objectives/    more losses
+    extensions/    missing values, bins, sampling and the linear booster
+
+The rest is not the algorithm: inputs/ checks a table and its settings, trace/ records a run, io/ reads and
+writes files, and api/ holds what programs call.
 
 The short names are those of Chen and Guestrin, "XGBoost: A Scalable Tree Boosting System" (2016):
 
@@ -32,12 +36,11 @@ the sums G and H are float64. The ancestors have no library to match, and keep t
 from typing import Any
 
 from xgb_core.api.fit_and_cv import cv, fit
-from xgb_core.io.saved_runs.run_file import load
+from xgb_core.api.other_models import from_xgboost
+from xgb_core.api.public_trace import Trace, load
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_core.io.tables.reader import read_table
-from xgb_core.io.xgboost import from_xgboost
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.trace import Trace
 
 __all__ = [
     "BoostingClassifier",

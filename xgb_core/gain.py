@@ -6,8 +6,8 @@ Everything here follows from that parabola. Each function takes one node's sums,
 
 import numpy as np
 
-from xgb_core.inputs.params import Params
-from xgb_core.support.arrays import Sums
+from xgb_core.params import Params
+from xgb_core.support.arrays import Sums, float32
 
 LEAST_GAIN = 1e-6  # the library takes a smaller gain for rounding noise
 
@@ -26,8 +26,8 @@ def leaf_weight(G: Sums, H: Sums, params: Params) -> Sums:
 def score(G: Sums, H: Sums, params: Params) -> Sums:
     """Twice the depth of the parabola's bottom: one leaf's term in the structure score (eq. 6)."""
     if params.max_delta_step:
-        return clipped_score(np.float32(G), np.float32(H), np.float32(leaf_weight(G, H, params)), params)
-    return np.float32(soft_threshold(G, params.reg_alpha) ** 2) / np.float32(H + params.reg_lambda)
+        return clipped_score(float32(G), float32(H), float32(leaf_weight(G, H, params)), params)
+    return float32(soft_threshold(G, params.reg_alpha) ** 2) / float32(H + params.reg_lambda)
 
 
 def clipped_score(G: Sums, H: Sums, w: Sums, params: Params) -> Sums:
@@ -35,6 +35,6 @@ def clipped_score(G: Sums, H: Sums, w: Sums, params: Params) -> Sums:
     return -(2 * G * w + (H + params.reg_lambda) * (w * w))
 
 
-def split_gain(left_score: Sums, right_score: Sums, parent_score: Sums) -> Sums:
+def split_gain(left_score: Sums, right_score: Sums, parent_score: Sums | float) -> Sums:
     """Eq. 7 as the library computes it: without the ½, and with γ compared later instead of subtracted."""
     return left_score + right_score - parent_score

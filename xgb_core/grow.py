@@ -1,119 +1,137 @@
-"""Growing one tree: find each leaf's best split, make the splits in turn, then prune."""
+"""Growing one tree: find each leaf's best split, make the splits in turn, prune, and fill the leaves."""
 
 import heapq
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from xgb_core.algorithms import Algorithm
-from xgb_core.extensions.sampling import FeatureSampler
-from xgb_core.gain import split_gain
-from xgb_core.records import Split, Stop
-from xgb_core.routing import part_rows
-from xgb_core.split import Candidates, NodeRows
-from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_core.split import Candidates, Lineup, SortedTable, search
+from xgb_core.support.arrays import Features, Floats, Indices, Mask
+from xgb_core.support.reasons import Refusal, Stop
+from xgb_core.tree import GrownNode, GrownTree, Split
 
 
-@dataclass(slots=True)
-class Bud:
-    """A node while its tree is growing."""
-
-    parent: int | None
-    depth: int
-    rows: Indices
-    G: float
-    H: float
-    features: Mask | None = None
-    best: Split | None = None
-    children: tuple[int, int] | None = None
-    stop: Stop | None = None
-
-
-class Waiting(NamedTuple):
-    """A leaf that has found its split and waits to make it. The lowest turn goes first, then the oldest."""
+class WaitingSplit(NamedTuple):
+    """A leaf has found this split, and waits to make it. The lowest turn goes first, then the oldest."""
 
     turn: float
     node_id: int
-    node_rows: NodeRows
+    split: Split
+    lineup: Lineup
     left_sums: tuple[float, float]
     right_sums: tuple[float, float]
 
 
-def gains_of(candidates: Candidates, G: float, H: float, algorithm: Algorithm) -> Floats:
-    left = algorithm.score(candidates.G_left, candidates.H_left)
-    right = algorithm.score(candidates.G_right, candidates.H_right)
-    return split_gain(left, right, algorithm.score(np.float64(G), H))
-
-
 class Grower:
-    def __init__(self, algorithm: Algorithm, sampler: FeatureSampler) -> None:
-        self.algorithm, self.params, self.sampler = algorithm, algorithm.params, sampler
-        self.nodes: list[Bud] = []
-        self.waiting: list[Waiting] = []  # a heap
+    def __init__(self, X: Features, names: Sequence[str], algorithm: Algorithm) -> None:
+        self.X, self.names, self.algorithm, self.params = X, names, algorithm, algorithm.params
+        self.nodes: list[GrownNode] = []
+        self.waiting: list[WaitingSplit] = []  # a heap
 
-    def grow(self, root: NodeRows, rows: Indices, G: float, H: float) -> list[Bud]:
-        self.add_leaf(Bud(None, 0, rows, G, H), root)
-        leaves = 1
+    def grow(self, g: Floats, h: Floats, margin: Floats) -> GrownTree:
+        g, h = g.astype(np.float64), h.astype(np.float64)
+        rows, lineup = self.root_rows(g, h)
+        self.nodes = []
+        self.add_leaf(GrownNode(None, 0, rows, float(g[rows].sum()), float(h[rows].sum())), lineup)
+        leaf_count = 1
         while self.waiting:
-            leaf = heapq.heappop(self.waiting)
-            if leaves == self.params.max_leaves:
-                self.nodes[leaf.node_id].stop = Stop.MAX_LEAVES
+            chosen = heapq.heappop(self.waiting)
+            if leaf_count == self.params.max_leaves:
+                self.nodes[chosen.node_id].stop = Stop.MAX_LEAVES
             else:
-                self.split(leaf)
-                leaves += 1
+                self.make_split(chosen)
+                leaf_count += 1
         if self.params.prunes:
             self.prune()
-        return self.nodes
+        return self.fill_leaves(margin)
 
-    def add_leaf(self, node: Bud, node_rows: NodeRows | None) -> None:
-        """A leaf at the greatest depth is never searched, so it comes without `node_rows`."""
+    def add_leaf(self, node: GrownNode, lineup: Lineup | None) -> None:
+        """A leaf at the greatest depth is never searched, so its rows are not lined up."""
         self.nodes.append(node)
-        if node_rows is None:
+        if lineup is None:
             node.stop = Stop.MAX_DEPTH
         else:
-            node.features = self.sampler.for_node(node.depth)
-            node.stop = self.algorithm.too_small(len(node.rows), node.H) or self.search(node, node_rows)
+            node.features = self.usable_features(node)
+            node.stop = self.too_small(node) or self.find_split(node, lineup)
 
-    def search(self, node: Bud, node_rows: NodeRows) -> Stop | None:
-        """Find the newest leaf's best split and put the leaf in the queue, or say why it stays a leaf."""
-        candidates = node_rows.candidates(node.G, node.H)
-        allowed = self.algorithm.allows(candidates, node_rows)
-        if node.features is not None:
-            allowed &= node.features[candidates.places // node_rows.width]
-        if not np.count_nonzero(allowed):
-            return self.algorithm.why_none_allowed(candidates, node_rows, node.H, node.features)
-
-        gains = gains_of(candidates, node.G, node.H, self.algorithm)
-        gains[~allowed] = -np.inf
-        best = self.algorithm.pick(gains, candidates, node_rows)
-        column, threshold, missing_left = node_rows.tests(int(candidates.places[best]))
-        name = self.algorithm.features[column]
-        node.best = Split(name, column, float(threshold), bool(missing_left), float(gains[best]))
-        if stop := self.algorithm.too_weak(node.best.gain, node.G, node.H):
+    def find_split(self, node: GrownNode, lineup: Lineup) -> Stop | None:
+        """Put the newest leaf's best split in the queue, or say why the leaf stays a leaf."""
+        found = search(lineup, node.G, node.H, node.features, self.algorithm)
+        if (best := found.best) is None:
+            return why_none_allowed(found)
+        (node.best,) = found.splits(np.array([best]), self.names)
+        if stop := self.too_weak(node.best.gain, node):
             return stop
 
         # Level by level is first come, first served. Leaf by leaf, the largest gain goes first.
         turn = -node.best.gain if self.params.grow_policy == "lossguide" else 0.0
-        left = candidates.G_left.item(best), candidates.H_left.item(best)
-        right = candidates.G_right.item(best), candidates.H_right.item(best)
-        heapq.heappush(self.waiting, Waiting(turn, len(self.nodes) - 1, node_rows, left, right))
+        left = found.G_left.item(best), found.H_left.item(best)
+        right = found.G_right.item(best), found.H_right.item(best)
+        heapq.heappush(self.waiting, WaitingSplit(turn, len(self.nodes) - 1, node.best, lineup, left, right))
         return None
 
-    def split(self, leaf: Waiting) -> None:
-        node = self.nodes[leaf.node_id]
-        assert node.best
-        left_rows, right_rows = part_rows(self.algorithm.train.X, node.rows, node.best)
+    def make_split(self, chosen: WaitingSplit) -> None:
+        node = self.nodes[chosen.node_id]
+        node.split, node.children = chosen.split, (len(self.nodes), len(self.nodes) + 1)
+        left_rows, right_rows = node.split.divide(self.X, node.rows)
         depth = node.depth + 1
         deepest = depth == self.params.max_depth
-        parts = (None, None) if deepest else leaf.node_rows.divide(left_rows, right_rows)
-        node.children = (len(self.nodes), len(self.nodes) + 1)
-        self.add_leaf(Bud(leaf.node_id, depth, left_rows, *leaf.left_sums), parts[0])
-        self.add_leaf(Bud(leaf.node_id, depth, right_rows, *leaf.right_sums), parts[1])
+        left, right = (None, None) if deepest else chosen.lineup.divide(left_rows, right_rows)
+        self.add_leaf(GrownNode(chosen.node_id, depth, left_rows, *chosen.left_sums), left)
+        self.add_leaf(GrownNode(chosen.node_id, depth, right_rows, *chosen.right_sums), right)
 
     def prune(self) -> None:
         """From the bottom up, undo splits that gain less than γ. A weak split above a strong one stays."""
         for node in reversed(self.nodes):
-            above_two_leaves = node.children and all(self.nodes[child].stop for child in node.children)
-            if above_two_leaves and node.best and node.best.gain < self.params.gamma:
-                node.stop = Stop.PRUNED
+            above_two_leaves = not any(self.nodes[child].split for child in node.children or ())
+            if node.split and above_two_leaves and node.split.gain < self.params.gamma:
+                node.split, node.stop = None, Stop.PRUNED
+
+    def fill_leaves(self, margin: Floats) -> GrownTree:
+        """Every node gets the weight that it would have as a leaf."""
+        nodes, algorithm = self.nodes, self.algorithm
+        leaves = [node for node in nodes if node.stop and (node.parent is None or nodes[node.parent].split)]
+        for node in nodes:
+            node.weight = algorithm.weight(node.G, node.H)
+        if algorithm.line_search:
+            for leaf in leaves:
+                leaf.weight = algorithm.searched_weight(leaf.rows, margin)
+        return GrownTree(nodes, leaves, algorithm.vote([(leaf.G, leaf.H) for leaf in leaves]))
+
+    def too_small(self, node: GrownNode) -> Stop | None:
+        """Why a node is not even searched."""
+        if len(node.rows) == 1:
+            return Stop.NO_CANDIDATES
+        if len(node.rows) < self.params.min_samples_split:
+            return Stop.MIN_SAMPLES_SPLIT
+        return Stop.MIN_CHILD_WEIGHT if 2 * self.params.min_child_weight > node.H else None
+
+    def too_weak(self, gain: float, node: GrownNode) -> Stop | None:
+        """Why even the best split of a node is not made."""
+        if gain <= self.algorithm.least_gain(node.G, node.H):
+            return Stop.NO_GAIN
+        if gain / self.algorithm.total_weight < self.params.min_impurity_decrease:
+            return Stop.MIN_IMPURITY_DECREASE
+        return Stop.GAMMA if gain < self.params.gamma and not self.params.prunes else None
+
+    # Here a tree sees every row and every feature. extensions/extended_grower.py changes these two methods.
+
+    def root_rows(self, g: Floats, h: Floats) -> tuple[Indices, Lineup]:
+        rows = np.arange(len(self.X))
+        return rows, self.sorted_table.line_up(g, h, rows)
+
+    def usable_features(self, node: GrownNode) -> Mask | None:
+        return None
+
+    @cached_property
+    def sorted_table(self) -> SortedTable:
+        return SortedTable(self.X)
+
+
+def why_none_allowed(found: Candidates) -> Stop:
+    if not (found.two_sided & ~found.refused.get(Refusal.NOT_SAMPLED, np.False_)).any():
+        return Stop.NO_CANDIDATES
+    return Stop.MIN_SAMPLES_LEAF if Refusal.MIN_SAMPLES_LEAF in found.refused else Stop.MIN_CHILD_WEIGHT

@@ -1,43 +1,40 @@
-"""The losses. Each sits beside its derivatives and the best constant to start from.
+"""What is minimised. Each loss sits beside its derivatives g and h; objectives/ has more of them.
 
-Labels and margins are tables with a line for each row: one column, or one for each class under softmax.
+Labels and margins are tables with a line for each row: one column, or one for each class.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import ClassVar, Self
 
 import numpy as np
 
-from xgb_core.support.arrays import Floats
-from xgb_core.support.errors import InputError
+from xgb_core.link import IDENTITY, LOGIT, Link, sigmoid
+from xgb_core.support.arrays import Floats, Mask
 
 LEAST_H = 1e-16  # keeps a confident row from dividing by zero
 
 
-def exp(x: Floats) -> Floats:
-    """Rounded from float64, which is closer to the C library's expf than numpy's float32 exp is."""
-    return np.exp(np.minimum(x, 88.7), dtype=np.float64).astype(x.dtype)
-
-
-def sigmoid(margin: Floats) -> Floats:
-    return 1 / (1 + exp(-margin))
-
-
-def softmax(margins: Floats) -> Floats:
-    powers = exp(margins - margins.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True, dtype=np.float64).astype(margins.dtype)
-
-
-def quantile(values: Floats, level: float, weights: Floats | None) -> float:
-    """The library's rule: interpolate between unweighted values, but pick one of weighted values."""
-    if weights is None:
-        return float(np.quantile(values.astype(np.float64), level, method="weibull"))
-    order = np.argsort(values, kind="stable")
-    running = np.cumsum(weights[order])
-    return float(values[order[np.searchsorted(running, running[-1] * level)]])
-
-
+@dataclass(frozen=True)
 class Loss:
+    """A field with the name of a parameter, such as `quantile_alpha`, gets that parameter's value."""
+
+    name: ClassVar[str]  # what `objective` calls it
+    task: ClassVar[str] = "regression"  # or "binary", or "multiclass"
+    link: ClassVar[Link] = IDENTITY
+    metric: ClassVar[str] = "rmse"  # what a run reports unless it is told otherwise
+    own_metric: ClassVar[str | None] = None  # the name of this loss's mean, if no usual metric is that
+    algorithms: ClassVar[tuple[str, ...]] = ("xgboost",)
+    defaults: ClassVar[dict[str, float]] = {}  # the parameters whose default it changes
+    label_rule: ClassVar[str] = ""  # what `accepts` demands, in symbols
+    constant_h: ClassVar[bool] = False
+    line_search: ClassVar[bool] = False  # whether a leaf is fitted to the loss itself, and not to G and H
+    g_in_label_units: ClassVar[bool] = False
+    predicts_class: ClassVar[bool] = False  # whether `predict` gives the likeliest class
+
+    @classmethod
+    def parameters(cls) -> list[str]:
+        return [field.name for field in fields(cls)]
+
     def value(self, y: Floats, margin: Floats) -> Floats:
         """Each row's loss, as one column."""
         raise NotImplementedError
@@ -50,14 +47,24 @@ class Loss:
         """The best constant prediction. For most losses it is the mean label."""
         return np.average(y.astype(np.float64), axis=0, weights=weights)
 
-    def base_margin(self, base_score: Floats) -> Floats:
-        return base_score
-
     def prediction(self, margin: Floats) -> Floats:
-        return margin
+        return self.link.prediction(margin)
+
+    def accepts(self, y: Floats) -> Mask:
+        """Which labels are valid."""
+        return np.isfinite(y)
+
+    def in_round(self, y: Floats, margin: Floats, weights: Floats | None) -> Self:
+        """The loss of the round that begins at these margins. Most losses never change."""
+        return self
 
 
 class SquaredError(Loss):
+    name = "reg:squarederror"
+    algorithms = ("xgboost", "gbdt", "residual")
+    constant_h = True
+    g_in_label_units = True
+
     def value(self, y: Floats, margin: Floats) -> Floats:
         return (margin - y) ** 2 / 2
 
@@ -68,117 +75,15 @@ class SquaredError(Loss):
 class Logistic(Loss):
     """Two classes, 0 and 1. The margin is the log-odds of class 1."""
 
+    name = "binary:logistic"
+    task = "binary"
+    link = LOGIT
+    metric = "logloss"
+    algorithms = ("xgboost", "gbdt")
+
     def value(self, y: Floats, margin: Floats) -> Floats:
         return np.logaddexp(0, margin) - y * margin
 
     def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
         p = sigmoid(margin)
         return p - y, np.maximum(p * (1 - p), LEAST_H)
-
-    def base_margin(self, base_score: Floats) -> Floats:
-        p = np.clip(base_score, 1e-6, 1 - 1e-6)
-        return -np.log(1 / p - 1, dtype=np.float64).astype(p.dtype)
-
-    def prediction(self, margin: Floats) -> Floats:
-        return sigmoid(margin)
-
-
-class Softmax(Loss):
-    """Several classes. y has a 1 in the column of the row's class, and each class has its own margin."""
-
-    def value(self, y: Floats, margin: Floats) -> Floats:
-        return np.logaddexp.reduce(margin, axis=1, keepdims=True) - (y * margin).sum(axis=1, keepdims=True)
-
-    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        # Twice the second derivative: the classes all step at once, so the library halves each step.
-        p = softmax(margin)
-        return p - y, np.maximum(2 * p * (1 - p), LEAST_H)
-
-    def base_score(self, y: Floats, weights: Floats | None) -> Floats:
-        shares = super().base_score(y, weights).astype(y.dtype)
-        logs = np.log(shares + 1e-6, dtype=np.float64).astype(y.dtype)
-        return logs - np.cumsum(logs / len(logs))[-1]
-
-    def prediction(self, margin: Floats) -> Floats:
-        return softmax(margin)
-
-
-@dataclass(frozen=True)
-class Quantile(Loss):
-    """The pinball loss. It has no curvature, so h is taken as 1 and leaves come from a line search."""
-
-    level: float
-
-    def value(self, y: Floats, margin: Floats) -> Floats:
-        return np.maximum(self.level * (y - margin), (1 - self.level) * (margin - y))
-
-    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        return (margin >= y).astype(margin.dtype) - self.level, np.ones_like(margin)
-
-    def base_score(self, y: Floats, weights: Floats | None) -> Floats:
-        return np.array([quantile(y[:, 0], self.level, weights)])
-
-
-@dataclass(frozen=True)
-class AbsoluteError(Quantile):
-    """Twice the pinball loss of the median."""
-
-    level: float = 0.5
-
-    def value(self, y: Floats, margin: Floats) -> Floats:
-        return np.abs(margin - y)
-
-    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        return np.sign(margin - y), np.ones_like(margin)
-
-
-@dataclass(frozen=True)
-class Huber(Loss):
-    """Squared within δ of the label and absolute beyond (Friedman 2001, section 4.4)."""
-
-    delta: float
-
-    def value(self, y: Floats, margin: Floats) -> Floats:
-        miss = np.abs(margin - y)
-        return np.where(miss <= self.delta, miss**2 / 2, self.delta * (miss - self.delta / 2))
-
-    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        return np.clip(margin - y, -self.delta, self.delta), np.ones_like(margin)
-
-
-class Exponential(Loss):
-    """AdaBoost's loss. The labels 0 and 1 count as −1 and +1, and the margin is the weighted vote."""
-
-    def value(self, y: Floats, margin: Floats) -> Floats:
-        return exp(-(2 * y - 1) * margin)
-
-    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        loss = self.value(y, margin)
-        return -(2 * y - 1) * loss, loss
-
-    def base_score(self, y: Floats, weights: Floats | None) -> Floats:
-        return np.zeros(1)
-
-    def prediction(self, margin: Floats) -> Floats:
-        return sigmoid(2 * margin)
-
-
-@dataclass(frozen=True)
-class OwnLoss(Loss):
-    """A user's function from labels and margins to g and h. We never learn the loss itself."""
-
-    function: Callable[[Floats, Floats], tuple[Floats, Floats]] | None  # None in a run opened from a file
-
-    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        assert self.function, "a saved run keeps its g and h"
-        answer = self.function(y[:, 0].copy(), margin[:, 0].copy())
-        try:
-            g, h = (np.array(part, dtype=margin.dtype).reshape(margin.shape) for part in answer)
-        except (TypeError, ValueError) as error:
-            raise InputError("own_loss_shape", rows=len(y)) from error
-        if not (np.isfinite(g).all() and np.isfinite(h).all() and (h >= 0).all()):
-            raise InputError("own_loss_values")
-        return g, h
-
-    def base_score(self, y: Floats, weights: Floats | None) -> Floats:
-        return np.array([0.5])  # the library's start when it cannot estimate one

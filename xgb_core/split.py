@@ -1,154 +1,170 @@
-"""The exact greedy search (Chen and Guestrin 2016, algorithms 1 and 3).
+"""The exact greedy search for a node's best split (Chen and Guestrin 2016, algorithm 1).
 
-Sort every column once. A running sum down a sorted column then gives G and H on one side of every
-possible cut, and the other side is the node's total minus that.
-
-g and h are always added up alike, so they travel as one pair: the real and the imaginary part of a complex
-number. Pairs are only added and subtracted, and numpy then needs one pass where it would need two.
+Line the node's rows up along a feature. Running sums of g and h from the left then give G and H on the
+left of every possible cut, and the right side is the node's total minus that. All features are searched
+at once, in tables with a line for each feature and a position for each row.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import copysign
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from xgb_core.support.arrays import Floats, Indices, Mask, Pairs, Sums
+from xgb_core.algorithms import Algorithm
+from xgb_core.gain import split_gain
+from xgb_core.params import Params
+from xgb_core.support.arrays import Features, Floats, Indices, Mask, keep_in_lines, locate
+from xgb_core.support.reasons import Refusal
+from xgb_core.tree import Split
+
+EVERY = slice(None)
 
 
-def paired(g: Floats, h: Floats) -> Pairs:
-    return g + 1j * h
+class Tests(NamedTuple):
+    """The tests that some cuts stand for."""
+
+    column: Indices
+    threshold: Floats
+    missing_left: Mask
+
+    def same_as(self, split: Split) -> Mask:
+        same_cut = (self.column == split.column) & (self.threshold == split.threshold)
+        return same_cut & (self.missing_left == split.missing_left)
 
 
-def unpaired(pairs: Pairs) -> tuple[Floats, Floats]:
-    return pairs.real.copy(), pairs.imag.copy()  # arithmetic is faster on neighbours in memory
+class Lineup(Protocol):
+    """A node's rows, lined up. `SortedRows` is the plain kind; extensions/ adds missing values and bins."""
 
+    def lines(self) -> tuple[Floats, Floats, Mask]:
+        """g and h at each position, and whether a cut can fall just after it."""
 
-class Candidates(NamedTuple):
-    """Every way to cut a node, in the order of scanning: feature by feature, then along the feature."""
-
-    places: Indices  # where each lies in the scan; `NodeRows.tests` turns a place into a threshold
-    G_left: Floats
-    H_left: Floats
-    G_right: Floats
-    H_right: Floats
-
-    def two_sided(self, H: float) -> Mask:
-        """Which have rows on both sides. A cut beyond the last value can leave one side only rounding."""
-        return np.minimum(self.H_left, self.H_right) > 1e-12 * H
-
-
-class NodeRows(Protocol):
-    """A node's rows, arranged for a search: sorted here, binned in histogram.py."""
-
-    @property
-    def width(self) -> int:
-        """The number of places that the scan has for each feature."""
-
-    def candidates(self, G: float, H: float) -> Candidates: ...
-
-    def tests(self, places: Sums) -> tuple[Sums, Sums, Sums]:
-        """The column, the threshold and whether missing values go left, for one place or many."""
+    def tests(self, line: Indices, position: Indices) -> Tests: ...
 
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple[Self, Self]: ...
 
 
-def goes_left(values: Floats, threshold: float, missing_left: bool) -> Mask:
-    """The test at a split. A value on the threshold goes right; a missing one fails both comparisons."""
-    return ~(values >= threshold) if missing_left else values < threshold
+class Cuts(NamedTuple):
+    """Where a node's candidates fall."""
+
+    lineup: Lineup
+    can_cut: Mask
+
+    def tests(self, which: Indices | slice = EVERY) -> Tests:
+        return self.lineup.tests(*locate(self.can_cut, which))
 
 
-class SortedColumns:
-    """The table with each column sorted from high to low, missing values last."""
+class Candidates(NamedTuple):
+    """Every way to cut a node. Each array has an entry for each cut."""
 
-    def __init__(self, X: Floats) -> None:
-        self.order = np.argsort(-X.T, axis=1, kind="stable")
-        self.values = np.take_along_axis(X.T, self.order, axis=1)
-        self.has_missing = bool(np.isnan(X).any())
-        # Missing values may go either way only in a column that has some, and has values to cut between.
-        self.two_way = np.isnan(X).any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X))
-
-    def root(self, g: Floats, h: Floats, rows: Indices) -> "SortedRows":
-        everything = SortedRows(self, paired(g, h), self.order, self.values)
-        return everything if len(rows) == len(g) else everything.only(rows)
-
-
-class SortedRows(NamedTuple):
-    """A node's part of the sorted table: `order` and `values` have a line for each feature."""
-
-    table: SortedColumns
-    gh: Pairs  # of every row of the table
-    order: Indices
-    values: Floats
+    cuts: Cuts
+    G_left: Floats
+    H_left: Floats
+    G_right: Floats
+    H_right: Floats
+    gain: Floats
+    refused: dict[Refusal, Mask]
+    best: int | None  # None if no cut is allowed
 
     @property
-    def width(self) -> int:
-        return self.order.shape[1] * (2 if self.table.has_missing else 1)
+    def two_sided(self) -> Mask:
+        """Which have weight on both sides, and not just what rounding has left of a subtraction."""
+        return np.minimum(self.H_left, self.H_right) > 1e-12 * (self.H_left + self.H_right)
 
-    def candidates(self, G: float, H: float) -> Candidates:
-        if self.table.has_missing:
-            return self.scan_both_ways(G, H)
-        places = ends_of_runs(self.values).ravel().nonzero()[0]
-        G_right, H_right = unpaired(running_sums(self.gh.take(self.order)).take(places))
-        return Candidates(places, G - G_right, H - H_right, G_right, H_right)
+    def splits(self, which: Indices, names: Sequence[str]) -> list[Split]:
+        fields = [field.tolist() for field in (*self.cuts.tests(which), self.gain[which])]
+        return [Split(names[line[0]], *line) for line in zip(*fields, strict=True)]
 
-    def scan_both_ways(self, G: float, H: float) -> Candidates:
-        """Sum only the rows that have a value, so that the missing ones land on the other side.
 
-        First upwards, which sends them right; then downwards, which sends them left.
-        """
-        present = ~np.isnan(self.values)
-        upwards = ends_of_runs(self.values[:, ::-1])
-        upwards[:, -1] = ~present[:, -1]  # all values against the missing ones
-        upwards &= present[:, ::-1] & self.table.two_way[:, None]
-        places = np.flatnonzero(np.hstack([upwards, ends_of_runs(self.values) & present]))
-        gh = self.gh.take(self.order) * present
-        passed = np.hstack([gh[:, ::-1].cumsum(axis=1), gh.cumsum(axis=1)]).take(places)
-        return sides(places, places % self.width < self.width // 2, passed, G, H)
+def search(lineup: Lineup, G: float, H: float, features: Mask | None, algorithm: Algorithm) -> Candidates:
+    """Score every cut of a node whose sums are G and H, and find the best of those that are allowed."""
+    g, h, can_cut = lineup.lines()
+    G_left, H_left = g.cumsum(axis=1)[can_cut], h.cumsum(axis=1)[can_cut]
+    G_right, H_right = G - G_left, H - H_left
 
-    def tests(self, places: Sums) -> tuple[Sums, Sums, Sums]:
-        count = self.order.shape[1]
-        column, place = divmod(places, self.width)
-        if not self.table.has_missing:
-            return column, midpoint(self.values[column, place + 1], self.values[column, place]), place >= 0
-        downwards = place >= count
-        step = np.where(downwards, 1, -1)
-        at = np.where(downwards, place - count, count - 1 - place)
-        passed, coming = self.values[column, at], self.values[column, np.maximum(at + step, 0)]
-        # After the last value, the cut lies just beyond it and parts the present rows from the missing.
-        beyond = passed - np.float32(step) * (np.abs(passed) + np.float32(1e-6))
-        between = midpoint(np.minimum(passed, coming), np.maximum(passed, coming))
-        return column, np.where(np.isnan(coming) | (at + step < 0), beyond, between), downwards
+    left, right = algorithm.score(G_left, H_left), algorithm.score(G_right, H_right)
+    gain = split_gain(left, right, algorithm.score(np.float64(G), H))
 
-    def only(self, rows: Indices) -> "SortedRows":
+    cuts = Cuts(lineup, can_cut)
+    refused = refusals(cuts, H_left, H_right, features, algorithm.params)
+    best = best_allowed(cuts, gain, refused, algorithm)
+    return Candidates(cuts, G_left, H_left, G_right, H_right, gain, refused, best)
+
+
+def refusals(
+    cuts: Cuts, H_left: Floats, H_right: Floats, features: Mask | None, params: Params
+) -> dict[Refusal, Mask]:
+    """The cuts that each rule forbids, whatever their gain."""
+    least_H = params.min_child_weight or np.finfo(np.float64).tiny  # a side always needs some weight
+    refused = {Refusal.MIN_CHILD_WEIGHT: np.minimum(H_left, H_right) < least_H}
+    if params.min_samples_leaf > 1:
+        rows, rows_left = cuts.can_cut.shape[1], locate(cuts.can_cut, EVERY)[1] + 1
+        refused[Refusal.MIN_SAMPLES_LEAF] = np.minimum(rows_left, rows - rows_left) < params.min_samples_leaf
+    if features is not None:
+        refused[Refusal.NOT_SAMPLED] = ~features[cuts.tests().column]
+    return refused
+
+
+def best_allowed(cuts: Cuts, gain: Floats, refused: dict[Refusal, Mask], algorithm: Algorithm) -> int | None:
+    """The cut with the largest gain. The algorithm says which of equal ones is taken."""
+    gain = gain.copy()
+    for forbidden in refused.values():
+        gain[forbidden] = -np.inf
+    largest = float(np.fmax.reduce(gain, initial=-np.inf))
+    if largest == -np.inf:
+        return None
+    (equals,) = (gain >= largest * (1 - copysign(algorithm.tie_tolerance, largest))).nonzero()
+    return int(equals[algorithm.tie_order(*cuts.tests(equals))[0] if len(equals) > 1 else 0])
+
+
+@dataclass
+class SortedRows:
+    """A node's rows in rising order of each feature."""
+
+    g: Floats  # of every row of the table
+    h: Floats
+    order: Indices  # the row at each position of each feature's line
+    values: Floats  # that row's value of the feature
+
+    def lines(self) -> tuple[Floats, Floats, Mask]:
+        return self.g.take(self.order), self.h.take(self.order), next_differs(self.values)
+
+    def tests(self, line: Indices, position: Indices) -> Tests:
+        """The library sends left a missing value that it first meets after training."""
+        threshold = midpoint(self.values[line, position], self.values[line, position + 1])
+        return Tests(line, threshold, missing_left=np.ones(len(line), dtype=bool))
+
+    def only(self, rows: Indices) -> Self:
         """The same lines with the other rows struck out. They stay in order, so nothing is sorted again."""
-        wanted = np.zeros(len(self.gh), dtype=bool)
+        wanted = np.zeros(len(self.g), dtype=bool)
         wanted[rows] = True
-        kept = wanted.take(self.order).ravel().nonzero()[0].reshape(len(self.order), -1)
-        return SortedRows(self.table, self.gh, self.order.take(kept), self.values.take(kept))
+        return type(self)(self.g, self.h, *keep_in_lines(wanted, self.order, self.values))
 
-    def divide(self, left_rows: Indices, right_rows: Indices) -> tuple["SortedRows", "SortedRows"]:
+    def divide(self, left_rows: Indices, right_rows: Indices) -> tuple[Self, Self]:
         return self.only(left_rows), self.only(right_rows)
 
 
-def running_sums(lines: Pairs) -> Pairs:
-    """Along each line, and in place: fresh memory of this size costs more than the sums do."""
-    return lines.cumsum(axis=1, out=lines)
+class SortedTable:
+    """The table is sorted once, for all of its trees."""
+
+    def __init__(self, X: Features) -> None:
+        self.order = np.argsort(X.T, axis=1, kind="stable")
+        self.values = np.take_along_axis(X.T, self.order, axis=1)
+
+    def line_up(self, g: Floats, h: Floats, rows: Indices) -> SortedRows:
+        every_row = SortedRows(g, h, self.order, self.values)
+        return every_row if len(rows) == len(g) else every_row.only(rows)
 
 
-def ends_of_runs(values: Floats) -> Mask:
-    """A cut can fall only where the next value differs."""
-    ends = np.zeros(values.shape, dtype=bool)
-    np.not_equal(values[:, :-1], values[:, 1:], out=ends[:, :-1])
-    return ends
+def next_differs(values: Floats) -> Mask:
+    """No cut can part equal values, and none falls after the last."""
+    differs = np.zeros(values.shape, dtype=bool)
+    differs[:, :-1] = values[:, :-1] != values[:, 1:]
+    return differs
 
 
-def midpoint(low: Sums, high: Sums) -> Sums:
+def midpoint(low: Floats, high: Floats) -> Floats:
     """Halfway, unless the two are so close that halfway rounds down to the lower."""
     middle = low / 2 + high / 2
     return np.where(middle > low, middle, high)
-
-
-def sides(places: Indices, upwards: Mask, passed: Pairs, G: float, H: float) -> Candidates:
-    """The rows that a scan has passed lie to the left on the way up, and to the right on the way down."""
-    rest = complex(G, H) - passed
-    left, right = np.where(upwards, passed, rest), np.where(upwards, rest, passed)
-    return Candidates(places, *unpaired(left), *unpaired(right))

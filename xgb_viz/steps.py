@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from xgb_core.records import Stop
 from xgb_core.support.errors import InputError
+from xgb_core.support.reasons import Stop
 from xgb_core.trace import Trace
 
 
@@ -86,7 +86,7 @@ class Display:
 def steps_of(trace: Trace) -> list[Step]:
     """Every step of a run, in the order that it happened."""
     steps = [Step()]
-    for index in range(len(trace.records)):
+    for index in range(len(trace.rounds)):
         for k in range(trace.problem.outputs):
             steps += [Step(index, k, *place) for place in places_in(trace, index, k)]
     return steps
@@ -98,11 +98,11 @@ def places_in(trace: Trace, index: int, k: int) -> list[tuple[Stage, int]]:
     if params.linear:
         places += [(Stage.COORDINATE, i) for i in range(len(trace.problem.features) + 1)]
     else:
-        tree = trace.records[index].trees[k]
-        drawn = tree.sample is not None or any(node.features is not None for node in tree.nodes)
+        tree = trace.rounds[index].trees[k]
+        drawn = tree.sample is not None or any(node.features is not None for node in tree.grown)
         places += [(Stage.SAMPLE, 0)] * drawn
         places += [(Stage.SPLIT, node) for node in searched(trace, index, k)]
-        places += [(Stage.PRUNE, 0)] * (params.prunes and trace.replayed and len(tree.nodes) > 1)
+        places += [(Stage.PRUNE, 0)] * (params.prunes and trace.replayed and len(tree.grown) > 1)
         places.append((Stage.LEAVES, 0))
     # The trees of a round all grow from the same margins, so the update comes after the last class.
     return places + [(Stage.UPDATE, 0)] * (k == trace.problem.outputs - 1)
@@ -113,11 +113,11 @@ def searched(trace: Trace, index: int, k: int) -> list[int]:
 
     Those are the splits, a root that did not split, and leaves whose best split was too weak.
     """
-    nodes = trace.records[index].trees[k].nodes
+    nodes = trace.rounds[index].trees[k].grown
     weak = (Stop.GAMMA, Stop.MIN_IMPURITY_DECREASE)
     order = [i for i, node in enumerate(nodes) if node.children or node.stop in weak or i == 0]
     if trace.params.grow_policy == "lossguide":  # children get their ids at the moment of the split
-        order.sort(key=lambda i: nodes[i].children or (len(nodes) + i, 0))
+        order.sort(key=lambda i: nodes[i].children[0].id if nodes[i].children else len(nodes) + i)
     return order
 
 

@@ -4,7 +4,7 @@ from string import Formatter
 
 import pytest
 
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES, catalogue, entries
 

@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -111,7 +112,7 @@ def test_a_root_without_room_is_asked_why():
 
 def test_an_opened_model_is_asked_only_what_it_knows():
     trace = run("small")
-    opened = type(trace)(trace.problem, trace.base_score, trace.records, trace.ending, replayed=False)
+    opened = replace(trace, records=None)
     asked = {step.stage for step in steps_of(opened) if questions_at(opened, step, Selection(), Display())}
     assert asked == {Stage.BASE, Stage.UPDATE}
 

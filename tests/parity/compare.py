@@ -31,7 +31,7 @@ def assert_same_trees(trace, **params):
     booster, matrix = library_model(trace, **params)
     model = read_model(booster)
     pairs = list(strict_pairs(trace, model) if RELEASE == (3, 2) else follow(trace, model))
-    assert len(pairs) >= len(trace.records) * trace.problem.outputs
+    assert len(pairs) >= len(trace.rounds) * trace.problem.outputs
     assert [pair for pair in pairs if pair.fault][:1] == []
     if RELEASE != (3, 2):  # a tie may have gone the other way, and the predictions with it
         np.testing.assert_allclose(trace.base_score, model.base_score, rtol=1e-5, atol=1e-6)

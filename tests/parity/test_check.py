@@ -104,10 +104,9 @@ def test_the_check_fails_when_our_formula_is_wrong(monkeypatch):
 
 
 def with_root(trace, change):
-    first, *rest = trace.records
-    tree = first.trees[0]
+    tree, *rest = trace.model.trees
     tree = tree._replace(nodes=(change(tree.nodes[0]), *tree.nodes[1:]))
-    return replace(trace, records=(replace(first, trees=(tree,)), *rest))
+    return replace(trace, model=replace(trace.model, trees=(tree, *rest)))
 
 
 @needs_3_2
@@ -121,7 +120,7 @@ def with_root(trace, change):
     ],
 )
 def test_the_first_difference_is_named(fault, change):
-    report = check(with_root(run(), lambda root: root._replace(best=change(root.best))))
+    report = check(with_root(run(), lambda root: root._replace(split=change(root.split))))
     pair = report.first_difference
     assert (pair.round, pair.node, pair.fault) == (0, 0, fault)
     assert (report.passed, report.agreeing, len(report.identical_trees)) == (False, len(report.pairs) - 1, 3)

@@ -6,10 +6,10 @@ from typing import Any
 
 import xgb_core
 from xgb_app.cli.console import Parser, check_output, print_status
-from xgb_core import InputError, Trace
+from xgb_core import InputError
 from xgb_core.io.xgboost import model_bytes, script
 from xgb_core.support.user_files import write_whole
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
 from xgb_viz.exports.replay import replay_html
 from xgb_viz.exports.trace_tables import TABLES, trace_csv, trace_json

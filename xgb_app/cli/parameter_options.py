@@ -5,7 +5,7 @@ from typing import Any
 
 from xgb_core import InputError
 from xgb_core.inputs.keywords import NAMES, OLD_NAMES, UNSUPPORTED, WITHOUT_EFFECT
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_viz.text.words import Words
 
 KNOWN = (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *UNSUPPORTED, "num_class")

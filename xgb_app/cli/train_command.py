@@ -11,15 +11,17 @@ from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_app.cli.parameter_options import parameters_help, split_off_parameters
 from xgb_app.runs.settings import applicable_settings, initial_settings
 from xgb_app.runs.source import Source
-from xgb_core import InputError, Trace
-from xgb_core.boost import Training
+from xgb_core import InputError
 from xgb_core.inputs.holdout import hold_out
 from xgb_core.inputs.keywords import canonical, default_objective
 from xgb_core.inputs.problem import Problem, prepare
-from xgb_core.io.saved_runs import SUFFIX
+from xgb_core.io.saved_runs import SUFFIX, run_bytes
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.io.tables.examples import REGRESSION, Examples
-from xgb_core.metrics import measure
+from xgb_core.support.user_files import write_whole
+from xgb_core.trace import Trace
+from xgb_core.trace.metrics import measure
+from xgb_core.trace.training import Training
 from xgb_viz.exports.model_text import model_lines
 from xgb_viz.exports.trace_tables import applied_settings, metrics_table, trace_json
 from xgb_viz.text.numerals import numeral
@@ -43,7 +45,7 @@ def run(given: Namespace, words: Words) -> int:
     check_output(output, given.data)
     problem = problem_of(given, given.parameters)
     trace = trained(problem, words, given.quiet)
-    trace.save(output)
+    write_whole(output, run_bytes(trace))
     if given.json:
         print(trace_json(trace, with_rows=False).decode())
     else:
@@ -85,12 +87,12 @@ def trained(problem: Problem, words: Words, quiet: bool) -> Trace:
     """Progress is a line for each tenth of the rounds; a terminal also counts those between."""
     training, total = Training(problem), problem.params.n_estimators
     metric, counting = problem.params.eval_metric[-1], sys.stderr.isatty() and not quiet
-    for done, record in enumerate(training, 1):
+    for done, _ in enumerate(training, 1):
         progress = words("cli.train.progress", done=done, rounds=total)
         if counting:
             print(progress, end="\r", file=sys.stderr, flush=True)
         if not quiet and done * 10 // total > (done - 1) * 10 // total:
-            value = measure(metric, problem, problem.parts[-1], record.margins[-1])
+            value = measure(metric, problem, problem.parts[-1], training.margins[-1][-1])
             print_status(f"{progress}  {problem.part_names[-1]}-{metric} {numeral(value)}")
     return training.trace()
 

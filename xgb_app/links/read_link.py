@@ -25,8 +25,9 @@ from xgb_app.runs.source import Source
 from xgb_app.state.current_run import fit_of, use_run
 from xgb_app.state.visitor import notify, visitor
 from xgb_app.widgets.parameter_controls import CONTROLS, STOPS
-from xgb_core import InputError, Notice, Trace
+from xgb_core import InputError, Notice
 from xgb_core.inputs.keywords import NAMES, canonical
+from xgb_core.trace import Trace
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest, steps_of
 from xgb_viz.text.words import Words
 

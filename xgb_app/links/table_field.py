@@ -9,7 +9,7 @@ import pandas as pd
 
 from xgb_app.runs.source import Source
 from xgb_core import InputError
-from xgb_core.inputs.params import ALL_OBJECTIVES
+from xgb_core.inputs.parameters import ALL_OBJECTIVES
 
 MAX_CELLS = 2_000
 MAX_CHARACTERS = 6_000  # proxies commonly refuse an address past 8,000

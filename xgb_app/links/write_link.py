@@ -18,7 +18,7 @@ from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.launch import saved_run
 from xgb_app.runs.settings import applicable_settings, initial_settings, params_of, with_changes
 from xgb_app.state.visitor import Visitor
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection
 
 

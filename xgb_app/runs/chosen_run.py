@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xgb_app.runs.settings import Settings, initial_settings, settings_of
 from xgb_app.runs.source import Source
-from xgb_core import Trace
+from xgb_core.trace import Trace
 
 FIRST_DATASET = "dosage"
 

@@ -11,9 +11,10 @@ from typing import Any
 
 from xgb_app.runs.settings import Settings
 from xgb_app.runs.source import Source
-from xgb_core import InputError, Trace
-from xgb_core.boost import Training
+from xgb_core import InputError
 from xgb_core.inputs.problem import Problem, prepare
+from xgb_core.trace import Trace
+from xgb_core.trace.training import Training
 
 MB = 2**20
 MAX_FIT_BYTES = 600 * MB  # of the rounds of one fit

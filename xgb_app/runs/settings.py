@@ -8,26 +8,30 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from xgb_app.runs.source import Source
-from xgb_core.inputs import params as table
+from xgb_core.algorithms import ALGORITHMS
 from xgb_core.inputs.keywords import canonical, default_objective, resolve, settle_method
-from xgb_core.inputs.params import OBJECTIVES, PARAMETERS, Params, task_of
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.objectives import LOSSES, OwnLoss, SquaredError
+from xgb_core.params import Params
 
 Settings = dict[str, Any]  # keywords for `fit`, under their own names; the rest keep their defaults
 
 NEED_BINS = ("colsample_bynode", "grow_policy", "max_leaves")
-NO_CURVATURE = (table.ABSOLUTE, table.QUANTILE)
+NO_CURVATURE = [name for name, loss in LOSSES.items() if loss.line_search and "xgboost" in loss.algorithms]
 # What makes an ancestor the algorithm of the textbooks, and so is not carried over from another.
 TEXTBOOK = {"residual": ("eta", "base_score"), "adaboost": ("eta", "max_depth")}
 FOR_OWN_TABLES = {"n_estimators": 10, "max_depth": 3}
 
 
 def algorithms_for(source: Source) -> list[str]:
-    return [algorithm for algorithm in table.ALGORITHMS if objectives_for(source, algorithm)]
+    return [algorithm for algorithm in ALGORITHMS if objectives_for(source, algorithm)]
 
 
 def objectives_for(source: Source, algorithm: str) -> list[str]:
-    return [objective for objective in OBJECTIVES[algorithm] if task_of(objective) == source.task]
+    return [
+        objective for objective in ALGORITHMS[algorithm].objectives() if LOSSES[objective].task == source.task
+    ]
 
 
 def initial_settings(source: Source, given: Mapping[str, Any]) -> Settings:
@@ -48,7 +52,7 @@ def with_changes(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Sett
     if values.get("tree_method") == "exact":
         unset.update(NEED_BINS, ["max_depth"] if settings.get("max_depth") == 0 else [])
     if values.get("booster") == "gblinear" and settings.get("objective") in NO_CURVATURE:
-        values.setdefault("objective", table.SQUARED)
+        values.setdefault("objective", SquaredError.name)
     if values.get("objective") in NO_CURVATURE:
         unset.add("booster")
     return {name: value for name, value in settings.items() if name not in unset} | values
@@ -60,7 +64,7 @@ def applicable_settings(source: Source, settings: Mapping[str, Any]) -> Settings
     algorithm = values.setdefault("algorithm", "xgboost")
     wanted = (values.get("objective"), source.objective)
     values["objective"] = next(
-        (objective for objective in wanted if objective in OBJECTIVES[algorithm]), None
+        (objective for objective in wanted if objective in ALGORITHMS[algorithm].objectives()), None
     ) or default_objective(algorithm, source.task)
     if algorithm != "xgboost":
         values.pop("booster", None)
@@ -68,7 +72,7 @@ def applicable_settings(source: Source, settings: Mapping[str, Any]) -> Settings
         values.pop("early_stopping_rounds", None)
 
     # Left to itself the method is exact wherever exact can do the work.
-    without_loss = replace(Params(**values), objective=table.SQUARED)
+    without_loss = replace(Params(**values), objective=SquaredError.name)
     if values.get("tree_method") == "exact" and settle_method(without_loss, {}, []).tree_method != "exact":
         del values["tree_method"]
     params = settle_method(Params(**values), values, [])
@@ -84,7 +88,7 @@ def params_of(source: Source, settings: Mapping[str, Any]) -> Params:
 def settings_of(params: Params) -> Settings:
     """The fewest settings that give these parameters again."""
     values = {name: value for name, value in asdict(params).items() if PARAMETERS[name].applies(params)}
-    if params.objective == table.OWN:
+    if params.objective == OwnLoss.name:
         del values["objective"]  # a visitor's function is not kept in a file
     kind: Settings = {name: values[name] for name in ("algorithm", "objective", "booster") if name in values}
     defaults = resolve(kind, params.task, [])

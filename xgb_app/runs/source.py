@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core import Trace, load_dataset
+from xgb_core import load_dataset
 from xgb_core.inputs.holdout import Parts, hold_out
-from xgb_core.inputs.params import OWN, task_of
 from xgb_core.inputs.target import apparent_task
 from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.objectives import LOSSES, OwnLoss
+from xgb_core.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Source:
             train.table,
             train.labels,
             train.weights,
-            objective=None if trace.params.objective == OWN else trace.params.objective,
+            objective=None if trace.params.objective == OwnLoss.name else trace.params.objective,
             title=title,
             uploaded=True,
             eval_set=tuple((rows.table, rows.labels) for rows in held),
@@ -50,7 +51,7 @@ class Source:
 
     @cached_property
     def task(self) -> str:
-        return task_of(self.objective) if self.objective else apparent_task(self.y)
+        return LOSSES[self.objective].task if self.objective else apparent_task(self.y)
 
     @cached_property
     def parts(self) -> Parts:

@@ -13,7 +13,7 @@ from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound_field, titled
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.parameter_controls import CONTROLS
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.support.assets import asset
 
 MAX_QR_CHARACTERS = 600  # a denser code cannot be scanned off a screen

@@ -9,7 +9,7 @@ from xgb_app.widgets.binding import one_of, state_field
 from xgb_app.widgets.choosers import titles_from
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import CONTROLS, FOLDED, applies, control
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_viz.steps import Convention
 

@@ -12,9 +12,9 @@ from xgb_app.widgets.binding import bound_field
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import segments, toolbar
 from xgb_app.widgets.notices import show_notices
-from xgb_core.records import Ending
 from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES
+from xgb_core.support.reasons import Ending
 from xgb_viz.text.words import Words
 
 

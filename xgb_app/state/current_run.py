@@ -15,7 +15,8 @@ from xgb_app.runs.fits import BUNDLED_FITS, Fit
 from xgb_app.runs.settings import Settings, applicable_settings, initial_settings, with_changes
 from xgb_app.runs.source import Source
 from xgb_app.state.visitor import message, notify, place, visitor
-from xgb_core import InputError, Trace
+from xgb_core import InputError
+from xgb_core.trace import Trace
 from xgb_viz.steps import FIRST_SPLIT, Selection
 
 QUIET_SECONDS = 0.5  # a fit that is over sooner shows no progress

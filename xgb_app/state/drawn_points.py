@@ -8,8 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from xgb_app.runs.source import Source
-from xgb_core.inputs.params import SQUARED
 from xgb_core.io.tables.examples import REGRESSION
+from xgb_core.objectives import SquaredError
 
 SIDE, STEP = 10, 0.1
 REACH = 0.15  # about the radius of a drawn point
@@ -57,5 +57,5 @@ class Plane:
             dict.fromkeys(self.axes, float)
         )
         if self.task == REGRESSION:
-            return Source(table[["x"]], table["y"], objective=SQUARED) if len(table) > 1 else None
+            return Source(table[["x"]], table["y"], objective=SquaredError.name) if len(table) > 1 else None
         return Source(table[self.axes], table["class"]) if table["class"].nunique() > 1 else None

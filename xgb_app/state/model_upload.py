@@ -5,19 +5,20 @@ from typing import Any
 
 from xgb_app.runs.source import Source
 from xgb_app.state.table_draft import Draft, Roles, without_traceback
-from xgb_core import InputError, Trace
-from xgb_core.inputs.params import task_of
+from xgb_core import InputError
 from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
-from xgb_core.io.xgboost.model_reader import Model
+from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.io.xgboost.model_replay import Progress
 from xgb_core.io.xgboost.model_source import read_model
 from xgb_core.io.xgboost.open_model import open_model
+from xgb_core.objectives import LOSSES
+from xgb_core.trace import Trace
 
 
 @dataclass
 class ModelUpload:
     name: str = ""
-    model: Model | InputError | None = None
+    model: XgboostModel | InputError | None = None
     rows: str = "file"  # or "current", for the training rows of the current run
     given: dict[str, Any] = field(default_factory=dict)  # settings that the visitor knows
     outcome: Trace | InputError | None = None  # of the last replay
@@ -38,11 +39,11 @@ class ModelUpload:
             self.outcome = without_traceback(error)
 
 
-def as_trained(draft: Draft, model: Model) -> Draft:
+def as_trained(draft: Draft, model: XgboostModel) -> Draft:
     """The table as the model saw it: its task, every row, and perhaps columns that we advise against."""
     if draft.table.empty:
         return draft
-    task = REGRESSION if task_of(model.settings["objective"]) == "regression" else CLASSIFICATION
+    task = REGRESSION if LOSSES[model.settings["objective"]].task == "regression" else CLASSIFICATION
     others = tuple(name for name in draft.table if name != draft.target)
     takes_all = model.names or len(others) == model.width or draft.document.is_libsvm
     features = others if takes_all and draft.roles.features is None else draft.roles.features

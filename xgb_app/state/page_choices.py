@@ -14,8 +14,8 @@ from xgb_app.state.homes import InBrowser, InLink, InVisit
 from xgb_app.state.lesson_progress import Progress
 from xgb_app.state.model_upload import ModelUpload
 from xgb_app.state.table_draft import Draft
-from xgb_core import Trace
 from xgb_core.io.xgboost import Report
+from xgb_core.trace import Trace
 from xgb_viz.trees.dot import FIGURES
 
 Cell = float | bool | str | None

@@ -10,8 +10,8 @@ from xgb_app.runs.fits import Fit, Fits, private_fits
 from xgb_app.runs.settings import Settings
 from xgb_app.state import page_choices
 from xgb_app.state.homes import InBrowser, InLink, InVisit
-from xgb_core import Trace
 from xgb_core.support.errors import Worded
+from xgb_core.trace import Trace
 from xgb_course.stage.serving import Epoch
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step
 from xgb_viz.text.words import Words

@@ -8,7 +8,7 @@ import streamlit as st
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound, bound_field, one_of, state_field, titled
 from xgb_app.widgets.notices import escaped
-from xgb_core import Trace
+from xgb_core.trace import Trace
 from xgb_viz.results.single_trees import strongest_columns
 from xgb_viz.text.phrases import class_name
 

@@ -7,8 +7,7 @@ import streamlit as st
 from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.components import OnOpen, diagram_options, picture
-from xgb_core import Trace
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step

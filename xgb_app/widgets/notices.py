@@ -8,8 +8,9 @@ from typing import Any
 import streamlit as st
 
 from xgb_app.state.visitor import visitor
-from xgb_core import InputError, Trace
+from xgb_core import InputError
 from xgb_core.support.errors import Worded
+from xgb_core.trace import Trace
 
 WORD_JOINER = "\u2060"  # has no width, and allows no line break
 

@@ -10,7 +10,8 @@ from xgb_app.runs.settings import algorithms_for, objectives_for
 from xgb_app.runs.source import Source
 from xgb_app.state.visitor import message
 from xgb_app.widgets.binding import bound, one_of
-from xgb_core.inputs.params import PARAMETERS, Params
+from xgb_core.inputs.parameters import PARAMETERS
+from xgb_core.params import Params
 
 IN_VIEW = ("n_estimators", "max_depth", "eta", "reg_lambda", "gamma")
 FOLDED = tuple(name for name in PARAMETERS if name not in ("algorithm", *IN_VIEW))

@@ -2,55 +2,58 @@
 
 import numpy as np
 
-from xgb_core import gain, loss
-from xgb_core.algorithms.common import Algorithm
-from xgb_core.inputs.problem import Problem
-from xgb_core.records import Stop
-from xgb_core.split import Candidates, NodeRows
+from xgb_core import gain
+from xgb_core.algorithms.algorithm import Algorithm
+from xgb_core.loss import Loss
+from xgb_core.objectives import RobustLoss
+from xgb_core.objectives.quantile_rules import library_quantile
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Indices, Mask, Sums
-
-TINY = 1e-300  # even with min_child_weight = 0, a side needs some H
 
 
 class XGBoost(Algorithm):
+    name = "xgboost"
     dtype = np.float32
-    small_child = Stop.MIN_CHILD_WEIGHT
+    tie_tolerance = 0
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        if self.params.scale_pos_weight != 1:
-            scale = np.where(self.y[:, 0] == 1, np.float32(self.params.scale_pos_weight), np.float32(1))
+    def __init__(self, params: Params, loss: Loss, y: Floats, weights: Floats | None) -> None:
+        super().__init__(params, loss, y, weights)
+        if params.scale_pos_weight != 1:
+            scale = np.where(self.y[:, 0] == 1, np.float32(params.scale_pos_weight), np.float32(1))
             self.weights = scale if self.weights is None else self.weights * scale
 
-    def base_score(self) -> Floats:
+    def best_constant(self) -> Floats:
         if self.params.scale_pos_weight == 1:
-            return super().base_score()
+            return super().best_constant()
         g, h = self.gradients(np.zeros_like(self.y))  # the library then starts from one Newton step
-        return loss.sigmoid((-g.sum(axis=0, dtype=float) / h.sum(axis=0, dtype=float)).astype(np.float32))
+        newton_step = -g.sum(axis=0, dtype=float) / h.sum(axis=0, dtype=float)
+        return self.loss.prediction(newton_step.astype(np.float32))
 
     def score(self, G: Sums, H: Sums) -> Sums:
         return gain.score(G, H, self.params)
 
-    def too_small(self, count: int, H: float) -> Stop | None:
-        if count == 1:
-            return Stop.NO_CANDIDATES
-        return Stop.MIN_CHILD_WEIGHT if 2 * self.params.min_child_weight > H else None
+    @staticmethod
+    def tie_order(column: Indices, threshold: Floats, missing_left: Mask) -> Indices:
+        """The library keeps the first of equals. It scans feature by feature: upwards with missing values
+        on the right, and then downwards with them on the left."""
+        return np.lexsort((np.where(missing_left, -threshold, threshold), missing_left, column))
 
-    def allows(self, candidates: Candidates, node_rows: NodeRows) -> Mask:
-        return np.minimum(candidates.H_left, candidates.H_right) >= max(self.params.min_child_weight, TINY)
-
-    def pick(self, gains: Floats, candidates: Candidates, node_rows: NodeRows) -> int:
-        return int(gains.argmax())  # among equals, the first that was scanned
-
-    def too_weak(self, best_gain: float, G: float = 0, H: float = 0) -> Stop | None:
-        if not best_gain > gain.LEAST_GAIN:
-            return Stop.NO_GAIN
-        return Stop.GAMMA if best_gain < self.params.gamma and not self.params.prunes else None
+    def least_gain(self, G: float, H: float) -> float:
+        return gain.LEAST_GAIN
 
     def weight(self, G: float, H: float) -> float:
-        return gain.leaf_weight(G, H, self.params) if max(self.params.min_child_weight, TINY) <= H else 0.0
+        return gain.leaf_weight(G, H, self.params) if H > 0 and self.params.min_child_weight <= H else 0.0
 
-    def line_search(self, rows: Indices, margin: Floats) -> float:
-        assert isinstance(self.loss, loss.Quantile)
+    @property
+    def line_search(self) -> bool:
+        return refits_leaves(self.params)
+
+    def searched_weight(self, rows: Indices, margin: Floats) -> float:
+        assert isinstance(self.loss, RobustLoss)
         residuals, weights = self.residuals(rows, margin)
-        return loss.quantile(residuals, self.loss.level, weights)
+        return library_quantile(residuals, self.loss.level, weights)
+
+
+def refits_leaves(params: Params) -> bool:
+    """The library's exact method keeps −G / (H + λ) even for a loss without curvature."""
+    return params.loss_type.line_search and params.tree_method != "exact"

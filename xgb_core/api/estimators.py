@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from xgb_core.api.fit_and_cv import fit
 from xgb_core.inputs.keywords import NAMES, OLD_NAMES, WITHOUT_EFFECT, canonical, default_objective, name_of
-from xgb_core.inputs.params import OWN, task_of
 from xgb_core.inputs.problem import as_pairs
+from xgb_core.objectives import LOSSES, OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 
@@ -51,8 +51,8 @@ class Boosting(BaseEstimator):
         return self
 
     def _check_task(self, objective: Any, task: str) -> None:
-        objective = OWN if callable(objective) else objective
-        if (task_of(objective) == "regression") != (task == "regression"):
+        objective = OwnLoss.name if callable(objective) else objective
+        if (LOSSES[objective].task == "regression") != (task == "regression"):
             other = "BoostingClassifier" if task == "regression" else "BoostingRegressor"
             setting = f"objective={objective}"
             raise InputError(
@@ -72,8 +72,8 @@ class Boosting(BaseEstimator):
         check_is_fitted(self, "trace_")
         trace = self.trace_
         best = trace.best_iteration if trace.params.early_stopping_rounds else None
-        rounds = len(trace.records) if best is None else best + 1
-        return trace.margins_of(trace.encode(self._table(X)), rounds)
+        rounds = len(trace.rounds) if best is None else best + 1
+        return trace.model.margins(trace.encode(self._table(X)), rounds)
 
 
 def as_series(y: Any) -> pd.Series:
@@ -87,7 +87,8 @@ class BoostingRegressor(RegressorMixin, Boosting):
         return self._fit(X, as_series(y), "regression", sample_weight, eval_set)
 
     def predict(self, X: Any) -> Floats:
-        return self._margins(X)[:, 0]
+        margins = self._margins(X)
+        return self.trace_.model.link.prediction(margins)[:, 0]
 
 
 class BoostingClassifier(ClassifierMixin, Boosting):

@@ -6,7 +6,22 @@ values from edges[b] up to, but not including, edges[b + 1].
 
 import numpy as np
 
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Indices
+
+Edges = tuple[Floats, ...]  # those of each feature
+
+
+def bins_move(params: Params) -> bool:
+    """Hist bins once. Approx weighs the rows by h, so it bins again for each tree unless h is constant."""
+    return params.tree_method == "approx" and not params.loss_type.constant_h
+
+
+def column_edges(column: Floats, row_weights: Floats | None, h: Floats, params: Params) -> Floats:
+    """h holds the rows' weights already, so approx counts them twice, as the library does."""
+    weights = np.ones(len(column)) if row_weights is None else row_weights
+    rule = running_edges if bins_move(params) else quantile_edges
+    return rule(column, weights * h if params.tree_method == "approx" else weights, params.max_bin)
 
 
 def quantile_edges(column: Floats, weights: Floats, max_bin: int) -> Floats:
@@ -38,7 +53,7 @@ def distinct(column: Floats, weights: Floats) -> tuple[Floats, Floats, int]:
     """The column's distinct values in order, the weight of each, and how many rows have a value."""
     present = ~np.isnan(column)
     values, which = np.unique(column[present], return_inverse=True)
-    return values, np.bincount(which, weights[present]), len(which)
+    return values, np.bincount(which, weights[present]).astype(float), len(which)
 
 
 def sketch_size(count: int, bins: int) -> int:

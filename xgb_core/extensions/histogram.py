@@ -4,18 +4,19 @@ Add up g and h bin by bin. The running sums then pass over a few bins in place o
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from xgb_core.split import Candidates, paired, sides, unpaired
-from xgb_core.support.arrays import Floats, Indices, Pairs, Sums
+from xgb_core.split import Tests
+from xgb_core.support.arrays import Features, Floats, Indices, Mask
 
 
-class BinnedColumns:
+class BinnedTable:
     """The table with each value replaced by its bin. Every feature has one more bin, for missing values."""
 
-    def __init__(self, X: Floats, edges: Sequence[Floats]) -> None:
+    def __init__(self, X: Features, edges: Sequence[Floats]) -> None:
         self.shape = (len(edges), max(len(column_edges) for column_edges in edges))
         self.edges = np.zeros(self.shape, dtype=np.float32)
         self.bins = np.empty(X.shape, dtype=np.intp)
@@ -26,50 +27,42 @@ class BinnedColumns:
             bins[np.isnan(X[:, column])] = self.shape[1] - 1
             self.bins[:, column] = column * self.shape[1] + bins  # numbered through, to count all at once
 
-    def root(self, g: Floats, h: Floats, rows: Indices) -> "Histogram":
-        return self.histogram(paired(g, h), rows)
+    def line_up(self, g: Floats, h: Floats, rows: Indices) -> "Histogram":
+        bins = self.bins.take(rows, axis=0).ravel()
+        return Histogram(self, g, h, self.sums(bins, g.take(rows)), self.sums(bins, h.take(rows)))
 
-    def histogram(self, gh: Pairs, rows: Indices) -> "Histogram":
-        sums = np.zeros(self.edges.size, dtype=complex)
-        np.add.at(sums, self.bins.take(rows, axis=0).ravel(), gh.take(rows).repeat(self.shape[0]))
-        return Histogram(self, gh, sums.reshape(self.shape))
+    def sums(self, bins: Indices, terms: Floats) -> Floats:
+        """Each row adds its term to one bin of every feature."""
+        sums: Any = np.bincount(bins, terms.repeat(self.shape[0]), minlength=self.edges.size)
+        return sums.reshape(self.shape)
 
 
-class Histogram(NamedTuple):
-    table: BinnedColumns
-    gh: Pairs  # of every row of the table
-    sums: Pairs  # the node's G and H in each bin, with a line for each feature
+@dataclass
+class Histogram:
+    table: BinnedTable
+    g: Floats  # of every row of the table
+    h: Floats
+    G: Floats  # the node's sum in each bin, with a line for each feature
+    H: Floats
 
-    @property
-    def width(self) -> int:
-        return self.table.shape[1] * (2 if self.table.has_missing else 1)
+    def lines(self) -> tuple[Floats, Floats, Mask]:
+        """As in missing.py, missing values give each feature a second line, in which they stand first."""
+        can_cut = self.H > 0  # an empty bin would repeat the cut before it
+        can_cut[:, -1] = False
+        if not self.table.has_missing:
+            return self.G, self.H, can_cut
+        G, H = (np.concatenate([sums, np.roll(sums, 1, axis=1)]) for sums in (self.G, self.H))
+        return G, H, np.concatenate([can_cut, can_cut & (self.H[:, -1:] > 0)])
 
-    def candidates(self, G: float, H: float) -> Candidates:
-        if self.table.has_missing:
-            return self.scan_both_ways(G, H)
-        places = (self.sums.imag > 0).ravel().nonzero()[0]  # an empty bin would repeat the cut before it
-        G_left, H_left = unpaired(self.sums.cumsum(axis=1).take(places))
-        return Candidates(places, G_left, H_left, G - G_left, H - H_left)
-
-    def scan_both_ways(self, G: float, H: float) -> Candidates:
-        """Upwards, which leaves missing values on the right; then, if the node has any, downwards."""
-        present = self.sums.copy()
-        present[:, -1] = 0
-        filled, any_missing = present.imag > 0, self.sums[:, -1:].imag > 0
-        places = np.flatnonzero(np.hstack([filled, filled[:, ::-1] & any_missing]))
-        passed = np.hstack([present.cumsum(axis=1), present[:, ::-1].cumsum(axis=1)]).take(places)
-        return sides(places, places % self.width < self.width // 2, passed, G, H)
-
-    def tests(self, places: Sums) -> tuple[Sums, Sums, Sums]:
-        """On the way up a cut lies at the bin's upper edge; on the way down, at its lower edge."""
-        column, place = divmod(places, self.width)
-        downwards = place >= self.table.shape[1]
-        edge = np.where(downwards, self.width - 1 - place, place + 1) if self.table.has_missing else place + 1
-        return column, self.table.edges[column, edge], downwards
+    def tests(self, line: Indices, position: Indices) -> Tests:
+        """A cut lies at a bin's upper edge or, where missing values stand first, at its lower edge."""
+        width = self.table.shape[0]
+        column, missing_left = line % width, line >= width
+        return Tests(column, self.table.edges[column, position + ~missing_left], missing_left)
 
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple["Histogram", "Histogram"]:
         """Count only the smaller child. Its sibling is the parent minus that."""
         left_is_smaller = len(left_rows) < len(right_rows)
-        small = self.table.histogram(self.gh, left_rows if left_is_smaller else right_rows)
-        large = Histogram(self.table, self.gh, self.sums - small.sums)
+        small = self.table.line_up(self.g, self.h, left_rows if left_is_smaller else right_rows)
+        large = Histogram(self.table, self.g, self.h, self.G - small.G, self.H - small.H)
         return (small, large) if left_is_smaller else (large, small)

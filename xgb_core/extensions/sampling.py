@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import Params
-from xgb_core.support.arrays import Mask, frozen
+from xgb_core.params import Params
+from xgb_core.support.arrays import Indices, Mask, frozen
 
 
 def sample_rows(count: int, params: Params, random: np.random.Generator) -> Mask | None:
@@ -14,6 +14,10 @@ def sample_rows(count: int, params: Params, random: np.random.Generator) -> Mask
     if not chosen.any():
         chosen[random.integers(count)] = True  # a tree needs a row
     return frozen(chosen)
+
+
+def sampled_positions(sample: Mask | None, count: int) -> Indices:
+    return np.arange(count) if sample is None else np.flatnonzero(sample)
 
 
 class FeatureSampler:

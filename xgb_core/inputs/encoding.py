@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api import types
 from scipy import sparse
 
-from xgb_core.support.arrays import Floats
+from xgb_core.support.arrays import Features, Floats
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_CELLS, check_size
 
@@ -72,12 +72,12 @@ def describe(name: str, cells: pd.Series) -> Column:
 
 def as_text(cells: pd.Series) -> pd.Series:
     if not isinstance(cells.dtype, pd.StringDtype):  # one blank turns the codes 1, 2 into 1.0, 2.0
-        cells = cells.astype(object).map(spelt, na_action="ignore")
+        cells = cells.astype(object).map(cell_as_text, na_action="ignore")
     text = cells.astype("str")
     return text.mask(text.str.strip() == "")
 
 
-def spelt(cell: Any) -> str:
+def cell_as_text(cell: Any) -> str:
     return str(int(cell) if types.is_float(cell) and cell.is_integer() else cell)
 
 
@@ -136,10 +136,10 @@ class Encoding:
             raise InputError("feature_absent", names=", ".join(absent))
         return frame[names]
 
-    def encode(self, X: Any) -> Floats:
+    def encode(self, X: Any) -> Features:
         return self.matrix(self.matched(X))
 
-    def matrix(self, frame: pd.DataFrame) -> Floats:
+    def matrix(self, frame: pd.DataFrame) -> Features:
         """Of a frame that has just our columns, in our order."""
         matrix = np.empty((len(frame), len(self.features)), dtype=np.float32, order="F")
         start = 0

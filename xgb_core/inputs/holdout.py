@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from xgb_core.inputs.target import apparent_task
+from xgb_core.objectives import LOSSES
 from xgb_core.support.arrays import Indices
 from xgb_core.support.errors import InputError
 
@@ -31,7 +32,7 @@ def hold_out(
         raise InputError("held_out_share", share=share)
     if len(y) != len(X):
         raise InputError("target_length", labels=len(y), rows=len(X))
-    has_classes = not objective.startswith("reg:") if objective else apparent_task(y) != "regression"
+    has_classes = (LOSSES[objective].task if objective else apparent_task(y)) != "regression"
     held = held_out_rows(pd.factorize(y)[0] if has_classes else None, len(y), share)
     kept = np.setdiff1d(np.arange(len(y)), held)
     return Parts(

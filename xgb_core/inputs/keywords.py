@@ -8,23 +8,35 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.inputs import params as table
-from xgb_core.inputs.params import PARAMETERS, Parameter, Params
+from xgb_core.algorithms import ALGORITHMS, AdaBoost, ResidualTrees, XGBoost
+from xgb_core.extensions.linear import LINEAR_DEFAULTS
+from xgb_core.inputs.parameters import PARAMETERS, Parameter, ancestors
+from xgb_core.objectives import (
+    LOSSES,
+    AbsoluteError,
+    Exponential,
+    Huber,
+    Logistic,
+    OwnLoss,
+    Quantile,
+    SquaredError,
+)
+from xgb_core.params import Params
 from xgb_core.support.errors import InputError, Notice
 
 NAMES = {spelling: name for name, entry in PARAMETERS.items() for spelling in (name, *entry.aliases)}
 OLD_NAMES = {"max_leaf_nodes": "max_leaves", "nround": "n_estimators", "nrounds": "n_estimators"}
 OLD_VALUES = {
     "objective": {
-        "reg:linear": table.SQUARED,
-        "ls": table.SQUARED,
-        "squared_error": table.SQUARED,
-        "lad": table.ABSOLUTE,
-        "absolute_error": table.ABSOLUTE,
-        "huber": table.HUBER,
-        "quantile": table.QUANTILE,
-        "log_loss": table.LOGISTIC,
-        "deviance": table.LOGISTIC,
+        "reg:linear": SquaredError.name,
+        "ls": SquaredError.name,
+        "squared_error": SquaredError.name,
+        "lad": AbsoluteError.name,
+        "absolute_error": AbsoluteError.name,
+        "huber": Huber.name,
+        "quantile": Quantile.name,
+        "log_loss": Logistic.name,
+        "deviance": Logistic.name,
     },
     "tree_method": {"auto": "hist"},
 }
@@ -111,9 +123,9 @@ def number(parameter: Parameter, value: Any) -> float:
 
 
 def default_objective(algorithm: str, task: str) -> str:
-    if algorithm == "residual":
-        return table.SQUARED
-    fitting = [name for name in table.OBJECTIVES[algorithm] if table.task_of(name) == task]
+    if algorithm == ResidualTrees.name:  # it takes two classes that are numbers for numbers
+        return SquaredError.name
+    fitting = [name for name in ALGORITHMS[algorithm].objectives() if LOSSES[name].task == task]
     if not fitting:
         raise InputError(f"algorithm_not_for_{task}", algorithm=algorithm)
     return fitting[0]
@@ -125,33 +137,43 @@ def resolve(values: Mapping[str, Any], task: str, notices: list[Notice]) -> Para
     `task` is what the target looks like, which settles the objective if none is given.
     """
     values = dict(values)
-    algorithm = values.get("algorithm", "xgboost")
+    algorithm = values.get("algorithm", XGBoost.name)
     objective = values.get("objective") or default_objective(algorithm, task)
-    if algorithm == "adaboost" and objective == table.LOGISTIC:
+    if algorithm == AdaBoost.name and objective == Logistic.name:
         notices.append(Notice("adaboost_loss"))
-        objective = table.EXPONENTIAL
-    objective = values["objective"] = table.OWN if callable(objective) else objective
-    if objective not in (*table.OBJECTIVES[algorithm], *([table.OWN] if algorithm == "xgboost" else [])):
-        choices = ", ".join(table.OBJECTIVES[algorithm])
-        raise InputError(
-            "objective_not_for_algorithm", objective=objective, algorithm=algorithm, choices=choices
-        )
+        objective = Exponential.name
+    objective = values["objective"] = OwnLoss.name if callable(objective) else objective
+    check_objective(algorithm, objective)
 
-    defaults: dict[str, Any] = {"eval_metric": (table.DEFAULT_METRIC[objective],)}
-    defaults |= table.DEFAULTS_OF.get(values.get("booster", ""), {}) | table.DEFAULTS_OF.get(algorithm, {})
+    defaults = defaults_for(algorithm, objective, values.get("booster"))
     params = settle_method(Params(**defaults | values), values, notices)
     params = drop_inapplicable(params, values, Params(**defaults), notices)
     check_together(params)
     return params
 
 
+def check_objective(algorithm: str, objective: str) -> None:
+    offered = ALGORITHMS[algorithm].objectives()
+    if objective not in offered and (algorithm, objective) != (XGBoost.name, OwnLoss.name):
+        choices = ", ".join(offered)
+        raise InputError(
+            "objective_not_for_algorithm", objective=objective, algorithm=algorithm, choices=choices
+        )
+
+
+def defaults_for(algorithm: str, objective: str, booster: str | None = None) -> dict[str, Any]:
+    """Those that differ from the ones in `Params`."""
+    loss, of_booster = LOSSES[objective], LINEAR_DEFAULTS if booster == "gblinear" else {}
+    return {"eval_metric": (loss.metric,), **loss.defaults, **of_booster, **ALGORITHMS[algorithm].defaults}
+
+
 def settle_method(params: Params, given: Mapping[str, Any], notices: list[Notice]) -> Params:
     """Exact is what textbooks teach, but the library's exact ignores or refuses a few settings."""
-    if table.ancestors(params):
+    if ancestors(params):
         leaf_wise = params.max_leaves and "grow_policy" not in given  # as scikit-learn grows
         return replace(params, grow_policy="lossguide") if leaf_wise else params
     needs_bins = {
-        f"objective={params.objective}": params.objective in (table.ABSOLUTE, table.QUANTILE),
+        f"objective={params.objective}": params.loss_type.line_search,
         "colsample_bynode": params.colsample_bynode < 1,
         "grow_policy=lossguide": params.grow_policy == "lossguide",
         "max_leaves": params.max_leaves > 0,
@@ -192,16 +214,18 @@ def check_together(params: Params) -> None:
             raise InputError(
                 "metric_not_for_objective", metric=metric, objective=params.objective, choices=choices
             )
-    if params.linear and params.objective in (table.ABSOLUTE, table.QUANTILE):
+    if params.linear and params.loss_type.line_search:
         raise InputError("linear_needs_curvature", objective=params.objective)
-    scores: Any = [] if params.base_score is None else np.ravel(params.base_score)
-    if params.objective == table.LOGISTIC and not all(0 < score < 1 for score in scores):
-        raise InputError("base_score_is_probability", value=params.base_score)
+    link = params.loss_type.link
+    if params.base_score is not None and not link.allows(np.array(params.base_score)):
+        raise InputError(
+            f"base_score_outside.{link.name}", objective=params.objective, value=params.base_score
+        )
 
 
 def as_float32(params: Params) -> Params:
     """The library reads its parameters as float32, so 0.3 is really 0.30000001."""
-    if table.ancestors(params):
+    if ancestors(params):
         return params
     names = [name for name, entry in PARAMETERS.items() if entry.kind is float and name != "base_score"]
     rounded: dict[str, Any] = {name: float(np.float32(getattr(params, name))) for name in names}

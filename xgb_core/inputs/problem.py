@@ -8,26 +8,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core import loss
-from xgb_core.inputs import params as table
+from xgb_core.algorithms import ALGORITHMS, Algorithm
 from xgb_core.inputs.encoding import Encoding, as_frame
 from xgb_core.inputs.keywords import as_float32, canonical, resolve
-from xgb_core.inputs.params import Params
 from xgb_core.inputs.target import Target, apparent_task, as_labels
-from xgb_core.support.arrays import Floats, frozen
+from xgb_core.loss import Loss
+from xgb_core.objectives import OwnLoss
+from xgb_core.objectives.own_loss import GradientFunction
+from xgb_core.params import Params
+from xgb_core.support.arrays import Features, Floats, frozen
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.support.limits import check_size
-
-MAX_MARGINS = 10**9  # a trace keeps one for each row, output and round: 4 GB of float32
+from xgb_core.support.limits import MAX_MARGINS, check_size
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     table: pd.DataFrame  # as given
     labels: pd.Series
-    X: Floats  # encoded: rows × features
+    X: Features
     y: Floats  # encoded: rows × outputs
     weights: Floats | None = None
+
+    @property
+    def total_weight(self) -> float:
+        return len(self.X) if self.weights is None else float(self.weights.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +40,24 @@ class Problem:
     encoding: Encoding
     target: Target
     settings: Params  # as the user wrote them, for showing and saving
-    loss: loss.Loss
     notices: tuple[Notice, ...]
+    own_function: GradientFunction | None = None
 
     @cached_property
     def params(self) -> Params:
         """The settings as the arithmetic uses them."""
         return as_float32(self.settings)
+
+    @cached_property
+    def loss(self) -> Loss:
+        kind, given = self.params.loss_type, vars(self.params)
+        if kind is OwnLoss:
+            return OwnLoss(self.own_function)
+        return kind(**{name: given[name] for name in kind.parameters() if name in given})
+
+    @cached_property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.params.algorithm](self.params, self.loss, self.train.y, self.train.weights)
 
     @property
     def train(self) -> Rows:
@@ -106,8 +121,18 @@ def prepare(
         raise InputError(
             "trace_too_large", rounds=settings.n_estimators, most=MAX_MARGINS // margins_per_round
         )
-    chosen_loss = loss_for(as_float32(settings), values.get("objective"))
-    return Problem(tuple(parts), encoding, target, settings, chosen_loss, tuple(notices))
+    own_function = values["objective"] if settings.loss_type is OwnLoss else None
+    problem = Problem(tuple(parts), encoding, target, settings, tuple(notices), own_function)
+    for rows in parts:
+        check_labels(problem.loss, rows.y)
+    return problem
+
+
+def check_labels(loss: Loss, y: Floats) -> None:
+    if not (valid := loss.accepts(y).all(axis=1)).all():
+        row = int(valid.argmin())
+        found = {"row": row + 1, "value": f"{y[row, 0]:g}"}
+        raise InputError("label_not_for_objective", objective=loss.name, rule=loss.label_rule, **found)
 
 
 def as_pairs(eval_set: Any) -> list[Any]:
@@ -131,17 +156,3 @@ def as_weights(sample_weight: Any, count: int) -> Floats | None:
     if not (((weights >= 0) & (weights <= 1e30)).all() and weights.max() >= 1e-30):
         raise InputError("weights_values")
     return frozen(weights)
-
-
-def loss_for(params: Params, function: Any = None) -> loss.Loss:
-    return {
-        table.SQUARED: loss.SquaredError(),
-        table.ABSOLUTE: loss.AbsoluteError(),
-        table.QUANTILE: loss.Quantile(params.quantile_alpha),
-        table.HUBER: loss.Huber(delta=np.inf),  # each round chooses its own δ
-        table.LOGISTIC: loss.Logistic(),
-        table.SOFTPROB: loss.Softmax(),
-        table.SOFTMAX: loss.Softmax(),
-        table.EXPONENTIAL: loss.Exponential(),
-        table.OWN: loss.OwnLoss(function),
-    }[params.objective]

@@ -10,8 +10,7 @@ from pandas.api import types
 from xgb_core.inputs.encoding import as_numbers
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError, Notice
-
-MAX_CLASSES = 100
+from xgb_core.support.limits import MAX_CLASSES
 
 
 def as_labels(y: Any, count: int) -> pd.Series:

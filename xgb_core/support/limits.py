@@ -1,4 +1,4 @@
-"""How much a table may hold. Larger data is trained by xgboost itself and opened here as a model."""
+"""How large a table, a run or a model may be. Larger data is trained by xgboost and opened as a model."""
 
 from xgb_core.support.errors import InputError
 
@@ -7,6 +7,12 @@ MAX_UNPACKED_BYTES = 400 * 2**20  # of a workbook or a saved run
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 20_000_000  # after each text column has become one indicator per value
+MAX_CLASSES = 100
+MAX_ROUNDS = 10_000
+MAX_DEPTH = 64
+MAX_MARGINS = 10**9  # a trace keeps one for each row, output and round: 4 GB of float32
+MAX_MODEL_NODES = 1_000_000  # in another library's model
+MAX_REPLAYED_MARGINS = 100_000_000  # rows × trees of such a model, when it is replayed on a table
 
 
 def check_size(rows: int, columns: int) -> None:

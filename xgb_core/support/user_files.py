@@ -1,4 +1,4 @@
-"""Writing a user's file."""
+"""Reading and writing a user's file."""
 
 import os
 import secrets
@@ -9,6 +9,20 @@ from pathlib import Path
 from xgb_core.support.errors import InputError
 
 FilePath = str | os.PathLike[str]
+PATH_ERRORS = (OSError, TypeError, ValueError, RuntimeError)  # the last comes from ~ with an unknown user
+
+
+def reason_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
+def read_capped(path: FilePath, limit: int, error_code: str) -> bytes:
+    """At most one byte more than the limit, so that the caller can refuse a huge file without holding it."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return file.read(limit + 1)
+    except PATH_ERRORS as error:
+        raise InputError(error_code, path=str(path)[:300], reason=reason_of(error)) from error
 
 
 def write_whole(path: FilePath, content: bytes) -> None:
@@ -19,9 +33,8 @@ def write_whole(path: FilePath, content: bytes) -> None:
             target.write_bytes(content)  # a pipe or a device must not be replaced; a folder raises
         else:
             swap_in(target.resolve(), content)
-    except (OSError, TypeError, ValueError, RuntimeError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError("cannot_write", path=str(path), reason=str(reason)) from error
+    except PATH_ERRORS as error:
+        raise InputError("cannot_write", path=str(path), reason=reason_of(error)) from error
 
 
 def swap_in(target: Path, content: bytes) -> None:

@@ -7,13 +7,12 @@ from typing import Any, Self
 
 import pandas as pd
 
-from xgb_core.api.fit_and_cv import train
 from xgb_core.inputs.holdout import hold_out
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.inputs.problem import prepare
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Node
+from xgb_core.trace import Node, Trace
+from xgb_core.trace.training import train
 
 # What the textbooks assume, so that the figures can be checked by hand.
 BY_HAND = {"max_depth": 1, "eta": 1.0, "reg_lambda": 0.0, "min_child_weight": 0.0}

@@ -6,16 +6,12 @@ from math import isfinite
 
 from markupsafe import Markup
 
+from xgb_core.algorithms import ALGORITHMS
+from xgb_core.extensions.linear import LINEAR_DEFAULTS
 from xgb_core.inputs.keywords import OLD_NAMES, OLD_VALUES, WITHOUT_EFFECT
-from xgb_core.inputs.params import (
-    ALGORITHMS,
-    DEFAULTS_OF,
-    OBJECTIVES,
-    PARAMETERS,
-    QUANTILE,
-    Parameter,
-    Params,
-)
+from xgb_core.inputs.parameters import PARAMETERS, Parameter
+from xgb_core.objectives import Quantile
+from xgb_core.params import Params
 from xgb_core.support.catalogues import LANGUAGES, catalogue
 from xgb_viz.text.markup import Cell, each, html_table, strong, tag
 from xgb_viz.text.words import Words
@@ -91,7 +87,9 @@ def defaults_of(name: str, words: Words) -> Markup:
     usual = getattr(Params(), name)
     others = [
         f"{method}: {values[name]:g}"
-        for method, values in DEFAULTS_OF.items()
+        for method, values in (
+            {"gblinear": LINEAR_DEFAULTS} | {key: each.defaults for key, each in ALGORITHMS.items()}
+        ).items()
         if values.get(name, usual) != usual and method in methods_of(PARAMETERS[name])
     ]
     return Markup("{}").format(usual if isinstance(usual, str) else f"{usual:g}") + each(
@@ -106,8 +104,8 @@ def methods_of(parameter: Parameter) -> list[str]:
         for name, params in methods.items()
         if any(
             parameter.applies(replace(params, objective=objective, tree_method="hist"))
-            for objective in OBJECTIVES[params.algorithm]
-            if not (params.linear and objective == QUANTILE)
+            for objective in ALGORITHMS[params.algorithm].objectives()
+            if not (params.linear and objective == Quantile.name)
         )
     ]
 

@@ -16,4 +16,4 @@ def grid_along(extent: Sequence[float]) -> Floats:
 def margin_along(trace: Trace, rounds: int, extent: Sequence[float]) -> tuple[Floats, Floats]:
     """A one-feature model's margin along the x axis."""
     grid = grid_along(extent)
-    return grid, trace.margins_of(grid[:, None].astype(np.float32), rounds)[:, 0]
+    return grid, trace.model.margins(grid[:, None].astype(np.float32), rounds)[:, 0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Tree
 from xgb_viz.charts.figure import Json, figure
 from xgb_viz.charts.marks import dots, heading, line, note
 from xgb_viz.charts.palette import GAIN, MUTED, faded, signed_colour

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.records import Stop
-from xgb_core.split import goes_left
 from xgb_core.support.arrays import Floats
+from xgb_core.support.reasons import Stop
+from xgb_core.tree import Split
 from xgb_course.marking import RIGHT, UNREADABLE, WRONG, Marking, Slip, slipped
 from xgb_course.questions.gains import merit, settings, side
 from xgb_course.questions.question import BY_HAND, Examiner, Question, paragraph
@@ -63,8 +63,8 @@ def mark_cut(text: str, values: Floats, cuts: pd.DataFrame) -> Marking:
 
     def parts_like(threshold: float, some: pd.DataFrame) -> bool:
         return any(
-            np.array_equal(goes_left(values, threshold, blanks), goes_left(values, theirs, blanks))
-            for theirs, blanks in zip(some["threshold"], some["missing_left"], strict=True)
+            np.array_equal(cut._replace(threshold=threshold).goes_left(values), cut.goes_left(values))
+            for cut in map(Split.of_candidate, some.itertuples())
         )
 
     with np.errstate(over="ignore"):
@@ -96,7 +96,7 @@ def rows_listed(ex: Examiner, found: pd.DataFrame, columns: list[int]) -> Iterat
         quantities = {"r": -g / np.where(h > 0, h, 1)} | ({} if (h == 1).all() else {ex.say("weight"): h})
     for name, values in quantities.items():
         yield f"{name}:  " + ",  ".join(numeral(value) for value in values)
-    if ex.tree.record.edges is not None:
+    if ex.tree.edges is not None:
         for column in columns:
             edges = np.unique(found["threshold"][found["column"] == column])
             cuts = ", ".join(ex.threshold(column, edge) for edge in edges)

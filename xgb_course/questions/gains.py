@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.records import Stop
-from xgb_core.tree import Node, part_rows
+from xgb_core.support.reasons import Stop
+from xgb_core.trace import Node
 from xgb_course.marking import RIGHT, WRONG, Slip, slipped
 from xgb_course.questions.question import Examiner, Givens, Question
 from xgb_viz.steps import Answer, Convention, Selection
@@ -83,7 +83,7 @@ def penalty_slips(givens: Givens) -> dict[Slip, float]:
 def of_the_cut(ex: Examiner) -> Iterator[Question]:
     node = ex.node
     if node.best:
-        parts = part_rows(ex.trace.problem.train.X, node.rows, node.best)
+        parts = node.best.divide(ex.trace.problem.train.X, node.rows)
         (GL, GR), (HL, HR) = ([terms[rows].sum() for rows in parts] for terms in (ex.tree.g, ex.tree.h))
         if ex.params.algorithm == "adaboost":
             yield weighted_error(ex, GL, HL, GR, HR)

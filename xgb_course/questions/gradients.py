@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xgb_core import loss
+from xgb_core import link as link_functions
+from xgb_core import loss, objectives
 from xgb_core.algorithms import AdaBoost
 from xgb_course.marking import RIGHT, WRONG, Slip
 from xgb_course.questions.question import Examiner, Givens, Question
@@ -44,13 +45,13 @@ def row_loss(ex: Examiner) -> RowLoss | None:
     match ex.trace.algorithm.loss_at(margins):
         case loss.SquaredError():
             return RowLoss("squared", figures, symbols, Derivative(lambda y, m: m - y, "ŷ − y", "{m} − {y}"))
-        case loss.AbsoluteError():
+        case objectives.AbsoluteError():
             g = Derivative(lambda y, m: np.sign(m - y), "sign(ŷ − y)", "sign({m} − {y})")
             return RowLoss("absolute", figures, symbols, g)
-        case loss.Quantile(level):
+        case objectives.Quantile(level):
             g = Derivative(lambda y, m, q: (m >= y) - q, "[ŷ ≥ y] − τ", "[{m} ≥ {y}] − {q}")
             return RowLoss("quantile", figures | {"q": level}, symbols | {"q": "τ"}, g)
-        case loss.Huber(delta):
+        case objectives.Huber(delta):
             working = "clip({m} − {y}, −{d}, {d})"
             g = Derivative(lambda y, m, d: np.clip(m - y, -d, d), "clip(ŷ − y, −δ, δ)", working)
             return RowLoss("huber", figures | {"d": delta}, symbols | {"d": "δ"}, g)
@@ -58,15 +59,15 @@ def row_loss(ex: Examiner) -> RowLoss | None:
             p = float(sigmoid(float(figures["m"])))
             first = f"p = 1/(1 + exp(−{{m}})) = {probability(p)}"
             return of_probability("logistic", figures, symbols | {"m": ex.say("margin")}, sigmoid, p, first)
-        case loss.Softmax():
-            p = float(loss.softmax(margins[[ex.row]].astype(float))[0, k])
+        case objectives.Softmax():
+            p = float(link_functions.softmax(margins[[ex.row]].astype(float))[0, k])
             if margins.shape[1] > FEW_CLASSES:
                 return of_probability("softmax", figures | {"m": p}, symbols | {"m": "p"}, lambda m: m, p, "")
             return of_probability(
                 "softmax",
                 figures | {"m": margins[ex.row]},
                 symbols | {"m": ex.say("margins", classes=", ".join(map(str, ex.trace.classes or ())))},
-                lambda m: loss.softmax(m[None, :])[0, k],
+                lambda m: link_functions.softmax(m[None, :])[0, k],
                 p,
                 f"p = {softmax_working(margins[ex.row], k)} = {probability(p)}",
             )
@@ -152,7 +153,7 @@ def row_weight(ex: Examiner) -> Question:
     givens = Givens(
         lambda w, a, e, y, v: w * np.exp(-a * y * v) / (e * np.exp(a) + (1 - e) * np.exp(-a)),
         w=before.h[ex.row],
-        a=before.record.step,
+        a=before.coefficient,
         e=algorithm.error([(leaf.G, leaf.H) for leaf in before.leaves]),
         y=2 * algorithm.y[ex.row, 0] - 1,
         v=before.path(ex.trace.problem.train.X[ex.row])[-1].weight,
@@ -188,7 +189,7 @@ def first_weight(ex: Examiner) -> Question:
 
 def of_a_sample(ex: Examiner) -> Iterator[Question]:
     """What a draw means for a row that it left out, or for a feature."""
-    sample, features = ex.tree.record.sample, ex.trace.problem.features
+    sample, features = ex.tree.sample, ex.trace.problem.features
     if sample is not None and not sample.all():
         row = ex.row if not sample[ex.row] else int(sample.argmin())
         labels = [ex.say(f"left_out.{key}") for key in ("nothing", "moved", "both")]
@@ -207,7 +208,7 @@ def of_a_sample(ex: Examiner) -> Iterator[Question]:
     working = str(count)
     for share in shares.values():
         working = f"max(1, ⌊{numeral(share, 6)} × {working}⌋)"
-    drawn = next(node.features for node in ex.tree.record.nodes if node.features is not None)
+    drawn = next(node.features for node in ex.tree.grown if node.features is not None)
     settings = ", ".join(f"{name} = {apart(share, 1)[0]}" for name, share in shares.items())
     lines = (ex.say("features_drawn", count=count, settings=settings),)
     yield ex.number(lines, Givens(drawn.sum), working, (Answer.SPLIT,), Selection())

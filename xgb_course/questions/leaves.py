@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core import loss
+from xgb_core import loss, objectives
 from xgb_core.algorithms import AdaBoost
 from xgb_core.extensions.linear import penalties as linear_penalties
-from xgb_core.tree import Node
+from xgb_core.trace import Node
 from xgb_course.marking import RIGHT, WRONG, Slip
 from xgb_course.questions.gains import class_weights, penalties, penalty_slips, settings, side, weight_of
 from xgb_course.questions.gradients import sigmoid
@@ -25,7 +25,7 @@ def of_a_leaf(ex: Examiner) -> Iterator[Question]:
     if ex.params.algorithm == "adaboost":
         yield from of_a_stump(ex, leaf)
         return
-    if ex.params.line_search:
+    if ex.trace.algorithm.line_search:
         yield searched_weight(ex, leaf)
     else:
         yield newton_weight(ex, leaf) if ex.params.algorithm == "xgboost" else mean_residual(ex, leaf)
@@ -89,7 +89,7 @@ def searched_weight(ex: Examiner, leaf: Node) -> Question:
     s = np.ones(len(residuals)) if weights is None else weights
     slips = leaf_slips(ex, leaf) | {Slip.NO_LINE_SEARCH: -leaf.G / leaf.H if leaf.H else np.nan}
     match ex.trace.algorithm.loss_at(margins):
-        case loss.Huber(delta):
+        case objectives.Huber(delta):
             median = float(np.quantile(residuals, 0.5, weights=weights, method="inverted_cdf"))
             clipped = s @ np.clip(residuals - median, -delta, delta)
             givens = Givens(lambda m, S, n: m + S / n, m=median, S=clipped, n=s.sum())
@@ -135,7 +135,7 @@ def of_a_stump(ex: Examiner, leaf: Node) -> Iterator[Question]:
         givens.listed(e="e", **({"eta": "η"} if shrunk else {})),
         ex.say("ask.alpha"),
     )
-    alpha = ex.tree.record.step
+    alpha = ex.tree.coefficient
     slips = {
         Slip.ALPHA_DOUBLED: 2 * alpha,
         Slip.LOG_BASE: alpha / np.log(10),
@@ -148,7 +148,11 @@ def of_a_stump(ex: Examiner, leaf: Node) -> Iterator[Question]:
 def of_a_coordinate(ex: Examiner) -> Iterator[Question]:
     moves = [move for move in ex.trace.rounds[ex.step.round].moves if move.class_index == ex.step.class_index]
     move = moves[ex.step.node]
-    lam, alpha = (0.0, 0.0) if move.column is None else linear_penalties(ex.trace.problem)
+    lam, alpha = (
+        (0.0, 0.0)
+        if move.column is None
+        else linear_penalties(ex.trace.problem.params, ex.trace.problem.train.total_weight)
+    )
     stuck = move.H < 1e-5
 
     def formula(w: Any, G: Any, H: Any, eta: Any, **rest: Any) -> Any:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xgb_core import loss
+from xgb_core import link as link_functions
+from xgb_core import loss, objectives
 from xgb_core.extensions.linear import linear_output
 from xgb_course.marking import RIGHT, WRONG, Slip
 from xgb_course.questions.gradients import FEW_CLASSES, first_weight, sigmoid, softmax_working
@@ -27,9 +28,9 @@ def start(ex: Examiner) -> Iterator[Question]:
     weighted = ex.say("weighted_sums") * (algorithm.weights is not None)
     lines: tuple[str, ...]
     match trace.problem.loss:
-        case loss.Exponential():
+        case objectives.Exponential():
             yield first_weight(ex)
-        case loss.Softmax():
+        case objectives.Softmax():
             yield class_probability(ex, trace.base_margin, Selection(), ex.say("at_the_start"), {})
         case loss.Logistic():
             if estimated:
@@ -50,7 +51,7 @@ def start(ex: Examiner) -> Iterator[Question]:
             givens = Givens(lambda S, n: S / n, **sums)
             lines = (ex.say("loss.squared"), givens.listed(S="Σy", n="n"), weighted, ex.say("ask.base"))
             yield ex.number(lines, givens, "Σy/n = {S}/{n}", HIDES, Selection(), right)
-        case loss.Quantile() | loss.Huber() if estimated:
+        case objectives.RobustLoss() if estimated:
             yield quantile_question(ex, ex.say("labels"), algorithm.y, right, "ask.base", HIDES, Selection())
         case _:
             givens = Givens(lambda y, b: y - b, y=algorithm.y[ex.row, 0], b=right)
@@ -77,10 +78,10 @@ def update(ex: Examiner) -> Iterator[Question]:
                 ex.say("ask.probability", name=ex.class_name),
             )
             yield ex.number(lines, givens, "p = 1/(1 + exp(−{margin}))", HIDES, selection, slips=slips)
-        case loss.Softmax():
-            added = loss.softmax(before[None, :])[0, k] + after[k] - before[k]
+        case objectives.Softmax():
+            added = link_functions.softmax(before[None, :])[0, k] + after[k] - before[k]
             yield class_probability(ex, after, selection, now, {Slip.ADDED_TO_PROBABILITY: added})
-        case loss.Exponential():
+        case objectives.Exponential():
             markings = {
                 label: RIGHT if sign * after[0] >= 0 else WRONG for label, sign in (("+1", 1), ("−1", -1))
             }
@@ -107,7 +108,7 @@ def new_margin(ex: Examiner, before: float, after: float) -> Question:
     leaf = ex.tree.path(ex.trace.problem.train.X[ex.row])[-1]
     slips = margin_slips(ex, before, after)
     if ex.trace.replayed:
-        givens = Givens(lambda m, eta, w: m + eta * w, m=before, eta=ex.tree.record.step, w=leaf.weight)
+        givens = Givens(lambda m, eta, w: m + eta * w, m=before, eta=ex.tree.coefficient, w=leaf.weight)
         voting = ex.params.algorithm == "adaboost"
         facts = givens.listed(w="G(x)" if voting else ex.leaf_symbol, eta="α" if voting else "η")
         working = "{m} + {eta} × {w}"
@@ -154,7 +155,7 @@ def class_probability(
 ) -> Question:
     k = ex.step.class_index
     if len(margins) <= FEW_CLASSES:
-        givens = Givens(lambda m: loss.softmax(m[None, :])[0, k], m=margins)
+        givens = Givens(lambda m: link_functions.softmax(m[None, :])[0, k], m=margins)
         facts = givens.listed(m=ex.say("margins", classes=", ".join(map(str, ex.trace.classes or ()))))
         working = f"p = {softmax_working(margins, k)}"
     else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from xgb_core.inputs.params import QUANTILE
+from xgb_core.objectives import Quantile
 from xgb_core.support.arrays import Floats
 from xgb_course.marking import RIGHT, WRONG
 from xgb_course.questions.question import Examiner, Question
@@ -22,7 +22,7 @@ def quantile_question(
     selection: Selection,
 ) -> Question:
     """Textbooks and libraries interpolate quantiles in different ways, so it asks which one, by name."""
-    level = round(ex.params.quantile_alpha, 6) if ex.params.objective == QUANTILE else 0.5
+    level = round(ex.params.quantile_alpha, 6) if ex.params.objective == Quantile.name else 0.5
 
     def named(share: float) -> str:
         return (
@@ -32,7 +32,7 @@ def quantile_question(
     markings = {ex.say("statistic.mean"): WRONG}
     markings |= {named(share): WRONG for share in sorted({0.5, level, round(1 - level, 6)})}
     markings |= {named(level): RIGHT, ex.say("statistic.midrange"): WRONG}
-    kind = {QUANTILE: "quantile", "reg:huber": "huber"}.get(ex.params.objective, "absolute")
+    kind = {Quantile.name: "quantile", "reg:huber": "huber"}.get(ex.params.objective, "absolute")
     lines = (
         ex.say(f"loss.{kind}"),
         f"τ = {numeral(level)}" * (kind == "quantile"),

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.inputs.params import Params
-from xgb_core.trace import Trace
-from xgb_core.tree import Node, Tree
+from xgb_core.params import Params
+from xgb_core.trace import Node, Trace, Tree
 from xgb_course.marking import NOISE, RIGHT, UNREADABLE, Marking, Slip, mark_number
 from xgb_viz.steps import Answer, Display, Selection, Step
 from xgb_viz.text.mathml import bracketed

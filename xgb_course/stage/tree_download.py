@@ -2,7 +2,8 @@
 
 import base64
 
-from xgb_core import Notice, Trace
+from xgb_core import Notice
+from xgb_core.trace import Trace
 from xgb_course.stage.position import Position
 from xgb_viz.charts.figure import Json
 from xgb_viz.stage.packing import outline

@@ -8,8 +8,7 @@ import pandas as pd
 
 from xgb_core import fit
 from xgb_core.support.arrays import Floats
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
 from xgb_viz.steps import Convention
 from xgb_viz.text.numerals import fixed, numeral
@@ -102,4 +101,4 @@ def outcome(trace: Trace, margins: Floats, rounds: int) -> Columns:
 
 
 def new_row(table: Exercise, trace: Trace) -> Columns:
-    return outcome(trace, trace.margins_of(np.array([table.new], dtype=np.float32), ROUNDS), ROUNDS)
+    return outcome(trace, trace.model.margins(np.array([table.new], dtype=np.float32), ROUNDS), ROUNDS)

@@ -142,12 +142,12 @@ def typical_row(trace: Trace) -> Floats:
 def predicted_at(trace: Trace, rounds: int, columns: tuple[int, ...], points: Floats) -> Floats:
     X = np.tile(typical_row(trace), (len(points), 1))
     X[:, list(columns)] = points
-    return trace.problem.loss.prediction(trace.margins_of(X, rounds))
+    return trace.problem.loss.prediction(trace.model.margins(X, rounds))
 
 
 def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -> Json:
     """Trees make a staircase, which is drawn exactly: it can step only at their thresholds."""
-    trees = (tree for record in trace.records[:rounds] for tree in record.trees)
+    trees = (tree for record in trace.rounds[:rounds] for tree in record.trees)
     cuts = {
         n.best.threshold
         for tree in trees

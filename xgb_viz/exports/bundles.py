@@ -12,8 +12,7 @@ import graphviz
 from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.steps import Stage, Step, places_in
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_viz.exports.bundles import tree_title
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import as_test, class_name

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.params import PARAMETERS
-from xgb_core.io.saved_runs.stored_table import plain
+from xgb_core.extensions.linear import Move
+from xgb_core.inputs.parameters import PARAMETERS
+from xgb_core.io.saved_runs.stored_table import json_value
 from xgb_core.io.tables.csv_writer import csv_bytes
-from xgb_core.records import Move
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Node
+from xgb_core.trace import Node, Trace
 
 MOST_LINES = 2**20 - 1  # what a spreadsheet holds below its header
 NODE_FIELDS = (
@@ -28,7 +27,7 @@ MOVE_FIELDS = ("feature", "G", "H", "before", "target", "after")
 
 def class_of(trace: Trace, k: int) -> Any:
     """The class that a tree belongs to, where each class has its own."""
-    return plain(trace.classes[k]) if trace.classes and trace.problem.outputs > 1 else None
+    return json_value(trace.classes[k]) if trace.classes and trace.problem.outputs > 1 else None
 
 
 def node_entry(node: Node) -> dict[str, Any]:
@@ -148,7 +147,7 @@ def trace_json(trace: Trace, with_rows: bool = True) -> bytes:
         "settings": applied_settings(trace),
         "features": trace.problem.features,
         "target": trace.problem.target.name,
-        "classes": trace.classes and list(map(plain, trace.classes)),
+        "classes": trace.classes and list(map(json_value, trace.classes)),
         "base_score": trace.base_score.tolist(),
         "ending": trace.ending.value,
         "replayed": trace.replayed,

@@ -72,7 +72,11 @@ class Verdicts:
     def confusion(self) -> Floats:
         """True class × verdict. Weighted rows count by their weight."""
         size = self.probabilities.shape[1] if self.positive is None else 2
-        return np.bincount(self.truth * size + self.called, self.weights, size**2).reshape(size, size)
+        return (
+            np.bincount(self.truth * size + self.called, self.weights, size**2)
+            .reshape(size, size)
+            .astype(float)
+        )
 
     @property
     def accuracy(self) -> float:

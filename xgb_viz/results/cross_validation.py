@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from xgb_core.api.fit_and_cv import fold_problems, fold_summary, train
+from xgb_core.api.fit_and_cv import fold_problems, fold_summary
 from xgb_core.inputs.problem import Problem
-from xgb_core.loss import OwnLoss
-from xgb_core.metrics import best_round
+from xgb_core.objectives import OwnLoss
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
+from xgb_core.trace.metrics import best_round
+from xgb_core.trace.training import train
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded

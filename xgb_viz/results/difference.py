@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xgb_core.records import Split
-from xgb_core.split import goes_left
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Trace, Tree
+from xgb_core.tree import Split
 
 
 class Cause(StrEnum):
@@ -78,7 +76,7 @@ def same_cut(node: Node, first: Split, second: Split) -> bool:
     if (first.threshold, first.missing_left) == (second.threshold, second.missing_left):
         return True
     values = node.tree.trace.problem.train.X[node.rows, first.column]
-    one, other = (goes_left(values, cut.threshold, cut.missing_left) for cut in (first, second))
+    one, other = (cut.goes_left(values) for cut in (first, second))
     return np.array_equal(one, other)
 
 

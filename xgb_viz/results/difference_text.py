@@ -5,8 +5,7 @@ from math import isnan
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.trace import Trace
-from xgb_core.tree import Node
+from xgb_core.trace import Node, Trace
 from xgb_viz.results.difference import Cause, Offer, cause_of, cross_offers, paired_trees
 from xgb_viz.results.result_tables import split_step, tree_name
 from xgb_viz.text.markup import html_table, link, paragraph

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.params import EXPONENTIAL, OWN
+from xgb_core.objectives import Exponential, OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Node
+from xgb_core.trace import Node, Trace
 from xgb_viz.steps import Stage, Step
 
 
@@ -70,7 +69,7 @@ class FollowedRow:
         trace, base = self.trace, self.trace.base_margin
         if trace.params.linear:
             return np.vstack(
-                [trace.margins_of(self.x[None], count) for count in range(len(trace.rounds) + 1)]
+                [trace.model.margins(self.x[None], count) for count in range(len(trace.rounds) + 1)]
             )
         values = [[leaf.value for leaf in leaves] for leaves in self.leaves]
         return np.array([base, *values], dtype=base.dtype).cumsum(axis=0)
@@ -99,7 +98,7 @@ class FollowedRow:
             pairs = [[table[self.training_row, k] for table in each.gradients] for each in trace.rounds]
         elif self.y is None:
             raise InputError("gradients_need_label")
-        elif trace.params.objective in (OWN, EXPONENTIAL):
+        elif trace.params.objective in (OwnLoss.name, Exponential.name):
             raise InputError("gradients_need_training_row")
         else:
             pairs = [self.would_be(self.y, index, k) for index in range(len(trace.rounds))]

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from xgb_core.metrics import best_round
-from xgb_core.records import Ending
+from xgb_core.support.reasons import Ending
 from xgb_core.trace import Trace
+from xgb_core.trace.metrics import best_round
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.loss_curves import loss_chart

@@ -5,11 +5,10 @@ import pandas as pd
 from markupsafe import Markup
 
 from xgb_core.extensions.linear import penalties
-from xgb_core.inputs.params import OWN
+from xgb_core.objectives import OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
 from xgb_viz.results.by_round import round_axis, round_line
@@ -22,7 +21,7 @@ from xgb_viz.trace_cache import remembered
 
 @remembered(16)
 def objective_table(trace: Trace) -> pd.DataFrame:
-    if trace.params.objective == OWN:
+    if trace.params.objective == OwnLoss.name:
         raise InputError("view_needs_loss")
     require_settings(trace)
     counts = range(len(trace.rounds) + 1)
@@ -40,7 +39,12 @@ def running_penalty(trace: Trace) -> Floats:
     """After 0, 1, 2, … rounds. Trees pile up, whereas the linear booster rewrites one set of weights."""
     if trace.params.linear:
         weights = (trace.coefficients(count)[:-1] for count in range(len(trace.rounds) + 1))
-        return np.array([weight_penalty(w, *penalties(trace.problem)) for w in weights])
+        return np.array(
+            [
+                weight_penalty(w, *penalties(trace.problem.params, trace.problem.train.total_weight))
+                for w in weights
+            ]
+        )
     return np.cumsum([0.0, *(sum(map(tree_penalty, boosting.trees)) for boosting in trace.rounds)])
 
 

@@ -6,7 +6,8 @@ from copy import deepcopy
 import pandas as pd
 from markupsafe import Markup
 
-from xgb_core.inputs.params import PARAMETERS, Params
+from xgb_core.inputs.parameters import PARAMETERS
+from xgb_core.params import Params
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_viz.charts import marks

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from xgb_core.trace import Trace
-from xgb_core.tree import Node
+from xgb_core.trace import Node, Trace
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
 from xgb_viz.results.classification import Verdicts
 from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step

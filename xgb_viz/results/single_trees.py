@@ -5,11 +5,9 @@ from contextlib import suppress
 
 from markupsafe import Markup
 
-from xgb_core.records import TreeRecord
-from xgb_core.split import goes_left
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
+from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.charts.figure import span
 from xgb_viz.charts.fit_chart import typical_row
 from xgb_viz.charts.palette import MUTED, signed_colour
@@ -39,19 +37,19 @@ def whole_box(trace: Trace, columns: tuple[int, ...]) -> Box:
     return {column: (low, high) for column, (low, high) in spans.items()}
 
 
-def regions(tree: TreeRecord, box: Box, others: Floats, node_id: int = 0) -> Iterator[tuple[Box, float]]:
+def regions(tree: Tree, box: Box, others: Floats, node_id: int = 0) -> Iterator[tuple[Box, float]]:
     """The parts into which a tree cuts a box, each with its leaf value. Other features are as in `others`."""
-    node = tree.nodes[node_id]
+    node = Node(tree, node_id)
     if node.stop or not (node.best and node.children):
         yield box, node.value
     elif (column := node.best.column) in box:
         (low, high), cut = box[column], node.best.threshold
         for child, side in zip(node.children, ((low, min(high, cut)), (max(low, cut), high)), strict=True):
             if side[0] < side[1]:
-                yield from regions(tree, box | {column: side}, others, child)
+                yield from regions(tree, box | {column: side}, others, child.id)
     else:
-        left = goes_left(others[[column]], node.best.threshold, node.best.missing_left)[0]
-        yield from regions(tree, box, others, node.children[0 if left else 1])
+        left = node.best.goes_left(others[[column]])[0]
+        yield from regions(tree, box, others, node.children[0 if left else 1].id)
 
 
 def tree_tiles(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, words: Words) -> Markup:
@@ -60,7 +58,7 @@ def tree_tiles(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, word
         raise InputError("view_needs_trees")
     whole, others = whole_box(trace, columns), typical_row(trace)
     first = max(rounds - MOST_TILES, 0)
-    trees = [list(regions(record.trees[k], whole, others)) for record in trace.records[first:rounds]]
+    trees = [list(regions(record.trees[k], whole, others)) for record in trace.rounds[first:rounds]]
     largest = max((abs(value) for pieces in trees for _, value in pieces), default=0) or 1
 
     def tile(count: int, name: str, shapes: str, values: str) -> Markup:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from xgb_core.inputs.params import EXPONENTIAL
+from xgb_core.objectives import Exponential
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure, label, span
 from xgb_viz.charts.fit_chart import outcome_name
@@ -132,7 +132,7 @@ def prediction_formula(followed: FollowedRow, rounds: int, k: int, margin: str, 
         )
     name = word(class_name(trace, k))
     if trace.problem.outputs == 1:
-        twice = "2 * " * (trace.params.objective == EXPONENTIAL)
+        twice = "2 * " * (trace.params.objective == Exponential.name)
         source = rf"p(#name) = \frac{{1}}{{1 + exp(-{twice}#m)}} = #p"
         return math(source, name=name, m=bracketed(margin), p=p)
     margins = {

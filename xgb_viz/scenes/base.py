@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core import loss
+from xgb_core import loss, objectives
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, shown_rows, span
 from xgb_viz.charts.fit_chart import class_colour
 from xgb_viz.charts.palette import MODEL, TRAIN
@@ -22,15 +22,15 @@ def origin(spot: Spot) -> str:
     if spot.settings.base_score is not None or not spot.trace.replayed:
         return "given"
     match spot.trace.problem.loss:
-        case loss.AbsoluteError() | loss.Huber():
+        case objectives.AbsoluteError() | objectives.Huber():
             return "median"
-        case loss.Quantile():
+        case objectives.Quantile():
             return "quantile"
         case loss.Logistic():
             return "share" if spot.settings.scale_pos_weight == 1 else "newton"
-        case loss.Softmax():
+        case objectives.Softmax():
             return "shares"
-        case loss.OwnLoss():
+        case objectives.OwnLoss():
             return "own"
     return "mean"
 
@@ -41,7 +41,7 @@ def sentence(spot: Spot) -> Markup:
     score = strong(", ".join(numeral(score) for score in trace.base_score))
     values = {"score": score, "name": name, "count": len(spot.before), "level": spot.settings.quantile_alpha}
     text = spot.words.html(f"base.{origin(spot)}", **values)
-    return text if trace.records else text + " " + spot.words.html(f"ending.{trace.ending}")
+    return text if trace.rounds else text + " " + spot.words.html(f"ending.{trace.ending}")
 
 
 def lines(spot: Spot) -> list[Line]:
@@ -94,7 +94,7 @@ def main_panel(spot: Spot) -> Json:
 
 def panels(spot: Spot) -> list[Json]:
     trace, words = spot.trace, spot.words
-    if isinstance(trace.problem.loss, loss.OwnLoss):
+    if isinstance(trace.problem.loss, objectives.OwnLoss):
         return [message_panel(words("panel.constant"), words("scene.own_loss"))]
     if trace.problem.outputs > 1 or spot.dialect == "adaboost":
         return [chart_panel(words("panel.classes"), classes_chart(spot))]

@@ -3,8 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.extensions.linear import LEAST_CURVATURE, after_moves, penalties
-from xgb_core.records import Move
+from xgb_core.extensions.linear import LEAST_CURVATURE, Move, after_moves, penalties
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
@@ -38,7 +37,11 @@ def name_of(spot: Spot, column: int | None) -> str:
 
 
 def penalties_on(spot: Spot, move: Move) -> tuple[float, float]:
-    return (0.0, 0.0) if move.column is None else penalties(spot.trace.problem)
+    return (
+        (0.0, 0.0)
+        if move.column is None
+        else penalties(spot.trace.problem.params, spot.trace.problem.train.total_weight)
+    )
 
 
 def sentence(spot: Spot) -> Markup:
@@ -74,7 +77,7 @@ def lines(spot: Spot) -> list[Line]:
 
 @remembered(8)
 def weights_span(trace: Trace) -> list[float]:
-    return span([0], [move.after for record in trace.records for move in record.moves], pad=0.3)
+    return span([0], [move.after for record in trace.rounds for move in record.moves], pad=0.3)
 
 
 def main_panel(spot: Spot, veiled: bool = False) -> Json:

@@ -19,7 +19,7 @@ MOST_VALUES = 12
 
 
 def curve_panel(spot: Spot, search: Search, index: int) -> Json:
-    column, edges = int(search.column[index]), spot.tree.record.edges
+    column, edges = int(search.column[index]), spot.tree.edges
     if spot.trace.problem.encoding.features[column].value is not None and not search.blanks(column):
         return values_panel(spot, search, index)
     extent = span(column_values(spot.trace, column)[0], pad=0.02)
@@ -84,7 +84,7 @@ def allowed_cuts(spot: Spot, search: Search, column: int) -> list[Json]:
         colour, symbol = (HELD_OUT, "diamond") if way == "right" else (GAIN, "circle")
         curve = cuts(spot, search, kept, colour, 7 if few else 3, symbol)
         curve |= {"name": way and spot.words(f"legend.blanks_{way}"), "hoverinfo": "x+y"}
-        if spot.tree.record.edges is None:
+        if spot.tree.edges is None:
             curve |= {
                 "mode": "lines+markers" if few else "lines",
                 "line": {"color": colour, "width": 2, "dash": "dot" if way == "right" else "solid"},

@@ -3,7 +3,8 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core import loss
+from xgb_core import link as link_functions
+from xgb_core import loss, objectives
 from xgb_core.support.arrays import Mask
 from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.fit_chart import MOST_DOTS, sample_note
@@ -35,7 +36,7 @@ def sentence(spot: Spot) -> Markup:
         key = "residual" if isinstance(trace.problem.loss, loss.SquaredError) else "gbdt"
         g = -g / (spot.row_weights[row] or 1)
     else:
-        key = "own" if isinstance(trace.problem.loss, loss.OwnLoss) else "xgboost"
+        key = "own" if isinstance(trace.problem.loss, objectives.OwnLoss) else "xgboost"
         key = "softmax" if trace.problem.outputs > 1 else key
     name = class_name(trace, spot.k) if trace.classes else ""
     figures = {"g": link(strong(numeral(g)), row=row), "h": link(strong(numeral(h)), row=row)}
@@ -69,7 +70,9 @@ def probability(spot: Spot) -> tuple[Line, float]:
     p, margin = float(spot.trace.problem.loss.prediction(margins)[0, spot.k]), margins[0, spot.k]
     if margins.shape[1] > 1:
         rule, worked = r"p = \frac{e^{m_k}}{Σ_j e^{m_j}}", r"\frac{e^{#m}}{#total}"
-        return equation(rule, worked, "#p", m=margin, total=loss.exp(margins.astype(float)).sum(), p=p), p
+        return equation(
+            rule, worked, "#p", m=margin, total=link_functions.exp(margins.astype(float)).sum(), p=p
+        ), p
     return equation(
         rf"p = \frac{{1}}{{1 + e^{{-{symbol}}}}}", r"\frac{1}{1 + e^{#m}}", "#p", m=-margin, p=p
     ), p
@@ -82,20 +85,20 @@ def derivatives(spot: Spot) -> list[Line]:
         case loss.SquaredError():
             slope = equation(r"g = \hat{y} - y", "#a - #b", "#result", **values)
             return [equation(r"L = ½ (\hat{y} - y)^2"), slope, equation("h", "1")]
-        case loss.AbsoluteError():
+        case objectives.AbsoluteError():
             slope = equation(r"g = sign(\hat{y} - y)", "sign(#a - #b)", "#g", g=np.sign(margin - y), **values)
             return [slope, equation("h", "1"), spot.words.html("gradients.no_curvature")]
-        case loss.Quantile():
+        case objectives.Quantile():
             level = spot.settings.quantile_alpha
             values |= {"level": numeral(level), "g": numeral((margin >= y) - level)}
             slope = equation(r"g = [\hat{y} ≥ y] - τ", "[#a ≥ #b] - #level", "#g", **values)
             return [slope, equation("h", "1"), spot.words.html("gradients.no_curvature")]
-        case loss.OwnLoss():
+        case objectives.OwnLoss():
             g, h = (each[spot.row] / (spot.row_weights[spot.row] or 1) for each in spot.gradients)
             call = (r"(g, h) = f(y, \hat{y})", "f(#y, #m)", "(#g, #h)")
             return [equation(*call, y=y, m=margin, g=g, h=h), spot.words.html("scene.own_loss")]
     line, p = probability(spot)
-    twice = isinstance(shape, loss.Softmax)
+    twice = isinstance(shape, objectives.Softmax)
     rule, worked = ("h = 2 p (1 - p)", "2 * #p * #q") if twice else ("h = p (1 - p)", "#p * #q")
     return [
         line,
@@ -110,11 +113,11 @@ def residual(spot: Spot) -> list[Line]:
     values = difference(y.item(), margin.item()) | {"r": numeral(-shape.gradients(y, margin)[0].item())}
     slope = r"r = -\frac{∂L}{∂F}"
     match shape:
-        case loss.AbsoluteError():
+        case objectives.AbsoluteError():
             return [equation(f"{slope} = sign(y - F)", "sign(#a - #b)", "#r", **values)]
-        case loss.Quantile(level):
+        case objectives.Quantile(level):
             return [equation(f"{slope} = τ - [F ≥ y]", "#level - [#b ≥ #a]", "#r", level=level, **values)]
-        case loss.Huber(delta):
+        case objectives.Huber(delta):
             clipped = equation(f"{slope} = clip(y - F, ±δ)", "clip(#a - #b, ±#d)", "#r", d=delta, **values)
             return [clipped, spot.words.html("gradients.huber", level=spot.settings.quantile_alpha)]
         case loss.Logistic():
@@ -128,7 +131,7 @@ def adaboost_weight(spot: Spot) -> list[Line]:
     scale = "" if spot.trace.algorithm.weights is None else "s "
     values = {
         "power": exponents[spot.row],
-        "Z": spot.row_weights @ loss.exp(exponents),
+        "Z": spot.row_weights @ link_functions.exp(exponents),
         "s": spot.row_weights[spot.row],
     }
     worked = rf"\frac{{{'#s * ' if scale else ''}e^{{#power}}}}{{#Z}}"
@@ -192,7 +195,7 @@ def loss_panel(spot: Spot) -> Json:
     title = words("panel.row_loss", row=spot.row + 1)
     shape = trace.algorithm.loss_at(spot.before)
     y, margins = trace.problem.train.y[[spot.row]], spot.before[[spot.row]].astype(np.float64)
-    if isinstance(shape, loss.OwnLoss):
+    if isinstance(shape, objectives.OwnLoss):
         g, h = (each[spot.row] for each in spot.gradients)
     else:
         g, h = (each[0, k] for each in shape.gradients(y, margins))
@@ -204,9 +207,9 @@ def loss_panel(spot: Spot) -> Json:
     x = np.linspace(middle - reach, middle + reach, 61)
     moved = np.tile(margins, (len(x), 1))
     moved[:, k] = x
-    own = isinstance(shape, loss.OwnLoss)
+    own = isinstance(shape, objectives.OwnLoss)
     height = 0.0 if own else shape.value(y, margins).item()
-    curved = spot.dialect == "xgboost" and not isinstance(shape, loss.Quantile)
+    curved = spot.dialect == "xgboost" and not shape.line_search
     stand_in = height + g * (x - now) + curved * h * (x - now) ** 2 / 2
     true = stand_in if own else shape.value(np.tile(y, (len(x), 1)), moved)[:, 0]
     data = [] if own else [stroke(compact(x), compact(true), TRAIN, name=words("legend.true_loss"))]

@@ -3,9 +3,9 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core import loss
+from xgb_core import loss, objectives
 from xgb_core.gain import soft_threshold
-from xgb_core.tree import Node
+from xgb_core.trace import Node
 from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
 from xgb_viz.scenes.parts import (
@@ -29,7 +29,7 @@ from xgb_viz.text.numerals import addends, numeral
 from xgb_viz.text.phrases import sums_of
 
 MOST_LEAVES = 128
-LINE_SEARCHES: dict[type, str] = {loss.Huber: "huber", loss.AbsoluteError: "median"}
+LINE_SEARCHES: dict[type, str] = {objectives.Huber: "huber", objectives.AbsoluteError: "median"}
 
 
 def leaves_in_order(spot: Spot) -> list[Node]:
@@ -45,13 +45,15 @@ def errors(spot: Spot) -> list[float]:
 def sentence(spot: Spot) -> Markup:
     leaves, words = leaves_in_order(spot), spot.words
     if spot.dialect == "adaboost":
-        e, alpha = (strong(numeral(each)) for each in (sum(errors(spot)), spot.tree.record.step))
+        e, alpha = (strong(numeral(each)) for each in (sum(errors(spot)), spot.tree.coefficient))
         return words.html("leaves.adaboost", e=e, alpha=alpha)
     low, high = (
         link(strong(numeral(leaf.value)), node=leaf.id, opened=Opened.LEAF)
         for leaf in (min(leaves, key=lambda leaf: leaf.value), max(leaves, key=lambda leaf: leaf.value))
     )
-    key = "model" if not spot.trace.replayed else "search" if spot.settings.line_search else spot.dialect
+    key = (
+        "model" if not spot.trace.replayed else "search" if spot.trace.algorithm.line_search else spot.dialect
+    )
     values = {"count": len(leaves), "low": low, "high": high, "eta": numeral(spot.settings.eta)}
     return words.html(f"leaves.{key if len(leaves) > 1 else 'single'}", **values)
 
@@ -65,7 +67,9 @@ def lines(spot: Spot) -> list[Line]:
         return [*vote_lines(spot), why]
     symbol = "w" if spot.dialect == "xgboost" else "c"
     values = {"eta": spot.settings.eta, "w": bracketed(leaf.weight), "value": leaf.value}
-    weight, *notes = searched_weight(spot, symbol) if spot.settings.line_search else solved_weight(spot)
+    weight, *notes = (
+        searched_weight(spot, symbol) if spot.trace.algorithm.line_search else solved_weight(spot)
+    )
     return [weight, equation(f"η · {symbol}", "#eta * #w", "#value", **values), *notes, why]
 
 
@@ -137,7 +141,7 @@ def vote_lines(spot: Spot) -> list[Line]:
             "#alpha",
             e="1e−12" if perfect else e,
             eta=spot.settings.eta,
-            alpha=spot.tree.record.step,
+            alpha=spot.tree.coefficient,
         ),
         *perfect,
     ]
@@ -188,7 +192,7 @@ def objective_chart(spot: Spot) -> Json:
     leaf, settings, words = spot.node, spot.settings, spot.words
     reach = 2.1 * max(abs(each.weight) for each in spot.tree.leaves) or 1
     w = np.append(np.linspace(-reach, reach, 81), [leaf.weight, leaf.value])
-    if settings.line_search:
+    if spot.trace.algorithm.line_search:
         rows = leaf.rows[shown_rows(leaf.count, 5000)]
         y, margin, shape = (
             spot.trace.problem.train.y[rows],
@@ -213,5 +217,5 @@ def objective_chart(spot: Spot) -> Json:
 def alpha_chart(spot: Spot) -> Json:
     e, eta = np.linspace(0.005, 0.5, 100), spot.settings.eta
     curve = stroke(compact(e), compact(eta * np.log((1 - e) / e) / 2), TRAIN)
-    here = dots([sum(errors(spot))], [spot.tree.record.step], MODEL, 11, cliponaxis=False)
+    here = dots([sum(errors(spot))], [spot.tree.coefficient], MODEL, 11, cliponaxis=False)
     return figure([curve, here], axis(spot.words("axis.error"), [0, 0.5]), axis("α", rangemode="tozero"))

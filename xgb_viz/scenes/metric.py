@@ -3,8 +3,8 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.metrics import row_terms
 from xgb_core.support.arrays import Floats
+from xgb_core.trace.metrics import row_terms
 from xgb_viz.charts.figure import Json
 from xgb_viz.scenes.parts import Line, equation, link
 from xgb_viz.scenes.rows import given_columns, prediction_column, rows_panel

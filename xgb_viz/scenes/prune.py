@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from xgb_core.records import Split
-from xgb_core.tree import Node
+from xgb_core.trace import Node
+from xgb_core.tree import Split
 from xgb_viz.charts.figure import Json, axis, figure, label, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded
 from xgb_viz.scenes.parts import Line, chart_panel, equation, opening, strong

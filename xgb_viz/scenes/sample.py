@@ -14,12 +14,12 @@ SHARES = ("colsample_bytree", "colsample_bylevel", "colsample_bynode")
 
 
 def drawn_rows(spot: Spot) -> Mask:
-    sample = spot.tree.record.sample
+    sample = spot.tree.sample
     return np.ones(len(spot.before), dtype=bool) if sample is None else sample
 
 
 def root_features(spot: Spot) -> Mask:
-    drawn = spot.tree.root.record.features
+    drawn = spot.tree.root.features
     return np.ones(len(spot.trace.problem.features), dtype=bool) if drawn is None else drawn
 
 

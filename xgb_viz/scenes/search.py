@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from xgb_core.records import Split
 from xgb_core.support.arrays import Floats, Indices, Mask
-from xgb_core.tree import Node
+from xgb_core.trace import Node
+from xgb_core.tree import Split
 
 
 class Search:

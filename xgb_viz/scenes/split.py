@@ -6,8 +6,8 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_core.gain import soft_threshold
-from xgb_core.records import Refusal, Stop
-from xgb_core.tree import Node
+from xgb_core.support.reasons import Refusal, Stop
+from xgb_core.trace import Node
 from xgb_viz.charts.figure import Json
 from xgb_viz.scenes import rows
 from xgb_viz.scenes.gain_curve import curve_panel
@@ -199,11 +199,7 @@ def notes(spot: Spot, search: Search, index: int) -> list[Markup]:
         ways = (index, twin) if search.missing_left[index] else (twin, index)
         left, right = (link(figure(search, at), node=node.id, candidate=at) for at in ways)
         found.append(words.html("split.blanks", count=blanks, left=left, right=right))
-    if (
-        node.tree.record.edges is not None
-        and index == search.winner
-        and (best := search.exact.leader) is not None
-    ):
+    if node.tree.edges is not None and index == search.winner and (best := search.exact.leader) is not None:
         gains = spot.shown(search, np.array([search.exact.gain[best], search.gain[index]]))
         (exact, _), loss = addends([max(gains), -gains[1]])
         test = test_text(spot.trace, search.exact.split(best), words)

@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from xgb_core.inputs.params import Params
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Sums
-from xgb_core.trace import Trace
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.scenes.search import Search
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
 from xgb_viz.text.phrases import dialect, shown_gain

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from xgb_core.records import Stop
-from xgb_core.tree import Node
+from xgb_core.support.reasons import Stop
+from xgb_core.trace import Node
 from xgb_viz.scenes.parts import link
 from xgb_viz.scenes.spot import Spot
 from xgb_viz.steps import Convention, Opened

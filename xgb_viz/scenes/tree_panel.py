@@ -64,10 +64,10 @@ def veiled(spot: Spot, svg: str) -> tuple[str, list[State]]:
     hidden, states, stage = spot.display.hidden, list(spot.states), spot.step.stage
     if stage is Stage.SPLIT and Answer.SPLIT in hidden:
         states[spot.step.node] = State.UNDECIDED
-        for child in spot.tree.record.nodes[spot.step.node].children or ():
-            states[child] = State.ABSENT
+        for child in spot.tree.grown[spot.step.node].children or ():
+            states[child.id] = State.ABSENT
     if stage is Stage.PRUNE:
-        states = [State.SPLIT if node.children else State.UNDECIDED for node in spot.tree.record.nodes]
+        states = [State.SPLIT if node.children else State.UNDECIDED for node in spot.tree.grown]
     kinds = {node: [kind for kind in KINDS if not shows(state, kind)] for node, state in enumerate(states)}
     if stage is Stage.SPLIT:
         kinds[spot.step.node].append("gain")

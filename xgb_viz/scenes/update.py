@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from xgb_core.records import Ending
+from xgb_core.support.reasons import Ending
 from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows
 from xgb_viz.charts.fit_chart import outcome_name, outcome_span
 from xgb_viz.charts.palette import MODEL, MUTED, TRAIN, faded
@@ -30,7 +30,7 @@ def sentence(spot: Spot) -> Markup:
         after=after_link,
     )
     text = words.html(f"update.{key}", change=change)
-    if spot.rounds < len(trace.records) or trace.ending is Ending.ALL_ROUNDS:
+    if spot.rounds < len(trace.rounds) or trace.ending is Ending.ALL_ROUNDS:
         return text
     patience, best = spot.settings.early_stopping_rounds, (trace.best_iteration or 0) + 1
     return text + " " + words.html(f"ending.{trace.ending}", patience=patience, best=best)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from math import floor, isfinite, isnan, log10
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def without_noise(value: Any, size: float | None = None, dtype: Any = np.float32
     return np.where(abs(value) < size * float(np.finfo(dtype).eps), 0.0, value)[()]
 
 
-def numeral(value: float, digits: int = DIGITS, signed: bool = False) -> str:
+def numeral(value: SupportsFloat, digits: int = DIGITS, signed: bool = False) -> str:
     """So many significant digits, but never fewer than the whole part has, and a true minus sign."""
     value = float(value)
     if not isfinite(value):

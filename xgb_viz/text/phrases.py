@@ -4,11 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xgb_core.inputs.params import Params
-from xgb_core.records import Split
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Sums
-from xgb_core.trace import Trace
-from xgb_core.tree import Node
+from xgb_core.trace import Node, Trace
+from xgb_core.tree import Split
 from xgb_viz.steps import Convention
 from xgb_viz.text.numerals import cell_numeral, inequality, numeral
 from xgb_viz.text.words import Words

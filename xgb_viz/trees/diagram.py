@@ -16,8 +16,7 @@ import pygraphviz
 
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.user_files import write_whole
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_viz.steps import Convention, Opened, Step
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import graphviz
 
 from xgb_core.support.errors import InputError
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import GAIN, MUTED, signed_colour
 from xgb_viz.steps import Convention, Step
 from xgb_viz.text.numerals import numeral

@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Tree
 from xgb_viz.steps import Stage, Step, searched
 
 

@@ -8,7 +8,7 @@ import pytest
 import xgboost
 
 import xgb_core
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.support.assets import app_folder
 

@@ -20,7 +20,7 @@ from xgb_app.runs.settings import (
 from xgb_app.runs.source import Source
 from xgb_app.widgets.parameter_controls import STOPS, applies, choices_for
 from xgb_core.inputs.keywords import resolve
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.inputs.problem import prepare
 from xgb_core.io.tables.datasets import DATASETS
 

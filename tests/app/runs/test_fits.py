@@ -10,7 +10,7 @@ import xgb_core
 from xgb_app.runs import fits
 from xgb_app.runs.fits import Fit, Fits
 from xgb_app.runs.source import Source
-from xgb_core.boost import TreeBooster
+from xgb_core.grow import Grower
 
 
 def finish(fit):
@@ -21,14 +21,14 @@ def finish(fit):
 
 def test_a_class_that_asks_at_once_gets_one_fit(monkeypatch):
     source, cache, rounds = Source.bundled("diabetes"), Fits(4, 10**9), []
-    run_round = TreeBooster.fit
-    monkeypatch.setattr(TreeBooster, "fit", lambda *arguments: rounds.append(1) or run_round(*arguments))
+    run_round = Grower.grow
+    monkeypatch.setattr(Grower, "grow", lambda *arguments: rounds.append(1) or run_round(*arguments))
     with ThreadPoolExecutor(12) as pool:
         traces = list(pool.map(lambda _: finish(cache.get(source, {"n_estimators": 15})), range(12)))
     assert len(rounds) == 15
     assert all(trace is traces[0] for trace in traces)
     alone = xgb_core.fit(source.parts.X, source.parts.y, n_estimators=15)
-    pd.testing.assert_frame_equal(traces[0].to_frame(), alone.to_frame())
+    pd.testing.assert_frame_equal(xgb_core.Trace.of(traces[0]).to_frame(), alone.to_frame())
 
 
 def test_a_large_fit_waits_for_its_turn_and_a_small_one_does_not_wait_for_it():

@@ -8,7 +8,7 @@ import pytest
 
 from tests.course.lessons import ANSWERS, lesson
 from xgb_app.widgets.notices import escaped
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_course.lessons import files
 from xgb_viz.text.words import Words
 

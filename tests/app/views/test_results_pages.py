@@ -14,7 +14,7 @@ from tests.viz.reading import text
 from tests.viz.runs import run
 from xgb_app.runs.chosen_run import Run
 from xgb_app.views.compare.run_choice import READY, SWEEPS
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.text.words import Words
 

@@ -76,11 +76,8 @@ def assert_same_numbers(found, wanted):
     assert found.problem.encoding == wanted.problem.encoding
     assert [n.worded("zh") for n in found.notices] == [n.worded("zh") for n in wanted.notices]
     assert_same(found.base_score, wanted.base_score)
-    for records in (lambda trace: trace.records, lambda trace: trace.problem.parts):
-        found_fields, wanted_fields = (
-            tuple(
-                tuple(v for k, v in vars(record).items() if k not in ("table", "labels")) for record in each
-            )
-            for each in (records(found), records(wanted))
-        )
-        assert_same(found_fields, wanted_fields)
+    for stored in (
+        lambda trace: (trace.model.trees, trace.model.coefficients, trace.records, trace.staged_margins),
+        lambda trace: tuple((rows.X, rows.y, rows.weights) for rows in trace.problem.parts),
+    ):
+        assert_same(stored(found), stored(wanted))

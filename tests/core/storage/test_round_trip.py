@@ -12,11 +12,11 @@ from scipy import sparse
 
 import xgb_core
 from tests.core.storage.runs import KINDS, assert_same_numbers, example, mixed_table
-from xgb_core import records
-from xgb_core.inputs.params import Params
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.inputs.target import Target
 from xgb_core.io.saved_runs import run_bytes
+from xgb_core.params import Params
+from xgb_core.trace import records
 
 VERSION_1 = Path(__file__).parent / "version-1"
 

@@ -8,7 +8,7 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 
 import xgb_core
 from tests.core.training.small import T, all_trees, first_tree, leaf_values, plain, table, tied_rows
-from xgb_core.records import Ending
+from xgb_core.support.reasons import Ending
 
 LIMITS = [
     {},

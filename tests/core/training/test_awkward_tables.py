@@ -8,7 +8,7 @@ from scipy import sparse
 
 import xgb_core
 from tests.core.training.small import codes, first_tree, leaf_values, library, plain, table, tied_rows
-from xgb_core.records import Stop
+from xgb_core.support.reasons import Stop
 
 FOUR, STEP = [1, 2, 3, 4], [0, 0, 1, 1]
 NAMES = [

@@ -7,7 +7,7 @@ from pytest import approx
 
 import xgb_core
 from tests.core.training.small import T, first_tree, gains, leaf_values, library, plain, table
-from xgb_core.records import Stop
+from xgb_core.support.reasons import Stop
 
 FOUR = [1, 2, 3, 4]
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 import xgb_core
 from tests.core.training.small import all_trees, tied_rows
-from xgb_core.records import Stop
+from xgb_core.support.reasons import Stop
 
 SETTINGS = [
     {"min_child_weight": 3, "gamma": 1},
@@ -35,7 +35,7 @@ def partings(node, cuts):
 
 
 def every_cut(node):
-    X, edges = node.tree.trace.problem.train.X, node.tree.record.edges
+    X, edges = node.tree.trace.problem.train.X, node.tree.edges
     for column, values in enumerate(edges or X[node.rows].T):
         yield from product([column], [*np.unique(values[~np.isnan(values)]), np.inf], (True, False))
 
@@ -47,7 +47,7 @@ def score(g, h, params):
 
 
 def refusal(node, column, sides):
-    params, drawn = node.tree.trace.params, node.record.features
+    params, drawn = node.tree.trace.params, node.features
     if drawn is not None and not drawn[column]:
         return "not_sampled"
     if min(len(h) for _, h in sides) < params.min_samples_leaf:

@@ -6,7 +6,7 @@ from scipy.special import expit, huber, log_softmax
 
 import xgb_core
 from tests.core.training.small import first_tree, tied_rows
-from xgb_core import loss
+from xgb_core import loss, objectives
 
 RANDOM = np.random.default_rng(0)
 NUMBERS, MARGINS = RANDOM.normal(size=(2, 201, 1)) * 2
@@ -17,12 +17,12 @@ STEP = 1e-4
 SMOOTH = [
     (loss.SquaredError(), NUMBERS, lambda y, m: (y - m) ** 2 / 2),
     (loss.Logistic(), CLASSES, lambda y, m: -y * np.log(expit(m)) - (1 - y) * np.log(expit(-m))),
-    (loss.Exponential(), CLASSES, lambda y, m: np.exp(np.where(y == 1, -m, m))),
+    (objectives.Exponential(), CLASSES, lambda y, m: np.exp(np.where(y == 1, -m, m))),
 ]
 KINKED = [
-    (loss.AbsoluteError(), NUMBERS, lambda y, m: abs(y - m)),
-    (loss.Quantile(0.8), NUMBERS, lambda y, m: np.where(y > m, 0.8, 0.2) * abs(y - m)),
-    (loss.Huber(1.5), NUMBERS, lambda y, m: huber(1.5, y - m)),
+    (objectives.AbsoluteError(), NUMBERS, lambda y, m: abs(y - m)),
+    (objectives.Quantile(0.8), NUMBERS, lambda y, m: np.where(y > m, 0.8, 0.2) * abs(y - m)),
+    (objectives.Huber(1.5), NUMBERS, lambda y, m: huber(1.5, y - m)),
 ]
 
 
@@ -50,8 +50,8 @@ def test_softmax_h_is_twice_the_second_derivative(k):
         return -(y * log_softmax(margins, axis=1)).sum(axis=1)
 
     slope, curvature = differences(formula, margins, STEP * np.eye(3)[k])
-    g, h = loss.Softmax().gradients(y, margins)
-    assert_allclose(loss.Softmax().value(y, margins)[:, 0], formula(margins))
+    g, h = objectives.Softmax().gradients(y, margins)
+    assert_allclose(objectives.Softmax().value(y, margins)[:, 0], formula(margins))
     assert_allclose(g[:, k], slope, atol=1e-8)
     assert_allclose(h[:, k], 2 * curvature, atol=1e-5)
 
@@ -59,7 +59,7 @@ def test_softmax_h_is_twice_the_second_derivative(k):
 @pytest.mark.parametrize(("ours", "y", "formula"), SMOOTH[:2] + KINKED[:1])
 def test_the_base_score_is_the_best_constant(ours, y, formula):
     best = minimize_scalar(lambda constant: formula(y, constant).sum(), bounds=(-5, 5)).x
-    assert ours.base_margin(ours.base_score(y, None)) == pytest.approx(best, abs=1e-4)
+    assert ours.link.base_margin(ours.base_score(y, None)) == pytest.approx(best, abs=1e-4)
 
 
 def test_a_round_shows_the_weighted_derivatives_at_its_own_margins():

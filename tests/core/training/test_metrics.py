@@ -8,7 +8,7 @@ from sklearn.model_selection import KFold, StratifiedKFold
 
 import xgb_core
 from tests.core.training.small import library, tied_rows
-from xgb_core.records import Ending
+from xgb_core.support.reasons import Ending
 
 X, SIGNAL = tied_rows(0, 300, blanks=0.1)
 WEIGHTS = 1 + np.arange(300) % 4 / 2

@@ -47,11 +47,11 @@ def test_rows_left_out_shape_no_tree_but_still_move():
 def test_draws_of_features_nest(shares, most):
     for tree in all_trees(sampled(**dict(zip(SHARES[1:], shares, strict=True)))):
         inner = [node for node in tree.nodes if node.split]
-        drawn, depths = np.array([node.record.features for node in inner]), np.array([n.depth for n in inner])
+        drawn, depths = np.array([node.features for node in inner]), np.array([n.depth for n in inner])
         assert drawn.any(axis=0).sum() <= most[0]
         assert all(drawn[depths == depth].any(axis=0).sum() <= most[1] for depth in depths)
         assert set(drawn.sum(axis=1)) == {most[2]}
-        assert all(node.record.features[node.split.column] for node in inner)
+        assert all(node.features[node.split.column] for node in inner)
 
 
 def test_a_tiny_share_still_draws_a_row():
@@ -60,7 +60,7 @@ def test_a_tiny_share_still_draws_a_row():
 
 def test_the_edges_of_a_hundred_values():
     """As xgboost 3.2's `get_quantile_cut` gives them."""
-    (edges,) = first_tree(plain(range(1, 101), range(100), tree_method="hist", max_bin=4)).record.edges
+    (edges,) = first_tree(plain(range(1, 101), range(100), tree_method="hist", max_bin=4)).edges
     assert edges[1:] == approx([26, 52, 75, 200.00002])
 
 
@@ -81,6 +81,6 @@ def test_approx_gives_each_bin_an_equal_share_of_h():
     x = np.linspace(-1, 1, 1000)[:, None]
     y = np.random.default_rng(0).random(1000) < 0.5 + x[:, 0]
     last = all_trees(xgb_core.fit(x, y, tree_method="approx", max_bin=8, n_estimators=15))[-1]
-    (edges,) = last.record.edges
+    (edges,) = last.edges
     assert np.histogram(x[:, 0], edges, weights=last.h)[0] == approx(last.h.sum() / 8, abs=0.5)
     assert np.ptp(np.histogram(x, edges)[0]) > 100  # so the shares of rows are far from equal

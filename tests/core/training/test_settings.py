@@ -5,7 +5,7 @@ import pytest
 
 import xgb_core
 from tests.core.training.small import codes, tied_rows
-from xgb_core.inputs.params import PARAMETERS
+from xgb_core.inputs.parameters import PARAMETERS
 
 X, Y = tied_rows(0, 40)
 

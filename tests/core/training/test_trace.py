@@ -10,9 +10,9 @@ import pytest
 
 import xgb_core
 from tests.core.training.small import all_trees, first_tree, library, tied_rows
-from xgb_core.boost import Training
 from xgb_core.inputs.problem import prepare
-from xgb_core.records import Ending
+from xgb_core.support.reasons import Ending
+from xgb_core.trace.training import Training
 
 X, Y = tied_rows(0, 100, blanks=0.1)
 MOVING_BINS = {
@@ -81,12 +81,12 @@ def test_writing_to_what_a_trace_hands_out_or_was_given_changes_nothing(params):
     def seen():
         return tree.root.candidates().to_csv(), trace.history.to_csv(), trace.problem.train.table.to_csv()
 
-    before, record = seen(), tree.record
+    before = seen()
     given[0].iloc[:], given[1].iloc[:], given[2][:] = 0, False, 0
     history = trace.history
     history.iloc[:] = 0
     arrays = [trace.base_score, trace.base_margin, trace.margins(1), trace.rounds[1].g, trace.rounds[1].h]
-    arrays += [tree.root.rows, record.sample, record.nodes[0].features, *(record.edges or ())]
+    arrays += [tree.root.rows, tree.sample, tree.root.features, *(tree.edges or ())]
     arrays += [trace.problem.train.X, trace.problem.train.y, trace.problem.train.weights]
     for array in arrays:
         if array is not None and array.flags.writeable:
@@ -128,4 +128,4 @@ def test_training_can_be_stopped_and_taken_up_again():
     stopped = training.trace()
     assert len(list(training)) == 3
     assert (len(stopped.rounds), stopped.ending) == (1, Ending.STOPPED)
-    assert training.trace().to_frame().equals(xgb_core.fit(X, Y, **params).to_frame())
+    assert xgb_core.Trace.of(training.trace()).to_frame().equals(xgb_core.fit(X, Y, **params).to_frame())

@@ -7,7 +7,7 @@ from pytest import approx
 
 import xgb_core
 from tests.core.training.small import all_trees, first_tree, gains, leaf_values, roots, table
-from xgb_core.records import Stop
+from xgb_core.support.reasons import Stop
 
 
 def thresholds(trace):

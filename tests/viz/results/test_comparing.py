@@ -9,8 +9,8 @@ import xgb_core
 from tests.viz.reading import actions, text
 from tests.viz.results.twins import twins
 from tests.viz.runs import NAMES, run, stump
-from xgb_core.records import Stop
 from xgb_core.support.catalogues import LANGUAGES, catalogue
+from xgb_core.support.reasons import Stop
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results.difference import Cause, cause_of, cross_offers, first_difference, same_rows
 from xgb_viz.results.difference_text import explain, no_difference

@@ -165,7 +165,7 @@ def test_the_single_trees_of_the_strip_add_up_to_xgboost_s_margin():
     points = np.tile(others, (40, 1))
     points[:, columns] = rows[:40, columns]
     margins = np.full(len(points), trace.base_margin[0], dtype=float)
-    for record in trace.records:
+    for record in trace.rounds:
         for box, value in regions(record.trees[0], whole, others):
             inside = [(low <= points[:, c]) & (points[:, c] < high) for c, (low, high) in box.items()]
             margins += value * np.all(inside, axis=0)

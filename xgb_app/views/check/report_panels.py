@@ -10,10 +10,10 @@ from xgb_app.widgets.buttons import run_download
 from xgb_app.widgets.click_through import open_node
 from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import escaped, refusal_of
-from xgb_core import Trace
 from xgb_core.io.xgboost import Promise, Report, script
 from xgb_core.io.xgboost.node_pairs import Figures, Pair
 from xgb_core.io.xgboost.script import check_scriptable
+from xgb_core.trace import Trace
 from xgb_viz.exports.bundles import tree_title
 from xgb_viz.results import check_text
 from xgb_viz.text.markup import html_table, link, strong, tiles

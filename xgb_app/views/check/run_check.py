@@ -8,9 +8,10 @@ from xgb_app.state.current_run import PROGRESS_SECONDS
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound_field, widget_value
 from xgb_app.widgets.buttons import button
-from xgb_core import InputError, Trace
+from xgb_core import InputError
 from xgb_core.io.xgboost import Promise, Report, check
 from xgb_core.io.xgboost.promises import ground_for
+from xgb_core.trace import Trace
 from xgb_viz.text.numerals import numeral
 
 INSTALL = 'python -m pip install "xgboost==3.2.*"'

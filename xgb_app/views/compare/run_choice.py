@@ -16,10 +16,11 @@ from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import select, toolbar
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import applies, choice_title, choices_for
-from xgb_core import InputError, Trace
+from xgb_core import InputError
 from xgb_core.inputs.keywords import checked
-from xgb_core.inputs.params import PARAMETERS
-from xgb_core.records import Ending
+from xgb_core.inputs.parameters import PARAMETERS
+from xgb_core.support.reasons import Ending
+from xgb_core.trace import Trace
 from xgb_viz.results.difference import same_rows
 from xgb_viz.results.overlaid_runs import own_settings
 from xgb_viz.text.numerals import BLANK

@@ -23,7 +23,8 @@ from xgb_app.widgets.choosers import (
 from xgb_app.widgets.click_through import highlighted_tree, open_number
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped
-from xgb_core import InputError, Trace
+from xgb_core import InputError
+from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results import overlaid_runs

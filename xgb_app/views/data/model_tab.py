@@ -18,9 +18,10 @@ from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import grid
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import label_of
-from xgb_core import InputError, Trace
-from xgb_core.inputs.params import PARAMETERS
-from xgb_core.io.xgboost.model_reader import Model
+from xgb_core import InputError
+from xgb_core.inputs.parameters import PARAMETERS
+from xgb_core.io.xgboost.model_reader import XgboostModel
+from xgb_core.trace import Trace
 
 TAB = "model"
 ASKED = ("eta", "reg_lambda")
@@ -32,7 +33,7 @@ def open_xgboost() -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         uploader(message("data.model.label"), "model_file", upload.receive)
-        if not isinstance(upload.model, Model):
+        if not isinstance(upload.model, XgboostModel):
             notes([upload.model] if upload.model else [])
             st.caption(message("data.run_kept" if upload.model else "data.model.how"))
             return
@@ -45,13 +46,13 @@ def open_xgboost() -> None:
         verdict(upload.outcome)
 
 
-def describe(name: str, model: Model) -> None:
+def describe(name: str, model: XgboostModel) -> None:
     objective = f"`{model.settings['objective']}`"
-    facts = message("data.model.holds", objective=objective, rounds=model.rounds, features=model.width)
+    facts = message("data.model.holds", objective=objective, rounds=model.round_count, features=model.width)
     st.markdown(f"**{escaped(name)}** · {facts}")
 
 
-def training_rows(upload: ModelUpload, model: Model) -> Source | None:
+def training_rows(upload: ModelUpload, model: XgboostModel) -> Source | None:
     titles = {rows: message(f"data.model.rows_{rows}") for rows in ("file", "current")}
     keywords = one_of("model_rows", titles, *state_field("data.model.rows"))
     st.radio(message("data.model.rows"), horizontal=True, **keywords)

@@ -1,7 +1,7 @@
 """The picture of the drawn points, over the model that is fitted to them."""
 
 from xgb_app.state.drawn_points import CLASS_NAMES, SIDE, Plane
-from xgb_core import Trace
+from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.fit_chart import curve, surface
 from xgb_viz.charts.marks import dots

@@ -12,8 +12,8 @@ from xgb_app.widgets.binding import bound_entry, widget_value
 from xgb_app.widgets.buttons import run_download
 from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import or_show_reason, show_notices
-from xgb_core import Notice, Trace
-from xgb_core.tree import Tree
+from xgb_core import Notice
+from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
 from xgb_viz.trees.dot import DiagramOptions, tree_dot

@@ -12,9 +12,9 @@ from xgb_app.widgets.binding import bound_entry, bound_field, one_of, titled, wi
 from xgb_app.widgets.choosers import segments, titles_from
 from xgb_app.widgets.components import diagram_options
 from xgb_app.widgets.notices import show_notices
-from xgb_core import Notice, Trace
+from xgb_core import Notice
 from xgb_core.support.catalogues import LANGUAGES
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_viz.exports.bundles import trees_of
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words

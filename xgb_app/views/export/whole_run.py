@@ -10,9 +10,10 @@ from xgb_app.widgets.binding import bound_entry
 from xgb_app.widgets.buttons import run_download
 from xgb_app.widgets.choosers import toolbar
 from xgb_app.widgets.notices import refusal_of, show_notices
-from xgb_core import Notice, Trace
+from xgb_core import Notice
 from xgb_core.io.saved_runs import SUFFIX, check_savable, run_bytes
 from xgb_core.io.xgboost import model_bytes
+from xgb_core.trace import Trace
 from xgb_viz.exports.replay import replay_html, replayable_rounds
 from xgb_viz.exports.trace_tables import TABLES, check_rows, trace_csv, trace_json
 

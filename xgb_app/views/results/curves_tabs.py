@@ -14,8 +14,9 @@ from xgb_app.widgets.choosers import metric_choice, select, toolbar
 from xgb_app.widgets.click_through import step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import or_show_reason
-from xgb_core import InputError, Trace
+from xgb_core import InputError
 from xgb_core.inputs.problem import Problem
+from xgb_core.trace import Trace
 from xgb_viz.results.cross_validation import best_of_folds, check_repeatable, cross_validate, folds_chart
 from xgb_viz.results.learning_curves import learning_chart, learning_summary, metric_table
 from xgb_viz.results.objective_curves import objective_chart, objective_summary, objective_table

@@ -11,7 +11,7 @@ from xgb_app.widgets.choosers import part_names, select, switch, toolbar
 from xgb_app.widgets.click_through import row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped, or_show_reason
-from xgb_core import Trace
+from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.classification import Verdicts, confusion_table, roc_chart, roc_table
 from xgb_viz.results.predictions import hardest_rows

@@ -8,7 +8,7 @@ from xgb_app.widgets.choosers import class_choice, feature_choice, note_on_other
 from xgb_app.widgets.click_through import row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import or_show_reason
-from xgb_core import Trace
+from xgb_core.trace import Trace
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results.predictions import predictions_table
 from xgb_viz.results.single_trees import tree_tiles

@@ -11,7 +11,7 @@ from xgb_app.widgets.choosers import class_choice, select, switch, toolbar
 from xgb_app.widgets.click_through import open_step, step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped
-from xgb_core import Trace
+from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.results import importance
 from xgb_viz.results.result_tables import split_list, split_table

@@ -11,8 +11,8 @@ from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import class_choice, part_names, switch, toolbar, whole_number
 from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import escaped
-from xgb_core import Trace
 from xgb_core.inputs.encoding import Column
+from xgb_core.trace import Trace
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.results.result_tables import row_summary
 

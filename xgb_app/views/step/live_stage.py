@@ -7,7 +7,7 @@ from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
 from xgb_app.widgets.components import component
 from xgb_app.widgets.notices import worded
-from xgb_core import Trace
+from xgb_core.trace import Trace
 from xgb_course.stage.serving import Showing, reply_to
 from xgb_course.stage.tree_download import tree_download
 from xgb_viz.stage.packing import SCRIPTS

@@ -1,29 +1,30 @@
 """A trace to one file, and back."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from xgb_core.inputs.keywords import as_float32, canonical, check_together
-from xgb_core.inputs.params import OBJECTIVES, OWN, Params, xgboost
-from xgb_core.inputs.problem import Problem, loss_for
+from xgb_core.algorithms import ALGORITHMS
+from xgb_core.inputs.keywords import canonical, check_objective, check_together
+from xgb_core.inputs.parameters import xgboost
+from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs.archive import Archive, Arrays, pack, reading, require
 from xgb_core.io.saved_runs.stored_rounds import check_margin_size, read_rounds, write_rounds
 from xgb_core.io.saved_runs.stored_table import (
-    plain,
+    json_value,
     read_counts,
     read_encoding,
     read_rows,
     read_target,
     write_rows,
 )
-from xgb_core.records import Ending
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_UNPACKED_BYTES
-from xgb_core.support.user_files import FilePath
+from xgb_core.support.reasons import Ending
+from xgb_core.support.user_files import FilePath, read_capped
 from xgb_core.trace import Trace
 
 FORMAT, VERSION = "boostlab run", 1
@@ -38,9 +39,9 @@ def run_bytes(trace: Trace) -> bytes:
         "version": VERSION,
         "settings": asdict(trace.problem.settings),
         "base_score": trace.base_score.tolist(),
-        "rounds": len(trace.records),
+        "rounds": len(trace.rounds),
         "ending": trace.ending.value,
-        "replayed": bool(trace.replayed),
+        "replayed": trace.replayed,
         "notices": [notice_entry(notice) for notice in trace.notices],
         **write_rows(trace.problem, arrays),
     }
@@ -48,13 +49,14 @@ def run_bytes(trace: Trace) -> bytes:
 
 
 def notice_entry(notice: Notice) -> dict[str, Any]:
-    values = {name: plain(value) for name, value in notice.values.items()}
+    values = {name: json_value(value) for name, value in notice.values.items()}
     return {"code": notice.code, "values": values, "text": str(notice)}
 
 
-def load(source: FilePath | bytes) -> Trace:
-    """Open a run that `trace.save`, the app or `boostlab train` saved, from its path or its bytes."""
-    archive = Archive(content_of(source))
+def read_run(source: FilePath | bytes) -> Trace:
+    if not isinstance(source, bytes | bytearray | memoryview):
+        source = read_capped(source, MAX_UNPACKED_BYTES, "run_cannot_open")
+    archive = Archive(bytes(source))
     description = archive.description()
     check_version(description)
     settings = read_settings(description)
@@ -72,21 +74,13 @@ def load(source: FilePath | bytes) -> Trace:
     with reading("notices"):
         notices = tuple(map(read_notice, description["notices"]))
     parts = read_rows(archive, description, counts, encoding, target)
-    problem = Problem(parts, encoding, target, settings, loss_for(as_float32(settings)), notices)
+    problem = Problem(parts, encoding, target, settings, notices)
     with reading("nodes.npy"):
-        records = read_rounds(archive, problem, base_score, rounds, replayed)
-    return Trace(problem, base_score, records, ending, replayed)
-
-
-def content_of(source: FilePath | bytes) -> bytes:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
-    try:
-        with Path(source).expanduser().open("rb") as file:
-            return file.read(MAX_UNPACKED_BYTES + 1)
-    except (OSError, TypeError, ValueError, RuntimeError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError("run_cannot_open", path=str(source)[:300], reason=str(reason)) from error
+        model, records = read_rounds(archive, problem, base_score, rounds, replayed)
+    with np.errstate(all="ignore"):
+        trace = Trace.of_model(problem, model, records if replayed else None, ending)
+    require(all(np.isfinite(margins[0]).all() for margins in trace.staged_margins), "rounds")
+    return trace
 
 
 def check_version(description: Any) -> None:
@@ -104,15 +98,15 @@ def read_settings(description: dict[str, Any]) -> Params:
         given = dict(description["settings"])
         objective = given.pop("objective")
         settings = Params(**canonical(given, []), objective=objective)
-        require(objective in OBJECTIVES[settings.algorithm] or objective == OWN, "settings")
-        require(xgboost(settings) or not (settings.linear or objective == OWN), "settings")
+        check_objective(settings.algorithm, objective)
+        require(xgboost(settings) or not settings.linear, "settings")
         check_together(settings)
         return settings
 
 
 def read_base_score(description: dict[str, Any], settings: Params, outputs: int) -> Floats:
     with reading("base_score"), np.errstate(over="ignore"):
-        scores: Floats = np.array(description["base_score"], np.float32 if xgboost(settings) else np.float64)
+        scores: Floats = np.array(description["base_score"], ALGORITHMS[settings.algorithm].dtype)
         require(scores.shape == (outputs,) and np.isfinite(scores).all(), "base_score")
         return frozen(scores)
 

@@ -18,7 +18,7 @@ CODES = "<i4"
 MAX_PARTS = 100
 
 
-def plain(value: Any) -> Any:
+def json_value(value: Any) -> Any:
     """What JSON can hold. Anything else, such as a date for a class, is kept as its text."""
     value = value.item() if isinstance(value, np.number | np.bool_) else value
     return value if isinstance(value, str | int | float) else str(value)
@@ -83,7 +83,11 @@ def write_labels(problem: Problem, arrays: Arrays) -> dict[str, Any]:
     classes = pd.Index(target.classes, dtype=object)
     arrays["labels"] = np.concatenate([classes.get_indexer(y.astype(object)) for y in labels], dtype=CODES)
     ordered = bool(getattr(labels[0].dtype, "ordered", False))
-    return {"name": target.name, "classes": [plain(label) for label in target.classes], "ordered": ordered}
+    return {
+        "name": target.name,
+        "classes": [json_value(label) for label in target.classes],
+        "ordered": ordered,
+    }
 
 
 def read_counts(description: dict[str, Any]) -> list[int]:
@@ -99,7 +103,7 @@ def read_target(description: dict[str, Any], task: str) -> Target:
         require(isinstance(name, str) and (classes is None) == (task == "regression"), "target")
         if classes is None:
             return Target(name, task, None)
-        require(isinstance(classes, list) and all(plain(label) == label for label in classes), "target")
+        require(isinstance(classes, list) and all(json_value(label) == label for label in classes), "target")
         require(len(set(classes)) == len(classes) >= 2 and (task != "binary" or len(classes) == 2), "target")
         within("classes", len(classes), MAX_COLUMNS)
         return Target(name, task, tuple(classes))

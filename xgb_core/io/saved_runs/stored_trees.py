@@ -8,9 +8,13 @@ import numpy as np
 
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs.archive import Archive, Arrays, require, within
-from xgb_core.records import NodeRecord, Split, Stop, TreeRecord
 from xgb_core.support.arrays import Floats, Mask
 from xgb_core.support.limits import MAX_CELLS
+from xgb_core.support.reasons import Stop
+from xgb_core.trace import Node, Tree
+from xgb_core.trace.model import ModelNode, ModelTree
+from xgb_core.trace.records import NodeRecord, TreeRecord
+from xgb_core.tree import Split
 
 NONE = -1
 MAX_NODES = 3_000_000  # each counted once for the training rows and once for every held-out set
@@ -47,13 +51,13 @@ def check_tree_size(problem: Problem, nodes: int, edge_counts: Floats) -> None:
     within("cells", len(problem.features) * int(edge_counts.max(initial=0)), 2 * MAX_CELLS)
 
 
-def write_trees(trees: list[TreeRecord], problem: Problem) -> Arrays:
+def write_trees(trees: list[Tree], problem: Problem) -> Arrays:
     row_samples, feature_samples, bins = Pool(), Pool(), Pool()
-    heads = [(len(t.nodes), t.step, row_samples.place(t.sample), bins.place(t.edges)) for t in trees]
+    heads = [(len(t.grown), t.coefficient, row_samples.place(t.sample), bins.place(t.edges)) for t in trees]
     width = len(problem.features)
     edge_counts = np.array([list(map(len, edges)) for edges in bins.items], "<i4").reshape(-1, width)
-    check_tree_size(problem, sum(len(tree.nodes) for tree in trees), edge_counts)
-    nodes = [node_line(node, feature_samples) for tree in trees for node in tree.nodes]
+    check_tree_size(problem, sum(head[0] for head in heads), edge_counts)
+    nodes = [node_line(node, feature_samples) for tree in trees for node in tree.grown]
     return {
         "trees": np.array(heads, TREE),
         "nodes": np.array(nodes, NODE),
@@ -64,10 +68,10 @@ def write_trees(trees: list[TreeRecord], problem: Problem) -> Arrays:
     }
 
 
-def node_line(node: NodeRecord, feature_samples: Pool) -> tuple[Any, ...]:
+def node_line(node: Node, feature_samples: Pool) -> tuple[Any, ...]:
     best = node.best
     return (
-        *(node.children or (NONE, NONE)),
+        *([child.id for child in node.children] or (NONE, NONE)),
         node.stop.value if node.stop else "",
         feature_samples.place(node.features),
         *(node.G, node.H, node.weight, node.value),
@@ -75,7 +79,9 @@ def node_line(node: NodeRecord, feature_samples: Pool) -> tuple[Any, ...]:
     )
 
 
-def read_trees(archive: Archive, problem: Problem, count: int, replayed: bool) -> list[TreeRecord]:
+def read_trees(
+    archive: Archive, problem: Problem, count: int, replayed: bool
+) -> tuple[list[ModelTree], list[TreeRecord]]:
     width = len(problem.features)
     heads = archive.array("trees", (TREE,), count)
     require((heads["nodes"] > 0).all() and (not replayed or np.isfinite(heads["step"]).all()), "trees.npy")
@@ -91,12 +97,20 @@ def read_trees(archive: Archive, problem: Problem, count: int, replayed: bool) -
     require(np.isin(nodes["feature_sample"], list(feature_samples)).all(), "nodes.npy")
     require(((nodes["feature"] >= NONE) & (nodes["feature"] < width)).all(), "nodes.npy")
     require(not replayed or all(np.isfinite(nodes[name]).all() for name in ("G", "H", "weight")), "nodes.npy")
-    trees, start = [], 0
+    trees, records, start = [], [], 0
     for size, step, row_sample, edges in heads.tolist():
-        records = read_nodes(nodes[start : start + size].tolist(), problem.features, feature_samples)
-        trees.append(TreeRecord(records, step, row_samples[row_sample], bins[edges]))
+        in_model, recorded = read_nodes(
+            nodes[start : start + size].tolist(), problem.features, feature_samples
+        )
+        trees.append(ModelTree(in_model, if_known(step)))
+        records.append(TreeRecord(recorded, row_samples[row_sample], bins[edges]))
         start += size
-    return trees
+    return trees, records
+
+
+def if_known(figure: float) -> float | None:
+    """The file has NaN for what an opened model does not hold."""
+    return None if isnan(figure) else figure
 
 
 def read_samples(archive: Archive, name: str, length: int, most: int) -> dict[int, Mask | None]:
@@ -115,8 +129,9 @@ def read_bins(archive: Archive, counts: Floats) -> dict[int, tuple[Floats, ...] 
 
 def read_nodes(
     lines: list[Any], features: tuple[str, ...], samples: dict[int, Mask | None]
-) -> tuple[NodeRecord, ...]:
+) -> tuple[tuple[ModelNode, ...], tuple[NodeRecord, ...]]:
     """Walk down from the root, which proves that the lines make a tree: each is reached exactly once."""
+    nodes: dict[int, ModelNode] = {}
     records: dict[int, NodeRecord] = {}
     pending: list[tuple[int, int | None, int]] = [(0, None, 0)]
     while pending:
@@ -130,7 +145,10 @@ def read_nodes(
         require(not children or (best and not isnan(threshold)), "nodes.npy")
         require(not stop or isfinite(value), "nodes.npy")
         require(stop or parent is None or not records[parent].stop, "nodes.npy")  # pruning goes upwards
-        records[node] = NodeRecord(parent, depth, G, H, weight, value, best, children, stop, samples[sample])
+        split = None if stop else best
+        nodes[node] = ModelNode(parent, depth, H, if_known(weight), if_known(value), split, children)
+        records[node] = NodeRecord(G, best, stop, samples[sample])
         pending += [(child, node, depth + 1) for child in children or ()]
     require(len(records) == len(lines), "nodes.npy")
-    return tuple(records[node] for node in range(len(lines)))
+    ids = range(len(lines))
+    return tuple(nodes[node] for node in ids), tuple(records[node] for node in ids)

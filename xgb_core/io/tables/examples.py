@@ -11,10 +11,11 @@ import pandas as pd
 from xgb_core.io.tables.column_advice import advise
 from xgb_core.io.tables.typed_columns import listing, whole_if_possible
 from xgb_core.io.tables.written_numbers import find_numerals
+from xgb_core.objectives import Logistic, Softmax, SquaredError
 from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.limits import MAX_CLASSES
 
 REGRESSION, CLASSIFICATION = TASKS = ("regression", "classification")
-MAX_CLASSES = 100
 TARGET_NAMES = ("target", "label", "class", "y", "outcome", "survived", "目标", "标签", "类别")
 
 
@@ -31,8 +32,8 @@ class Examples:
     @property
     def objective(self) -> str:
         if self.task == REGRESSION:
-            return "reg:squarederror"
-        return "binary:logistic" if len(self.classes) == 2 else "multi:softprob"
+            return SquaredError.name
+        return Logistic.name if len(self.classes) == 2 else Softmax.name
 
 
 def suggest_target(frame: pd.DataFrame) -> str:

@@ -19,6 +19,7 @@ from xgb_core.io.tables.typed_columns import read_columns
 from xgb_core.io.tables.workbook import read_sheet
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_FILE_BYTES, check_size
+from xgb_core.support.user_files import read_capped
 
 ZIP = b"PK\x03\x04"
 # Files that people take for tables, by how they begin.
@@ -80,12 +81,9 @@ def _header_line(header: int | bool | None) -> int | None:
 
 def read_file(source: str | os.PathLike[str] | IO[Any], options: Options | None = None) -> Reading:
     if isinstance(source, str | os.PathLike):
-        try:
-            with Path(source).expanduser().open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
-        except (OSError, ValueError) as error:
-            code = "table_not_found" if isinstance(error, FileNotFoundError) else "table_cannot_open"
-            raise InputError(code, name=str(source)[:300]) from error
+        if not os.path.exists(os.path.expanduser(source)):  # noqa: PTH110, PTH111 (these never raise)
+            raise InputError("table_not_found", name=str(source)[:300])
+        data = read_capped(source, MAX_FILE_BYTES, "table_cannot_open")
         return read_bytes(data, Path(source).name, options)
     if not hasattr(source, "read"):
         raise InputError("table_not_a_file", kind=type(source).__name__)

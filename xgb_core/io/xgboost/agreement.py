@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.inputs.params import OWN, SQUARED
-from xgb_core.io.xgboost.library import cuts_move, library, library_edges, library_params, train_library
-from xgb_core.io.xgboost.model_reader import Model, numbers_in
-from xgb_core.io.xgboost.model_replay import Progress, quietly, replay
+from xgb_core.extensions.bins import Edges, bins_move
+from xgb_core.io.xgboost.library import library, library_edges, library_params, train_library
+from xgb_core.io.xgboost.model_reader import XgboostModel, numbers_in
+from xgb_core.io.xgboost.model_replay import Progress, no_progress, replay
 from xgb_core.io.xgboost.model_source import read_model
 from xgb_core.io.xgboost.node_pairs import STRICT, Pair, strict_pairs, tie_proof_pairs
 from xgb_core.io.xgboost.promises import Ground, Promise, ground_for
-from xgb_core.io.xgboost.rival_splits import Edges
-from xgb_core.metrics import measure
-from xgb_core.records import TreeRecord
+from xgb_core.objectives import OwnLoss, SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
+from xgb_core.trace.metrics import measure
+from xgb_core.trace.model import ModelTree
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +74,11 @@ class Report:
         return self.starts_agree and rows_agree and self.first_difference is None
 
 
-def check(trace: Trace, progress: Progress = quietly, params: Mapping[str, Any] | None = None) -> Report:
+def check(trace: Trace, progress: Progress = no_progress, params: Mapping[str, Any] | None = None) -> Report:
     """`params` are given to the library in place of the run's own, to see the check fail."""
     if (ground := ground_for(trace)).promise is Promise.NOT_APPLICABLE:
         return Report(ground)
-    if not trace.records:
+    if not trace.rounds:
         raise InputError("check_no_rounds")
     version = library().__version__
     ground = ground_for(trace, tuple(map(int, version.split(".")[:2])))
@@ -104,7 +104,7 @@ def check(trace: Trace, progress: Progress = quietly, params: Mapping[str, Any] 
 
 def outcome(trace: Trace, booster: Any, matrix: Any, report: Report) -> Report:
     """Where both start and where both end."""
-    problem, ours = trace.problem, trace.margins(len(trace.records))
+    problem, ours = trace.problem, trace.margins(len(trace.rounds))
     theirs = booster.predict(matrix, output_margin=True).reshape(ours.shape)
     stated = json.loads(booster.save_config())["learner"]["learner_model_param"]["base_score"]
     metric = trace.params.eval_metric[-1]
@@ -119,16 +119,16 @@ def outcome(trace: Trace, booster: Any, matrix: Any, report: Report) -> Report:
     )
 
 
-def follow(trace: Trace, model: Model, progress: Progress = quietly) -> tuple[Pair, ...]:
+def follow(trace: Trace, model: XgboostModel, progress: Progress = no_progress) -> tuple[Pair, ...]:
     """The tie-proof comparison, with the installed library's bins."""
-    rows, params, own_loss = trace.problem.train, trace.params, trace.params.objective == OWN
-    params = replace(params, objective=SQUARED) if own_loss else params  # as the library sees it
+    rows, params, own_loss = trace.problem.train, trace.params, trace.params.objective == OwnLoss.name
+    params = replace(params, objective=SquaredError.name) if own_loss else params  # as the library sees it
     latest: list[Edges] = []
 
-    def cuts(tree: TreeRecord, h: Floats) -> Edges | None:
+    def cuts(tree: ModelTree, h: Floats) -> Edges | None:
         if params.tree_method == "exact":
             return None
-        if cuts_move(params) or not latest:
+        if bins_move(params) or not latest:
             latest[:] = [library_edges(rows.X, rows.weights, h, params)]
         return latest[0]
 

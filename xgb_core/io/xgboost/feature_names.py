@@ -10,7 +10,7 @@ import pandas as pd
 
 from xgb_core.inputs.encoding import Encoding, as_frame
 from xgb_core.io.tables.typed_columns import listing
-from xgb_core.io.xgboost.model_reader import Model
+from xgb_core.io.xgboost.model_reader import XgboostModel, numbered
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import check_size
 
@@ -31,11 +31,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
     return safe
 
 
-def numbered(width: int) -> list[str]:
-    return [f"f{column}" for column in range(width)]
-
-
-def arrangement(model: Model, X: Any, notices: list[Notice]) -> Arrange:
+def arrangement(model: XgboostModel, X: Any, notices: list[Notice]) -> Arrange:
     """What turns X, or held-out rows like it, into a table that encodes to the model's features in order."""
     frame = as_frame(X)
     if frame.empty:

@@ -7,16 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from xgb_core.extensions.bins import bins_move
 from xgb_core.inputs.keywords import LARGEST
-from xgb_core.inputs.params import ABSOLUTE, LOGISTIC, OWN, PARAMETERS, QUANTILE, SQUARED, Params
+from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.inputs.problem import Rows
-from xgb_core.io.xgboost.model_replay import Progress, quietly
+from xgb_core.io.xgboost.model_replay import Progress, no_progress
+from xgb_core.objectives import Logistic, OwnLoss, SquaredError
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
 NOT_PASSED = ("algorithm", "n_estimators", "eval_metric", "early_stopping_rounds")
-ALWAYS_PASSED = ("objective", "tree_method", "max_depth", "eta", "reg_lambda", "gamma", "quantile_alpha")
+ALWAYS_PASSED = ("objective", "tree_method", "max_depth", "eta", "reg_lambda", "gamma")
 
 
 def installed() -> bool:
@@ -39,12 +42,16 @@ def library_params(trace: Trace) -> dict[str, Any]:
         for name, parameter in PARAMETERS.items()
         if name not in NOT_PASSED
         and parameter.applies(settings)
-        and (name in ALWAYS_PASSED or getattr(settings, name) != getattr(Params, name))
+        and (
+            name in ALWAYS_PASSED
+            or name in settings.loss_type.parameters()
+            or getattr(settings, name) != getattr(Params, name)
+        )
     }
     if isinstance(settings.base_score, tuple):
         params["base_score"] = str(list(settings.base_score))
-    if settings.objective == OWN:  # the library still needs to know where to start
-        params |= {"objective": SQUARED, "base_score": float(trace.base_score[0])}
+    if settings.objective == OwnLoss.name:  # the library still needs to know where to start
+        params |= {"objective": SquaredError.name, "base_score": float(trace.base_score[0])}
     if trace.problem.outputs > 1:
         params["num_class"] = trace.problem.outputs
     if settings.linear:
@@ -56,24 +63,19 @@ def library_labels(rows: Rows) -> Floats:
     return rows.y.argmax(axis=1) if rows.y.shape[1] > 1 else rows.y[:, 0]
 
 
-def train_library(trace: Trace, params: dict[str, Any], progress: Progress = quietly) -> tuple[Any, Any]:
+def train_library(trace: Trace, params: dict[str, Any], progress: Progress = no_progress) -> tuple[Any, Any]:
     """A booster with as many rounds as the trace, and its matrix. An own loss hands over its g and h."""
     xgboost, rows = library(), trace.problem.train
     matrix = xgboost.DMatrix(rows.X, library_labels(rows), weight=rows.weights, nthread=1)
     with warnings.catch_warnings(action="ignore"):  # later releases deprecate the linear booster
         booster = xgboost.Booster(params, [matrix])
-        for index, record in enumerate(trace.records):
+        for index, record in enumerate(trace.require_training()):
             if record.gradients:
                 booster.boost(matrix, index, grad=record.gradients[0], hess=record.gradients[1])
             else:
                 booster.update(matrix, index)
-            progress((index + 1) / len(trace.records))
+            progress((index + 1) / len(trace.rounds))
     return booster, matrix
-
-
-def cuts_move(params: Params) -> bool:
-    """Approx sketches again for each tree, unless the objective's h is the same in every round."""
-    return params.tree_method == "approx" and params.objective not in (SQUARED, ABSOLUTE, QUANTILE)
 
 
 def library_edges(X: Floats, weights: Floats | None, h: Floats, params: Params) -> tuple[Floats, ...]:
@@ -81,7 +83,7 @@ def library_edges(X: Floats, weights: Floats | None, h: Floats, params: Params) 
     xgboost = library()
     matrix = xgboost.DMatrix(X, np.zeros(len(X)), weight=weights, nthread=1)
     stump = {"tree_method": params.tree_method, "max_bin": params.max_bin, "max_depth": 1, "nthread": 1}
-    stump |= {"objective": LOGISTIC if cuts_move(params) else SQUARED, "base_score": 0.5}
+    stump |= {"objective": Logistic.name if bins_move(params) else SquaredError.name, "base_score": 0.5}
     xgboost.Booster(stump, [matrix]).boost(matrix, 0, grad=np.zeros(len(X)), hess=h)
     starts, edges = matrix.get_quantile_cut()
     return tuple(np.split(np.clip(edges, -LARGEST, LARGEST), starts[1:-1].astype(int)))

@@ -1,52 +1,56 @@
-"""What a model file holds, checked and turned into our own records."""
+"""What a model file holds, checked and turned into a `Model`."""
 
 import heapq
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from math import nan
 from typing import Any
 
 import numpy as np
 
+from xgb_core.algorithms import XGBoost
+from xgb_core.inputs.encoding import Column, Encoding
 from xgb_core.inputs.keywords import LARGEST, checked
-from xgb_core.inputs.params import LOGISTIC, OBJECTIVES, PARAMETERS, QUANTILE, SQUARED, task_of
-from xgb_core.records import NodeRecord, Split, Stop, TreeRecord
-from xgb_core.support.arrays import Floats
+from xgb_core.inputs.parameters import PARAMETERS
+from xgb_core.objectives import LOSSES, SquaredError
+from xgb_core.params import Params
 from xgb_core.support.errors import InputError
-from xgb_core.support.limits import MAX_COLUMNS
+from xgb_core.support.limits import MAX_COLUMNS, MAX_DEPTH, MAX_MODEL_NODES, MAX_ROUNDS
+from xgb_core.trace.model import Model, ModelNode, ModelTree
+from xgb_core.tree import Split
 
-MAX_NODES = 1_000_000
-MAX_ROUNDS, MAX_DEPTH = (int(PARAMETERS[name].high) for name in ("n_estimators", "max_depth"))
 SETTINGS_ATTRIBUTE = "boostlab_settings"  # where our own files keep what the format has no place for
 HINTED = (
     *("eta", "reg_lambda", "reg_alpha", "max_delta_step", "gamma", "min_child_weight", "max_depth"),
     *("max_leaves", "grow_policy", "tree_method", "max_bin"),
     *("subsample", "colsample_bytree", "colsample_bylevel", "colsample_bynode"),
 )
+# The format keeps each parameter of an objective in a block of its own.
+PARAMETER_BLOCKS = {
+    "quantile_alpha": "quantile_loss_param",
+    "max_delta_step": "poisson_regression_param",
+    "scale_pos_weight": "reg_loss_param",
+}
 FLOAT_ARRAYS = ("split_conditions", "loss_changes", "sum_hessian", "base_weights")
 WHOLE_ARRAYS = ("left_children", "right_children", "split_indices", "default_left")
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class XgboostModel(Model):
     settings: dict[str, Any]  # those that the file states: the objective and its own parameters
     hints: dict[str, Any]  # settings that it was probably trained with
-    base_score: Floats
-    width: int
     names: tuple[str, ...]  # empty if it was trained on an array
-    trees: tuple[TreeRecord, ...]  # round by round, then class by class. G is unknown, and H is the cover
     ids: tuple[tuple[int, ...], ...]  # the file's id of each node, which has gaps after pruning
     best_round: int | None
     release: tuple[int, ...]
 
     @property
-    def rounds(self) -> int:
-        return len(self.trees) // len(self.base_score)
+    def width(self) -> int:
+        return len(self.encoding.columns)
 
 
-def parse_model(document: Any) -> Model:
+def parse_model(document: Any) -> XgboostModel:
     if isinstance(document, dict):
         document = document.get("Model", document)  # a snapshot holds the model beside its settings
     if not isinstance(document, dict) or not isinstance(document.get("learner"), dict):
@@ -64,7 +68,7 @@ def parse_model(document: Any) -> Model:
         raise InputError("model_damaged", part="learner") from error
 
 
-def model_in(learner: dict[str, Any], release: tuple[int, ...]) -> Model:
+def model_in(learner: dict[str, Any], release: tuple[int, ...]) -> XgboostModel:
     refuse_other_kinds(learner)
     shape, forest = learner["learner_model_param"], learner["gradient_booster"]["model"]
     settings = objective_in(learner["objective"])
@@ -76,18 +80,37 @@ def model_in(learner: dict[str, Any], release: tuple[int, ...]) -> Model:
     names = tuple(map(str, learner.get("feature_names", ())))
     scores = np.array(numbers_in(shape["base_score"]), dtype=np.float32)
     classes = [number % outputs for number in range(len(forest["trees"]))]
-    lowest, highest = (0, 1) if settings["objective"] == LOGISTIC else (-np.inf, np.inf)
+    loss = LOSSES[settings["objective"]]
     demand(width > 0, "num_feature")
     demand(len(set(names)) == len(names) and len(names) in (0, width), "feature_names")
-    demand((outputs > 1) == (task_of(settings["objective"]) == "multiclass"), "num_class")
+    demand((outputs > 1) == (loss.task == "multiclass"), "num_class")
     demand(len(classes) % outputs == 0 and list(forest["tree_info"]) == classes, "tree_info")
-    demand(len(scores) in (1, outputs) and ((lowest < scores) & (scores < highest)).all(), "base_score")
+    demand(len(scores) in (1, outputs) and loss.link.allows(scores), "base_score")
 
-    trees, ids = zip(*(tree_in(tree, n, width) for n, tree in enumerate(forest["trees"])), strict=True)
+    features = names or tuple(numbered(width))
+    trees, ids = zip(*(tree_in(tree, n, features) for n, tree in enumerate(forest["trees"])), strict=True)
     attributes = learner.get("attributes", {})
     best = int(attributes["best_iteration"]) if "best_iteration" in attributes else None
     hints = usable_hints(json.loads(attributes.get(SETTINGS_ATTRIBUTE, "{}")))
-    return Model(settings, hints, np.resize(scores, outputs), width, names, trees, ids, best, release)
+    encoding = Encoding(tuple(Column(name, "number") for name in features))
+    start = np.resize(scores, outputs)
+    return XgboostModel(
+        encoding,
+        loss.link,
+        loss.predicts_class,
+        start,
+        trees,
+        settings=settings,
+        hints=hints,
+        names=names,
+        ids=ids,
+        best_round=best,
+        release=release,
+    )
+
+
+def numbered(width: int) -> list[str]:
+    return [f"f{column}" for column in range(width)]
 
 
 def demand(holds: Any, part: str) -> None:
@@ -103,10 +126,8 @@ def refuse_other_kinds(learner: dict[str, Any]) -> None:
         raise InputError("model_is_linear")
     if objective.startswith("rank:"):
         raise InputError("model_is_ranking", objective=objective)
-    if objective not in (*OBJECTIVES["xgboost"], "reg:linear"):
-        raise InputError(
-            "model_objective", objective=objective[:60], choices=", ".join(OBJECTIVES["xgboost"])
-        )
+    if objective not in (*XGBoost.objectives(), "reg:linear"):
+        raise InputError("model_objective", objective=objective[:60], choices=", ".join(XGBoost.objectives()))
     forest = booster["model"]
     vector_leaves = any(int(tree["tree_param"]["size_leaf_vector"]) > 1 for tree in forest["trees"])
     if vector_leaves or int(learner["learner_model_param"].get("num_target", 1)) > 1:
@@ -123,8 +144,8 @@ def check_limits(trees: list[Any], width: int, outputs: int) -> None:
     nodes = sum(len(tree["left_children"]) for tree in trees)
     if width > MAX_COLUMNS:
         raise InputError("too_many_columns", columns=width, limit=MAX_COLUMNS)
-    if nodes > MAX_NODES or len(trees) > MAX_ROUNDS * outputs:
-        raise InputError("model_too_large", nodes=MAX_NODES, rounds=MAX_ROUNDS, depth=MAX_DEPTH)
+    if nodes > MAX_MODEL_NODES or len(trees) > MAX_ROUNDS * outputs:
+        raise InputError("model_too_large", nodes=MAX_MODEL_NODES, rounds=MAX_ROUNDS, depth=MAX_DEPTH)
 
 
 def numbers_in(text: str) -> list[float]:
@@ -138,14 +159,15 @@ def as_typed(number: float) -> float:
 
 
 def objective_in(objective: dict[str, Any]) -> dict[str, Any]:
-    name = SQUARED if objective["name"] == "reg:linear" else objective["name"]
-    if name == LOGISTIC:
-        own = {"scale_pos_weight": objective["reg_loss_param"]["scale_pos_weight"]}
-    elif name == QUANTILE:
-        own = {"quantile_alpha": objective["quantile_loss_param"]["quantile_alpha"]}
-    else:
-        own = {}
+    name = SquaredError.name if objective["name"] == "reg:linear" else objective["name"]
+    own = {key: objective[PARAMETER_BLOCKS[key]][key] for key in objective_parameters(name)}
     return {"objective": name} | {key: as_typed(numbers_in(text)[0]) for key, text in own.items()}
+
+
+def objective_parameters(objective: str) -> list[str]:
+    """Those that a file states beside the objective's name."""
+    linear = Params(objective=objective, booster="gblinear")  # so that no parameter of trees applies
+    return [name for name in PARAMETER_BLOCKS if PARAMETERS[name].applies(linear)]
 
 
 def usable_hints(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -157,7 +179,9 @@ def usable_hints(settings: Mapping[str, Any]) -> dict[str, Any]:
     return hints
 
 
-def tree_in(tree: dict[str, Any], number: int, width: int) -> tuple[TreeRecord, tuple[int, ...]]:
+def tree_in(
+    tree: dict[str, Any], number: int, features: tuple[str, ...]
+) -> tuple[ModelTree, tuple[int, ...]]:
     """Walk from the root, since pruned nodes stay in the arrays. Ids tell the order of growth."""
     arrays = [np.asarray(tree[name], dtype=np.float32) for name in FLOAT_ARRAYS]
     arrays += [np.asarray(tree[name], dtype=np.int64) for name in WHOLE_ARRAYS]
@@ -166,19 +190,21 @@ def tree_in(tree: dict[str, Any], number: int, width: int) -> tuple[TreeRecord, 
     cuts, gains, covers, weights, lefts, rights, columns, missing_left = (array.tolist() for array in arrays)
 
     ids: list[int] = []
-    nodes: list[NodeRecord] = []
+    nodes: list[ModelNode] = []
     waiting: list[tuple[int, int]] = []
 
     def add(i: int, parent: int | None, depth: int) -> None:
         is_leaf = lefts[i] == -1
         demand(0 <= covers[i] <= LARGEST and abs(cuts[i] if is_leaf else gains[i]) <= LARGEST, part)
         if depth > MAX_DEPTH:
-            raise InputError("model_too_large", nodes=MAX_NODES, rounds=MAX_ROUNDS, depth=MAX_DEPTH)
+            raise InputError("model_too_large", nodes=MAX_MODEL_NODES, rounds=MAX_ROUNDS, depth=MAX_DEPTH)
         if not is_leaf:
             heapq.heappush(waiting, (lefts[i], len(nodes)))
         ids.append(i)
-        weight, value = (nan, cuts[i]) if is_leaf else (weights[i], nan)  # a leaf's w is not stored reliably
-        nodes.append(NodeRecord(parent, depth, nan, covers[i], weight, value, None, None, Stop.UNKNOWN, None))
+        weight, value = (
+            (None, cuts[i]) if is_leaf else (weights[i], None)
+        )  # a leaf's w is not stored reliably
+        nodes.append(ModelNode(parent, depth, covers[i], weight, value))
 
     add(0, None, 0)
     seen = {0}
@@ -186,11 +212,11 @@ def tree_in(tree: dict[str, Any], number: int, width: int) -> tuple[TreeRecord, 
         left, place = heapq.heappop(waiting)
         i, children = ids[place], (left, left + 1)
         demand(0 < left < count - 1 and rights[i] == left + 1 and seen.isdisjoint(children), part)
-        demand(0 <= columns[i] < width and cuts[i] == cuts[i], part)
+        demand(0 <= columns[i] < len(features) and cuts[i] == cuts[i], part)
         seen.update(children)
         threshold = min(max(cuts[i], -LARGEST), LARGEST)  # from 3.3 the lowest cut is −∞
-        split = Split(f"f{columns[i]}", columns[i], threshold, bool(missing_left[i]), gains[i])
-        nodes[place] = nodes[place]._replace(best=split, children=(len(nodes), len(nodes) + 1), stop=None)
+        split = Split(features[columns[i]], columns[i], threshold, bool(missing_left[i]), gains[i])
+        nodes[place] = nodes[place]._replace(split=split, children=(len(nodes), len(nodes) + 1))
         for child in children:
             add(child, place, nodes[place].depth + 1)
-    return TreeRecord(tuple(nodes), nan), tuple(ids)
+    return ModelTree(tuple(nodes)), tuple(ids)

@@ -8,22 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core import gain
-from xgb_core.algorithms import algorithm_for
-from xgb_core.inputs.params import ABSOLUTE, QUANTILE, Params
+from xgb_core.algorithms.xgb import refits_leaves
 from xgb_core.inputs.problem import Problem
-from xgb_core.io.xgboost.model_reader import Model
-from xgb_core.records import NodeRecord, TreeRecord
-from xgb_core.routing import leaves_reached, tree_output
+from xgb_core.io.xgboost.model_reader import XgboostModel
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Indices, Mask, Sums, frozen
 from xgb_core.support.errors import InputError
-from xgb_core.trace import starting_margins
+from xgb_core.trace.model import ModelNode, ModelTree
+from xgb_core.tree import leaves_reached
 
 Progress = Callable[[float], object]  # is told the share of the work that is done
 Gradients = Callable[[int, Floats], tuple[Floats, Floats]]  # from a round and its margins to g and h
 Score = Callable[[Sums, Sums, Params], Sums]
 
 
-def quietly(share: float) -> None:
+def no_progress(share: float) -> None:
     """For a caller that shows no progress."""
 
 
@@ -48,13 +47,13 @@ class Rebuilt(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Replay:
     problem: Problem
-    model: Model
+    model: XgboostModel
     gradients: Gradients
-    margins: tuple[tuple[Floats, ...], ...]  # after 0, 1, 2, … rounds, for each part of the rows
+    margins: tuple[Floats, ...]  # of the training rows, after 0, 1, 2, … rounds
     totals: Totals
 
     @cached_property
-    def nodes(self) -> list[NodeRecord]:
+    def nodes(self) -> list[ModelNode]:
         return [node for tree in self.model.trees for node in tree.nodes]
 
     @cached_property
@@ -73,22 +72,22 @@ class Replay:
         return self.lefts > 0
 
     @cached_property
-    def is_lone(self) -> Mask:
+    def is_lone_root(self) -> Mask:
         """Roots that did not split."""
         return ~self.is_split & [node.parent is None for node in self.nodes]
 
     @cached_property
     def stated(self) -> Floats:
         """The model's gain at each split, and its value at each leaf."""
-        return np.array([node.best.gain if node.best else node.value for node in self.nodes])
+        return np.array([node.split.gain if node.split else node.value for node in self.nodes])
 
     def covers(self) -> Rebuilt:
-        return rebuilt(self.totals.H, np.array([node.H for node in self.nodes]), self.totals.H)
+        return rebuilt(self.totals.H, np.array([node.cover for node in self.nodes]), self.totals.H)
 
     def weights(self, params: Params) -> Floats:
         G, H = self.totals.G, self.totals.H
         weights = np.where(H > 0, gain.leaf_weight(G, H, params), 0)
-        return np.where(self.is_split, weights, self.totals.refit) if params.line_search else weights
+        return np.where(self.is_split, weights, self.totals.refit) if refits_leaves(params) else weights
 
     def figures(self, params: Params, score: Score = gain.score) -> Rebuilt:
         """The gain of each split and the value of each leaf."""
@@ -97,16 +96,16 @@ class Replay:
         sides = scores[left], scores[np.minimum(left + 1, len(left) - 1)]
         gains, values = gain.split_gain(*sides, scores), params.eta * self.weights(params)
         value_scale = totals.size / (totals.H + params.reg_lambda)
-        if params.line_search:
+        if refits_leaves(params):
             value_scale = totals.refit_size
         else:  # a root below min_child_weight gets no weight
-            values[self.is_lone & (params.min_child_weight > totals.H)] = 0
+            values[self.is_lone_root & (params.min_child_weight > totals.H)] = 0
         scale = np.where(self.is_split, abs(sides[0]) + abs(sides[1]), params.eta * value_scale)
         return rebuilt(np.where(self.is_split, gains, values), self.stated, scale)
 
     def gradients_by_tree(self) -> Iterator[tuple[Floats, Floats]]:
-        for index, margins in enumerate(self.margins[:-1]):
-            g, h = self.gradients(index, margins[0])
+        for index, margin in enumerate(self.margins[:-1]):
+            g, h = self.gradients(index, margin)
             yield from zip(g.T.astype(np.float64), h.T.astype(np.float64), strict=True)
 
     def place_of(self, position: int) -> tuple[int, int]:
@@ -124,36 +123,36 @@ def rebuilt(ours: Floats, theirs: Floats, scale: Floats) -> Rebuilt:
 
 
 def replay(
-    problem: Problem, model: Model, progress: Progress = quietly, gradients: Gradients | None = None
+    problem: Problem,
+    model: XgboostModel,
+    progress: Progress = no_progress,
+    gradients: Gradients | None = None,
 ) -> Replay:
     """Margins follow the model's own leaves, so one wrong figure does not spoil the rounds after it."""
-    algorithm = algorithm_for(problem)
+    algorithm = problem.algorithm
     gradients = gradients or (lambda _, margin: algorithm.gradients(margin))
-    margins, totals = [starting_margins(problem, model.base_score)], []
-    for index in range(model.rounds):
-        before, after = margins[-1][0], tuple(margin.copy() for margin in margins[-1])
+    margins, totals = [model.margins(problem.train.X, 0)], []
+    for index in range(model.round_count):
+        before, after = margins[-1], margins[-1].copy()
         g, h = gradients(index, before)
-        for k in range(problem.outputs):
-            tree = model.trees[index * problem.outputs + k]
+        for k, tree in enumerate(model.trees_of_round(index)):
             sums = np.zeros((len(tree.nodes), len(Totals._fields)))
-            for leaf, rows in leaves_reached(tree, problem.train.X):
-                after[0][rows, k] += np.float32(tree.nodes[leaf].value)
+            for leaf, rows in leaves_reached(tree.nodes, problem.train.X):
+                after[rows, k] += np.float32(tree.nodes[leaf].value)
                 own_g = g[rows, k].astype(np.float64)
                 sums[leaf, :3] = own_g.sum(), h[rows, k].sum(dtype=np.float64), abs(own_g).sum()
-                if len(rows) and problem.params.objective in (ABSOLUTE, QUANTILE):
+                if len(rows) and problem.loss.line_search:
                     residuals, _ = algorithm.residuals(rows, before)
-                    sums[leaf, 3:] = algorithm.line_search(rows, before), abs(residuals).max()
+                    sums[leaf, 3:] = algorithm.searched_weight(rows, before), abs(residuals).max()
             totals.append(summed_upwards(tree, sums))
-            for part, margin in zip(problem.parts[1:], after[1:], strict=True):
-                margin[:, k] += tree_output(tree, part.X, margin.dtype)
-        if not np.isfinite(after[0]).all():
+        if not np.isfinite(after).all():
             raise InputError("model_damaged", part=f"trees[{index * problem.outputs}]")
-        margins.append(tuple(map(frozen, after)))
-        progress((index + 1) / model.rounds)
+        margins.append(frozen(after))
+        progress((index + 1) / model.round_count)
     return Replay(problem, model, gradients, tuple(margins), Totals(*np.concatenate(totals).T))
 
 
-def summed_upwards(tree: TreeRecord, sums: Floats) -> Floats:
+def summed_upwards(tree: ModelTree, sums: Floats) -> Floats:
     for node_id in range(len(tree.nodes) - 1, 0, -1):
         sums[tree.nodes[node_id].parent, :3] += sums[node_id, :3]
     return sums

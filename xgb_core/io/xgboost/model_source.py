@@ -1,17 +1,17 @@
-"""From a path, bytes or one of the library's objects to a `Model`, with the fault named if it is none."""
+"""From a path, bytes or one of the library's objects to a model, with the fault named if it is none."""
 
 import json
 import os
 import re
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from xgb_core.io.xgboost import ubjson
-from xgb_core.io.xgboost.model_reader import Model, parse_model, usable_hints
+from xgb_core.io.xgboost.model_reader import XgboostModel, parse_model, usable_hints
 from xgb_core.support.errors import InputError
 from xgb_core.support.limits import MAX_FILE_BYTES
+from xgb_core.support.user_files import read_capped
 
 # How the files begin that people take for a model.
 OTHER_FILES = {
@@ -23,8 +23,8 @@ OTHER_FILES = {
 }
 
 
-def read_model(source: Any) -> Model:
-    if isinstance(source, Model):
+def read_model(source: Any) -> XgboostModel:
+    if isinstance(source, XgboostModel):
         return source
     if hasattr(source, "get_booster"):
         return model_of_booster(booster_of(source))
@@ -41,7 +41,7 @@ def booster_of(estimator: Any) -> Any:
     return estimator.get_booster()
 
 
-def model_of_booster(booster: Any) -> Model:
+def model_of_booster(booster: Any) -> XgboostModel:
     """A booster's settings are only hints: one that was loaded from a file reports the defaults."""
     try:
         content, config = bytes(booster.save_raw("ubj")), json.loads(booster.save_config())
@@ -54,12 +54,7 @@ def model_of_booster(booster: Any) -> Model:
 
 def content_of(source: Any) -> bytes:
     if isinstance(source, str | os.PathLike):
-        try:
-            with Path(source).expanduser().open("rb") as file:
-                source = file.read(MAX_FILE_BYTES + 1)
-        except (OSError, ValueError, RuntimeError) as error:
-            reason = getattr(error, "strerror", None) or str(error)
-            raise InputError("model_unreadable", path=str(source)[:200], reason=reason) from error
+        source = read_capped(os.fspath(source), MAX_FILE_BYTES, "model_unreadable")
     elif hasattr(source, "read"):
         source = source.read(MAX_FILE_BYTES + 1)
         source = source.encode() if isinstance(source, str) else source

@@ -6,18 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.inputs import params as table
+from xgb_core.algorithms import XGBoost
 from xgb_core.io.xgboost import ubjson
-from xgb_core.io.xgboost.feature_names import numbered, safe_names
-from xgb_core.io.xgboost.model_reader import HINTED, SETTINGS_ATTRIBUTE
+from xgb_core.io.xgboost.feature_names import safe_names
+from xgb_core.io.xgboost.model_reader import (
+    HINTED,
+    PARAMETER_BLOCKS,
+    SETTINGS_ATTRIBUTE,
+    numbered,
+    objective_parameters,
+)
 from xgb_core.io.xgboost.promises import MATCHED
+from xgb_core.link import HALF_LOGIT
+from xgb_core.objectives import AbsoluteError, Logistic, SquaredError
+from xgb_core.params import Params
 from xgb_core.support.user_files import FilePath, write_whole
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 
 NO_PARENT = 2**31 - 1
-# For a loss that the library lacks, an objective that turns margins into the same predictions.
-STAND_INS = {table.HUBER: table.SQUARED, table.OWN: table.SQUARED, table.EXPONENTIAL: table.LOGISTIC}
+# For a loss that the library lacks, the objective that turns margins into the same predictions, by link.
+STAND_INS = {"identity": SquaredError.name, "half_logit": Logistic.name}
 
 
 def save_xgboost(trace: Trace, path: FilePath) -> None:
@@ -35,7 +43,7 @@ def model_bytes(trace: Trace, binary: bool = False) -> bytes:
 
 def learner_of(trace: Trace) -> dict[str, Any]:
     problem, settings = trace.problem, trace.problem.settings
-    features, is_adaboost = list(problem.features), settings.algorithm == "adaboost"
+    features, is_adaboost = list(problem.features), trace.model.link is HALF_LOGIT
     base_score = np.array([0.5] if is_adaboost else trace.base_score, dtype=np.float32)
     knows_settings = trace.replayed and not settings.linear
     hints = {name: getattr(settings, name) for name in HINTED}
@@ -57,25 +65,29 @@ def learner_of(trace: Trace) -> dict[str, Any]:
     }
 
 
-def objective_of(settings: table.Params, outputs: int) -> dict[str, Any]:
-    name = STAND_INS.get(settings.objective, settings.objective)
+def objective_of(settings: Params, outputs: int) -> dict[str, Any]:
+    name = settings.objective
+    if name not in XGBoost.objectives():
+        name = STAND_INS[settings.loss_type.link.name]
     if outputs > 1:
         return {"name": name, "softmax_multiclass_param": {"num_class": str(outputs)}}
-    if name == table.QUANTILE:
-        return {"name": name, "quantile_loss_param": {"quantile_alpha": f"[{settings.quantile_alpha}]"}}
-    if name == table.ABSOLUTE:
+    if name == AbsoluteError.name:
         return {"name": name}
-    return {"name": name, "reg_loss_param": {"scale_pos_weight": str(settings.scale_pos_weight)}}
+    objective: dict[str, Any] = {"name": name}
+    for key in objective_parameters(name) or ["scale_pos_weight"]:
+        value = getattr(settings, key)
+        objective[PARAMETER_BLOCKS[key]] = {key: str([value] if key == "quantile_alpha" else value)}
+    return objective
 
 
 def linear_of(trace: Trace) -> dict[str, Any]:
-    rounds = len(trace.records)
+    rounds = len(trace.rounds)
     weights = trace.coefficients(rounds).astype(np.float32).ravel()
     return {"name": "gblinear", "model": {"boosted_rounds": rounds, "weights": weights}}
 
 
 def forest_of(trace: Trace, scale: float) -> dict[str, Any]:
-    trees = [tree for boosting_round in trace.rounds for tree in boosting_round.trees]
+    trees = trace.trees
     return {
         "name": "gbtree",
         "model": {

@@ -6,34 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.algorithms import algorithm_for
-from xgb_core.api.fit_and_cv import warn_of
 from xgb_core.inputs.keywords import canonical
 from xgb_core.inputs.problem import Problem, as_pairs, prepare
 from xgb_core.io.xgboost.feature_names import arrangement
-from xgb_core.io.xgboost.model_reader import Model, as_typed
-from xgb_core.io.xgboost.model_replay import Progress, quietly, replay
+from xgb_core.io.xgboost.model_reader import XgboostModel, as_typed
+from xgb_core.io.xgboost.model_replay import Progress, no_progress, replay
 from xgb_core.io.xgboost.model_source import read_model
 from xgb_core.io.xgboost.recover_settings import explain
-from xgb_core.io.xgboost.replayed_trace import held_trace, replayed_trace
+from xgb_core.io.xgboost.replayed_trace import replayed_trace, unreplayed_trace
 from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.limits import MAX_REPLAYED_MARGINS
 from xgb_core.trace import Trace
-
-MAX_MARGINS = 100_000_000  # rows × trees: the trace keeps a margin for each
-
-
-def from_xgboost(
-    model: Any, X: Any, y: Any, *, sample_weight: Any = None, eval_set: Any = None, **params: Any
-) -> Trace:
-    """Replay a real model on the rows that it was trained on.
-
-    `model` is a JSON or UBJ file (a path or its bytes), a Booster, an XGBClassifier or an XGBRegressor.
-    Settings that are not given are recovered from its figures. If those cannot be rebuilt from the rows,
-    `trace.replayed` is False and a notice says where they differ.
-    """
-    trace = open_model(model, X, y, params, sample_weight, eval_set)
-    warn_of(trace.problem)
-    return trace
 
 
 def open_model(
@@ -43,7 +26,7 @@ def open_model(
     params: Mapping[str, Any],
     sample_weight: Any = None,
     eval_set: Any = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Trace:
     """`from_xgboost` for a caller that shows progress and notices itself."""
     model = read_model(source)
@@ -52,17 +35,17 @@ def open_model(
         followed = replay(problem, model, lambda share: progress(share / 4))
         found = explain(followed, given, lambda share: progress((1 + 3 * share) / 4))
         problem = replace(problem, settings=found.settings, notices=(*problem.notices, *found.notices))
-        if not found.surveys:
-            return held_trace(followed, problem, found.knows_eta)
+        if not found.tree_rivals:
+            return unreplayed_trace(followed, problem, found.knows_eta)
         if found.regrown:
             return replace(found.regrown, problem=problem)
-        return replayed_trace(followed, problem, found.surveys)
+        return replayed_trace(followed, problem, found.tree_rivals)
 
 
 def problem_for(
-    model: Model, X: Any, y: Any, params: Mapping[str, Any], sample_weight: Any, eval_set: Any
+    model: XgboostModel, X: Any, y: Any, params: Mapping[str, Any], sample_weight: Any, eval_set: Any
 ) -> tuple[Problem, Collection[str]]:
-    """The problem with the likeliest settings so far, and the names of those that the user gave."""
+    """The problem with the likeliest settings so far, and the names of those that are certain."""
     notices: list[Notice] = []
     given = canonical({name: value for name, value in params.items() if name != "num_class"}, notices)
     given.pop("early_stopping_rounds", None)  # the model has already stopped
@@ -70,23 +53,25 @@ def problem_for(
 
     arrange = arrangement(model, X, notices)
     table = arrange(X)
-    if len(table) * len(model.trees) > MAX_MARGINS:
-        raise InputError("model_replay_too_large", rows=len(table), trees=len(model.trees), limit=MAX_MARGINS)
+    if len(table) * len(model.trees) > MAX_REPLAYED_MARGINS:
+        raise InputError(
+            "model_replay_too_large", rows=len(table), trees=len(model.trees), limit=MAX_REPLAYED_MARGINS
+        )
     eval_set = [(arrange(held_X), held_y) for held_X, held_y in as_pairs(eval_set)]
-    stated = {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.rounds}
+    stated = {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.round_count}
     problem = prepare(table, y, stated, sample_weight, eval_set)
     if problem.outputs != len(model.base_score):
         raise InputError("model_classes", expected=len(model.base_score), found=problem.outputs)
 
-    hints = {name: value for name, value in model.hints.items() if name not in given}
-    estimated = np.allclose(algorithm_for(problem).base_score(), model.base_score, rtol=3e-7, atol=0)
+    hints = {name: value for name, value in model.hints.items() if name not in given | model.settings}
+    estimated = np.allclose(problem.algorithm.best_constant(), model.base_score, rtol=3e-7, atol=0)
     scores = tuple(map(as_typed, model.base_score))
     base_score = None if estimated else scores[0] if len(set(scores)) == 1 else scores
     settings = replace(problem.settings, base_score=base_score, **hints)
-    return replace(problem, settings=settings, notices=(*notices, *problem.notices)), given
+    return replace(problem, settings=settings, notices=(*notices, *problem.notices)), given | model.settings
 
 
-def check_against(model: Model, given: dict[str, Any], notices: list[Notice]) -> None:
+def check_against(model: XgboostModel, given: dict[str, Any], notices: list[Notice]) -> None:
     """What the file states cannot be overruled."""
     for name, value in ({"algorithm": "xgboost", "booster": "gbtree"} | model.settings).items():
         if name in given and not same(given[name], value):
@@ -94,10 +79,10 @@ def check_against(model: Model, given: dict[str, Any], notices: list[Notice]) ->
     if "base_score" in given and not same(given["base_score"], model.base_score):
         stated = ", ".join(map(str, model.base_score))
         raise InputError("model_contradicted", name="base_score", given=given["base_score"], stated=stated)
-    if given.get("n_estimators", model.rounds) != model.rounds:
-        notices.append(Notice("model_rounds", rounds=model.rounds, given=given["n_estimators"]))
-    if model.best_round is not None and model.best_round + 1 < model.rounds:
-        notices.append(Notice("model_best_round", best=model.best_round + 1, rounds=model.rounds))
+    if given.get("n_estimators", model.round_count) != model.round_count:
+        notices.append(Notice("model_rounds", rounds=model.round_count, given=given["n_estimators"]))
+    if model.best_round is not None and model.best_round + 1 < model.round_count:
+        notices.append(Notice("model_best_round", best=model.best_round + 1, rounds=model.round_count))
 
 
 def same(given: Any, stated: Any) -> bool:

@@ -2,7 +2,8 @@
 
 from enum import StrEnum, auto
 
-from xgb_core.inputs.params import ABSOLUTE, OWN, QUANTILE
+from xgb_core.algorithms import XGBoost
+from xgb_core.objectives import OwnLoss
 from xgb_core.trace import Trace
 
 MATCHED = (3, 2)  # the release whose rounding and bins the core follows
@@ -48,7 +49,7 @@ class Ground(StrEnum):
 def ground_for(trace: Trace, release: tuple[int, ...] = MATCHED) -> Ground:
     params, rows = trace.params, len(trace.problem.train.X)
     grounds = {
-        Ground.ANCESTOR: params.algorithm != "xgboost",
+        Ground.ANCESTOR: params.algorithm != XGBoost.name,
         Ground.NOT_REPLAYED: not trace.replayed,
         Ground.SAMPLING: params.samples,
         Ground.OTHER_FORMULA: has_other_formula(trace, release),
@@ -65,10 +66,12 @@ def has_other_formula(trace: Trace, release: tuple[int, ...]) -> bool:
     """3.4 smooths two losses, counts α in a clipped gain, and gives a light root its weight."""
     params = trace.params
     if release < MATCHED:
-        return params.base_score is None and params.objective != OWN  # the start was estimated otherwise
-    roots = (tree.nodes[0] for record in trace.records for tree in record.trees)
+        return (
+            params.base_score is None and params.objective != OwnLoss.name
+        )  # the start was estimated otherwise
+    roots = (tree.nodes[0] for tree in trace.model.trees)
     return release >= (3, 4) and (
-        params.objective in (ABSOLUTE, QUANTILE)
+        params.loss_type.line_search
         or bool(params.reg_alpha and params.max_delta_step)
-        or any(params.min_child_weight > root.H for root in roots)
+        or any(params.min_child_weight > root.cover for root in roots)
     )

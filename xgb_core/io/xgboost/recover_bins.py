@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xgb_core.extensions.bins import quantile_edges, running_edges, with_outer_edges
-from xgb_core.inputs.params import Params
-from xgb_core.io.xgboost.library import cuts_move, installed, library_edges
+from xgb_core.algorithms.xgb import refits_leaves
+from xgb_core.extensions.bins import Edges, bins_move, column_edges, with_outer_edges
+from xgb_core.io.xgboost.library import installed, library_edges
 from xgb_core.io.xgboost.model_replay import Replay
-from xgb_core.io.xgboost.rival_splits import Cuts, Edges
-from xgb_core.records import TreeRecord
+from xgb_core.io.xgboost.rival_splits import BinRule
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, frozen
+from xgb_core.trace.model import ModelTree
 
 USUAL_BINS = (256, 255, 128, 127, 64, 63, 512, 1024, 2048, 100, 200, 50, 40, 300, 500, 1000)
 TRIED_BINS = (*USUAL_BINS, *range(32, 1, -1))
@@ -24,7 +25,7 @@ Rule = Callable[[int, Floats], Floats]  # from a column and h to its edges
 
 class Search(NamedTuple):
     settings: Params
-    cuts: Cuts
+    cuts: BinRule
 
 
 def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator[Search]:
@@ -32,7 +33,7 @@ def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator
     methods = [likely.tree_method] + ["hist", "exact", "approx"] * ("tree_method" not in given)
     for method in dict.fromkeys(methods):
         settings = replace(likely, tree_method=method)
-        if settings.line_search != likely.line_search:
+        if refits_leaves(settings) != refits_leaves(likely):
             continue
         if method == "exact":
             yield Search(replace(settings, max_bin=Params.max_bin), fixed(None))
@@ -42,7 +43,7 @@ def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator
 
 
 def binned_searches(replay: Replay, settings: Params) -> Iterator[Search]:
-    X, trees, moving = replay.problem.train.X, replay.model.trees, cuts_move(settings)
+    X, trees, moving = replay.problem.train.X, replay.model.trees, bins_move(settings)
     _, first_h = next(replay.gradients_by_tree())
     used = thresholds_in(trees[:1] if moving else trees)
     for rule in rules(replay, settings):
@@ -57,19 +58,16 @@ def binned_searches(replay: Replay, settings: Params) -> Iterator[Search]:
 def rules(replay: Replay, settings: Params) -> Iterator[Rule]:
     """Our own sketch, and then the installed library's, which differs on many rows and in later releases."""
     X, given = replay.problem.train.X, replay.problem.train.weights
-    weights = np.ones(len(X)) if given is None else given
-    ours = running_edges if cuts_move(settings) else quantile_edges
-    by_h = settings.tree_method == "approx"
-    yield lambda column, h: ours(X[:, column], weights * h if by_h else weights, settings.max_bin)
+    yield lambda column, h: column_edges(X[:, column], given, h, settings)
     if installed():
         yield lambda column, h: library_edges(X[:, [column]], given, h, settings)[0]
 
 
-def fixed(edges: Edges | None) -> Cuts:
+def fixed(edges: Edges | None) -> BinRule:
     return lambda tree, h: edges
 
 
-def moving_edges(rule: Rule, X: Floats, tree: TreeRecord, h: Floats) -> Edges:
+def moving_edges(rule: Rule, X: Floats, tree: ModelTree, h: Floats) -> Edges:
     used = thresholds_in([tree])
     return tuple(with_used_ends(rule(column, h), X, column, used) for column in range(X.shape[1]))
 
@@ -78,7 +76,7 @@ def own_cuts(replay: Replay, likely: Params) -> Iterator[Search]:
     """When the bins cannot be rebuilt, the thresholds that the model uses are still known edges."""
     X = replay.problem.train.X
 
-    def edges_of(trees: Sequence[TreeRecord]) -> Edges:
+    def edges_of(trees: Sequence[ModelTree]) -> Edges:
         used = thresholds_in(trees)
         return tuple(
             with_used_ends(only_used(X[:, c], used.get(c, ())), X, c, used) for c in range(X.shape[1])
@@ -109,9 +107,9 @@ def with_used_ends(edges: Floats, X: Floats, column: int, used: Used) -> Floats:
     return frozen(edges)
 
 
-def thresholds_in(trees: Sequence[TreeRecord]) -> Used:
+def thresholds_in(trees: Sequence[ModelTree]) -> Used:
     used: Used = {}
-    for split in (node.best for tree in trees for node in tree.nodes if node.best):
+    for split in (node.split for tree in trees for node in tree.nodes if node.split):
         used.setdefault(split.column, set()).add(split.threshold)
     return dict(sorted(used.items(), key=lambda item: -len(item[1])))  # the most telling column first
 

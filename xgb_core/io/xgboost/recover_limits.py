@@ -9,11 +9,12 @@ import numpy as np
 
 from xgb_core.gain import LEAST_GAIN
 from xgb_core.inputs.keywords import as_float32
-from xgb_core.inputs.params import Params
 from xgb_core.io.xgboost.model_replay import Replay
 from xgb_core.io.xgboost.recover_penalties import ROUNDING
-from xgb_core.io.xgboost.rival_splits import Searched, Survey, is_our_choice, stop_at
-from xgb_core.records import Stop, TreeRecord
+from xgb_core.io.xgboost.rival_splits import NodeRivals, TreeRivals, is_our_choice, stop_at
+from xgb_core.params import Params
+from xgb_core.support.reasons import Stop
+from xgb_core.trace.model import ModelTree
 
 LIMITS = ("max_depth", "max_leaves", "grow_policy", "min_child_weight", "gamma")
 
@@ -25,12 +26,12 @@ def deepest(replay: Replay) -> int:
 def smallest_child(replay: Replay) -> float:
     """min_child_weight cannot have been above this. Before 3.4, a root below it got no weight."""
     children = np.array([node.parent is not None for node in replay.nodes])
-    weighted_roots = replay.is_lone & (replay.stated != 0) & (replay.model.release < (3, 4))
+    weighted_roots = replay.is_lone_root & (replay.stated != 0) & (replay.model.release < (3, 4))
     return float(replay.totals.H.min(where=children | weighted_roots, initial=1e30))
 
 
 def possible_limits(
-    replay: Replay, found: list[Survey], likely: Params, given: Collection[str]
+    replay: Replay, found: list[TreeRivals], likely: Params, given: Collection[str]
 ) -> list[Params]:
     """The settings that explain the trees, those nearest to the likely ones first."""
     options = [with_thresholds(replay, found, shape, given) for shape in shapes(replay, likely, given)]
@@ -38,10 +39,10 @@ def possible_limits(
     return [params for params in options if explains(replay, found, as_float32(params))]
 
 
-def explains(replay: Replay, found: list[Survey], params: Params) -> bool:
-    for tree, start, survey in zip(replay.model.trees, replay.starts, found, strict=True):
+def explains(replay: Replay, found: list[TreeRivals], params: Params) -> bool:
+    for tree, start, in_tree in zip(replay.model.trees, replay.starts, found, strict=True):
         H = replay.totals.H[start : start + len(tree.nodes)].tolist()
-        if not all(is_our_choice(tree, i, H, searched, params) for i, searched in enumerate(survey.nodes)):
+        if not all(is_our_choice(tree, i, H, searched, params) for i, searched in enumerate(in_tree.nodes)):
             return False
     return True
 
@@ -63,19 +64,19 @@ def shapes(replay: Replay, likely: Params, given: Collection[str]) -> Iterator[P
         yield replace(likely, **dict(zip(choices, values, strict=True)))  # type: ignore[arg-type]
 
 
-def with_thresholds(replay: Replay, found: list[Survey], shape: Params, given: Collection[str]) -> Params:
+def with_thresholds(replay: Replay, found: list[TreeRivals], shape: Params, given: Collection[str]) -> Params:
     """Splits that were made bound min_child_weight and γ from above, and those passed over from below."""
     most_H, most_gain = (
         smallest_child(replay),
         weakest_split(replay.model.trees, shape.tree_method == "exact"),
     )
     unlimited = replace(shape, min_child_weight=most_H, gamma=0.0)
-    denied = replay.is_lone & (replay.stated == 0) & (abs(replay.weights(shape)) > ROUNDING)
-    passed_over, leaves = float(replay.totals.H.max(where=denied, initial=-inf)), list[Searched]()
-    for tree, survey in zip(replay.model.trees, found, strict=True):
-        for node_id, (node, searched) in enumerate(zip(tree.nodes, survey.nodes, strict=True)):
-            if node.best:
-                passed_over = max(passed_over, largest_side(searched, node.best.gain))
+    denied = replay.is_lone_root & (replay.stated == 0) & (abs(replay.weights(shape)) > ROUNDING)
+    passed_over, leaves = float(replay.totals.H.max(where=denied, initial=-inf)), list[NodeRivals]()
+    for tree, in_tree in zip(replay.model.trees, found, strict=True):
+        for node_id, (node, searched) in enumerate(zip(tree.nodes, in_tree.nodes, strict=True)):
+            if node.split:
+                passed_over = max(passed_over, largest_side(searched, node.split.gain))
             elif stop_at(tree, node_id, searched, unlimited) not in (Stop.MAX_DEPTH, Stop.MAX_LEAVES):
                 leaves.append(searched)
 
@@ -95,18 +96,20 @@ def with_thresholds(replay: Replay, found: list[Survey], shape: Params, given: C
     return shape
 
 
-def largest_side(searched: Searched, gain: float) -> float:
+def largest_side(searched: NodeRivals, gain: float) -> float:
     """min_child_weight must be above this to have refused every rival that gains more."""
     better = (rival for rival in searched.rivals if rival.split.gain > gain + searched.slack)
     return max((rival.smaller_H for rival in better), default=-inf)
 
 
-def weakest_split(trees: Sequence[TreeRecord], pruned: bool) -> float:
+def weakest_split(trees: Sequence[ModelTree], pruned: bool) -> float:
     gains = (
-        node.best.gain
+        node.split.gain
         for tree in trees
         for node in tree.nodes
-        if node.best and node.children and (not pruned or all(tree.nodes[i].stop for i in node.children))
+        if node.split
+        and node.children
+        and (not pruned or not any(tree.nodes[i].split for i in node.children))
     )
     return min(gains, default=1e30)
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from xgb_core import gain
-from xgb_core.inputs.params import Params
 from xgb_core.io.xgboost.model_replay import Replay
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Sums
 
 PENALTIES = ("eta", "reg_lambda", "reg_alpha", "max_delta_step")
@@ -27,7 +27,9 @@ def smooth_score(G: Sums, H: Sums, params: Params) -> Sums:
 
 
 def errors_of(replay: Replay) -> Errors:
-    blank = replay.is_lone & (replay.stated == 0)  # min_child_weight, which is found later, may explain these
+    blank = replay.is_lone_root & (
+        replay.stated == 0
+    )  # min_child_weight, which is found later, may explain these
 
     def errors(params: Params) -> Floats:
         return np.where(blank, 0, replay.figures(replace(params, min_child_weight=0), smooth_score).error)
@@ -67,7 +69,7 @@ def starts(replay: Replay, likely: Params) -> Iterator[tuple[Params, tuple[str, 
     yield plain, PENALTIES[:3]
     # A clipped weight is the largest in the model, whether it is a leaf's or a split's.
     of_leaves = worst(replay.stated[~replay.is_split])
-    of_splits = worst(np.nan_to_num([node.weight for node in replay.nodes]))
+    of_splits = worst(np.nan_to_num([node.weight or 0 for node in replay.nodes]))
     for eta in (of_leaves / (of_splits or 1), plain.eta, float(ratios.max(initial=plain.eta))):
         if eta > 0 and of_leaves > 0:
             clipped = replace(plain, eta=eta, max_delta_step=of_leaves / eta)
@@ -111,7 +113,7 @@ def penalties_without_rows(replay: Replay, likely: Params) -> Params | None:
     """η and λ from the model alone. Each weight implies a G, and these must add up and give the gains."""
     splits = np.flatnonzero(replay.is_split)
     left, right = replay.lefts[splits], replay.lefts[splits] + 1
-    inner, H = np.array([(node.weight, node.H) for node in replay.nodes]).T
+    inner, H = np.array([(node.weight or 0, node.cover) for node in replay.nodes]).T
 
     def errors(params: Params) -> Floats:
         w = np.where(replay.is_split, inner, replay.stated / params.eta)

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xgb_core.api.fit_and_cv import train
-from xgb_core.inputs.params import ABSOLUTE, QUANTILE, Params
-from xgb_core.io.xgboost.library import cuts_move
+from xgb_core.extensions.bins import bins_move
 from xgb_core.io.xgboost.model_replay import Progress, Replay
 from xgb_core.io.xgboost.node_pairs import Fault, strict_pairs
 from xgb_core.io.xgboost.recover_bins import Search, own_cuts, searches
@@ -23,15 +21,17 @@ from xgb_core.io.xgboost.recover_penalties import (
     with_given,
     worst,
 )
-from xgb_core.io.xgboost.rival_splits import Survey, surveys
+from xgb_core.io.xgboost.rival_splits import TreeRivals, rivals_by_tree
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import Notice
 from xgb_core.trace import Trace
+from xgb_core.trace.training import train
 
 
 class Explanation(NamedTuple):
     settings: Params
-    surveys: list[Survey]  # empty if the replay disagrees
+    tree_rivals: list[TreeRivals]  # empty if the replay disagrees
     notices: list[Notice]
     knows_eta: bool = True
     regrown: Trace | None = None  # the same trees, with their pruned branches
@@ -41,7 +41,7 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
     """Three tests in turn: the covers, then the gains and leaves, and last the choice of each split."""
     likely, covers = replay.problem.settings, replay.covers()
     if worst(covers.error) > TOLERANCE:
-        theirs = np.array([node.H for node in replay.nodes])
+        theirs = np.array([node.cover for node in replay.nodes])
         notice = disagreement("cover", replay, covers.error, covers.ours, theirs)
         return unexplained(replay, given, penalties_without_rows(replay, likely), notice)
 
@@ -55,7 +55,7 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
         found, _ = first_that_explains(replay, own_cuts(replay, fitting), given, progress)
         if found:
             found.notices.append(Notice("model_own_cuts"))
-    return found or Explanation(as_held(replay, fitting, given), [], [Notice("model_better_splits")])
+    return found or Explanation(with_model_depth(replay, fitting, given), [], [Notice("model_better_splits")])
 
 
 def first_that_explains(
@@ -64,7 +64,7 @@ def first_that_explains(
     """The first search that makes the model's choices; and whether any had its thresholds as candidates."""
     cuts_are_known = False
     for search in options:
-        found, offered = survey_all(replay, search, progress)
+        found, offered = rivals_of_model(replay, search, progress)
         cuts_are_known |= offered
         if found and (possible := possible_limits(replay, found, search.settings, given)):
             settings, regrown = with_pruned_branches(replay, possible)
@@ -87,13 +87,13 @@ def with_pruned_branches(replay: Replay, possible: list[Params]) -> tuple[Params
 
 def leaf_rules(likely: Params, given: Collection[str]) -> list[Params]:
     """Under absolute and quantile loss, exact fills its leaves in another way than hist and approx."""
-    if likely.objective not in (ABSOLUTE, QUANTILE) or "tree_method" in given:
+    if not likely.loss_type.line_search or "tree_method" in given:
         return [likely]
     return [likely, replace(likely, tree_method="hist" if likely.tree_method == "exact" else "exact")]
 
 
-def survey_all(replay: Replay, search: Search, progress: Progress) -> tuple[list[Survey], bool]:
-    """Every tree's survey, or none once a split is beaten; and whether the thresholds were candidates."""
+def rivals_of_model(replay: Replay, search: Search, progress: Progress) -> tuple[list[TreeRivals], bool]:
+    """Every tree's rivals, or none once a split is beaten; and whether the thresholds were candidates."""
     depth, limit = deepest(replay), search.settings.max_depth
     widest = replace(
         search.settings,
@@ -101,14 +101,16 @@ def survey_all(replay: Replay, search: Search, progress: Progress) -> tuple[list
         max_depth=depth if depth == limit or (depth > limit > 0) else 0,
     )
     found = []
-    for tree, survey in zip(
-        replay.model.trees, surveys(replay, widest, search.cuts, TOLERANCE / 10), strict=True
+    for tree, in_tree in zip(
+        replay.model.trees, rivals_by_tree(replay, widest, search.cuts, TOLERANCE / 10), strict=True
     ):
-        splits = [(node.best, each) for node, each in zip(tree.nodes, survey.nodes, strict=True) if node.best]
+        splits = [
+            (node.split, each) for node, each in zip(tree.nodes, in_tree.nodes, strict=True) if node.split
+        ]
         offered = all(searched.offered for _, searched in splits)
         if not offered or any(searched.beats(split, widest.min_child_weight) for split, searched in splits):
-            return [], offered and not cuts_move(search.settings)
-        found.append(survey)
+            return [], offered and not bins_move(search.settings)
+        found.append(in_tree)
         progress(len(found) / len(replay.model.trees))
     return found, True
 
@@ -116,7 +118,7 @@ def survey_all(replay: Replay, search: Search, progress: Progress) -> tuple[list
 def disagreement(kind: str, replay: Replay, errors: Floats, ours: Floats, theirs: Floats) -> Notice:
     position = int(np.argmax(abs(errors) > TOLERANCE))
     number, node = replay.place_of(position)
-    if replay.model.release >= (3, 4) and replay.problem.settings.objective in (ABSOLUTE, QUANTILE):
+    if replay.model.release >= (3, 4) and replay.problem.loss.line_search:
         return Notice("model_later_loss", objective=replay.problem.settings.objective)
     figures = {"ours": f"{ours[position]:.6g}", "theirs": f"{theirs[position]:.6g}"}
     return Notice(f"model_{kind}_differs", tree=number + 1, node=node, **figures)
@@ -136,12 +138,12 @@ def unexplained(replay: Replay, given: Collection[str], own: Params | None, noti
     """`own` has the η and λ that the model's figures give without the rows, if they give any."""
     if own:
         told = Notice("model_recovered", settings=written(own, PENALTIES[:2]))
-        return Explanation(as_held(replay, own, given), [], [notice, told])
-    settings = as_held(replay, replay.problem.settings, given)
+        return Explanation(with_model_depth(replay, own, given), [], [notice, told])
+    settings = with_model_depth(replay, replay.problem.settings, given)
     return Explanation(settings, [], [notice, Notice("model_settings_unknown")], "eta" in given)
 
 
-def as_held(replay: Replay, settings: Params, given: Collection[str]) -> Params:
+def with_model_depth(replay: Replay, settings: Params, given: Collection[str]) -> Params:
     return settings if "max_depth" in given else replace(settings, max_depth=deepest(replay))
 
 

@@ -1,61 +1,55 @@
 """From a replayed model to a trace."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from math import nan
 
 import numpy as np
 
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.xgboost.model_replay import Replay
 from xgb_core.io.xgboost.node_pairs import figures_of
-from xgb_core.io.xgboost.rival_splits import Survey, stop_at
-from xgb_core.records import Ending, RoundRecord, Stop, TreeRecord
-from xgb_core.support.arrays import frozen
+from xgb_core.io.xgboost.rival_splits import TreeRivals, stop_at
+from xgb_core.support.reasons import Ending, Stop
 from xgb_core.trace import Trace
+from xgb_core.trace.model import Model, ModelNode, ModelTree
+from xgb_core.trace.records import NodeRecord, RoundRecord, TreeRecord
 
 
-def held_trace(replay: Replay, problem: Problem, knows_eta: bool) -> Trace:
-    """Only what the model itself holds. No G is known, and no w at a leaf unless η is."""
-    step = problem.params.eta if knows_eta else nan
-    trees = []
-    for tree in replay.model.trees:
-        nodes = (
-            node._replace(best=figures_of(node, problem.features).split, value=step * node.weight)
-            if node.best
-            else node._replace(weight=node.value / step if step else nan)
-            for node in tree.nodes
-        )
-        trees.append(TreeRecord(tuple(nodes), step))
-    return replace(trace_of(replay, problem, trees), replayed=False)
+def unreplayed_trace(replay: Replay, problem: Problem, knows_eta: bool) -> Trace:
+    """Only what the model itself holds, with no record of training."""
+    eta = problem.params.eta if knows_eta else None
+
+    def completed(node: ModelNode) -> ModelNode:
+        if node.value is not None:
+            return node._replace(weight=node.value / eta if eta else None)
+        value = None if eta is None or node.weight is None else eta * node.weight
+        return node._replace(split=figures_of(node, problem.features).split, value=value)
+
+    trees = [ModelTree(tuple(map(completed, tree.nodes)), eta) for tree in replay.model.trees]
+    return Trace.of_model(problem, Model.of(problem, replay.model.base_score, trees), None, Ending.ALL_ROUNDS)
 
 
-def replayed_trace(replay: Replay, problem: Problem, surveys: Sequence[Survey]) -> Trace:
+def replayed_trace(replay: Replay, problem: Problem, tree_rivals: Sequence[TreeRivals]) -> Trace:
     """The model's splits and leaves, with our sums and weights and each leaf's reason."""
-    params, totals = problem.params, replay.totals
+    params, totals, outputs = problem.params, replay.totals, problem.outputs
     weights = replay.weights(params).astype(np.float32)
-    weights[replay.is_lone & (replay.stated == 0)] = 0
+    weights[replay.is_lone_root & (replay.stated == 0)] = 0
     sums = list(zip(totals.G.tolist(), totals.H.tolist(), weights.tolist(), strict=True))
-    trees = []
-    for tree, start, survey in zip(replay.model.trees, replay.starts, surveys, strict=True):
-        nodes = []
-        for node_id, (node, found) in enumerate(zip(tree.nodes, survey.nodes, strict=True)):
+    trees, tree_records = [], []
+    for tree, start, in_tree in zip(replay.model.trees, replay.starts, tree_rivals, strict=True):
+        nodes, records = [], []
+        for node_id, (node, found) in enumerate(zip(tree.nodes, in_tree.nodes, strict=True)):
             G, H, w = sums[start + node_id]
-            if node.best:
-                node = node._replace(best=figures_of(node, problem.features).split, value=params.eta * w)
+            if split := figures_of(node, problem.features).split:
+                nodes.append(node._replace(cover=H, weight=w, value=params.eta * w, split=split))
+                records.append(NodeRecord(G, split, None))
             else:
                 stop = stop_at(tree, node_id, found, params)
                 best = None if stop is Stop.MAX_DEPTH else found.best(params.min_child_weight)
-                node = node._replace(best=best, stop=stop)
-            nodes.append(node._replace(G=G, H=H, weight=w))
-        trees.append(TreeRecord(tuple(nodes), params.eta, edges=survey.edges))
-    return trace_of(replay, problem, trees)
-
-
-def trace_of(replay: Replay, problem: Problem, trees: Sequence[TreeRecord]) -> Trace:
-    outputs = problem.outputs
-    records = tuple(
-        RoundRecord(tuple(trees[index * outputs : (index + 1) * outputs]), (), margins)
-        for index, margins in enumerate(replay.margins[1:])
+                nodes.append(node._replace(cover=H, weight=w))
+                records.append(NodeRecord(G, best, stop))
+        trees.append(ModelTree(tuple(nodes), params.eta))
+        tree_records.append(TreeRecord(tuple(records), edges=in_tree.edges))
+    rounds = tuple(RoundRecord(tuple(tree_records[i : i + outputs])) for i in range(0, len(trees), outputs))
+    return Trace.of_model(
+        problem, Model.of(problem, replay.model.base_score, trees), rounds, Ending.ALL_ROUNDS
     )
-    return Trace(problem, frozen(replay.model.base_score), records, Ending.ALL_ROUNDS)

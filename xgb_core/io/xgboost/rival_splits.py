@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xgb_core.algorithms import Algorithm, algorithm_for
-from xgb_core.extensions.histogram import BinnedColumns
+from xgb_core.extensions.bins import Edges
+from xgb_core.extensions.extended_grower import SearchTable, search_table
 from xgb_core.gain import LEAST_GAIN
-from xgb_core.grow import gains_of
-from xgb_core.inputs.params import Params
+from xgb_core.inputs.problem import Problem
 from xgb_core.io.xgboost.model_replay import Replay
-from xgb_core.records import Split, Stop, TreeRecord
-from xgb_core.routing import part_rows
-from xgb_core.split import NodeRows, SortedColumns
-from xgb_core.support.arrays import Floats
+from xgb_core.params import Params
+from xgb_core.split import Lineup, search
+from xgb_core.support.arrays import Floats, Indices
+from xgb_core.support.reasons import Refusal, Stop
+from xgb_core.trace.model import ModelTree
+from xgb_core.tree import Split
 
-Edges = tuple[Floats, ...]
-Cuts = Callable[[TreeRecord, Floats], Edges | None]  # from a tree and its h to its bins; None under exact
+BinRule = Callable[[ModelTree, Floats], Edges | None]  # from a tree and its h to its bins; None under exact
 
 
 class Rival(NamedTuple):
@@ -25,7 +25,7 @@ class Rival(NamedTuple):
     smaller_H: float  # of its two sides, which min_child_weight is held against
 
 
-class Searched(NamedTuple):
+class NodeRivals(NamedTuple):
     """One node. Each rival has a lower gain and a larger smaller side than the one before it."""
 
     rivals: tuple[Rival, ...] = ()
@@ -40,69 +40,58 @@ class Searched(NamedTuple):
         return best is not None and best.gain > split.gain + self.slack
 
 
-class Survey(NamedTuple):
+class TreeRivals(NamedTuple):
     """One tree."""
 
-    nodes: list[Searched]
+    nodes: list[NodeRivals]
     edges: Edges | None
 
 
-def surveys(replay: Replay, settings: Params, cuts: Cuts, tolerance: float) -> Iterator[Survey]:
+def rivals_by_tree(replay: Replay, settings: Params, cuts: BinRule, tolerance: float) -> Iterator[TreeRivals]:
     """Rivals are listed down to the first that meets min_child_weight, in nodes above max_depth."""
-    algorithm, X = algorithm_for(replay.under(settings)), replay.problem.train.X
-    columns: SortedColumns | BinnedColumns | None = None
+    problem, X = replay.under(settings), replay.problem.train.X
+    table: SearchTable | None = None
     edges: Edges | None = None
     for tree, start, (g, h) in zip(
         replay.model.trees, replay.starts, replay.gradients_by_tree(), strict=True
     ):
         before, edges = edges, cuts(tree, h)
-        if columns is None or edges is not before:
-            columns = SortedColumns(X) if edges is None else BinnedColumns(X, edges)
-        found, rows = [Searched()] * len(tree.nodes), np.arange(len(X))
-        pending = [(0, rows, columns.root(g, h, rows))]
+        if table is None or edges is not before:
+            table = search_table(X, edges)
+        found, rows = [NodeRivals()] * len(tree.nodes), np.arange(len(X))
+        pending: list[tuple[int, Indices, Lineup]] = [(0, rows, table.line_up(g, h, rows))]
         while pending:
-            node_id, rows, node_rows = pending.pop()
+            node_id, rows, lineup = pending.pop()
             node = tree.nodes[node_id]
             G, H = replay.totals.G[start + node_id], replay.totals.H[start + node_id]
             if len(rows) > 1:
-                found[node_id] = search(node_rows, G, H, node.best, algorithm, tolerance)
-            if node.best and node.children and node.depth + 1 != settings.max_depth:
-                parts = part_rows(X, rows, node.best)
-                pending += zip(node.children, parts, node_rows.divide(*parts), strict=True)
-        yield Survey(found, edges)
+                found[node_id] = rivals_of(lineup, G, H, node.split, problem, tolerance)
+            if node.split and node.children and node.depth + 1 != settings.max_depth:
+                parts = node.split.divide(X, rows)
+                pending += zip(node.children, parts, lineup.divide(*parts), strict=True)
+        yield TreeRivals(found, edges)
 
 
-def search(
-    node_rows: NodeRows,
-    G: float,
-    H: float,
-    chosen: Split | None,
-    algorithm: Algorithm,
-    tolerance: float,
-) -> Searched:
-    candidates = node_rows.candidates(G, H)
-    smaller = np.minimum(candidates.H_left, candidates.H_right)
-    gains = np.where(candidates.two_sided(H), gains_of(candidates, G, H, algorithm), -np.inf)
-    floor = gains.max(where=smaller >= algorithm.params.min_child_weight, initial=np.finfo(np.float32).min)
+def rivals_of(
+    lineup: Lineup, G: float, H: float, chosen: Split | None, problem: Problem, tolerance: float
+) -> NodeRivals:
+    algorithm = problem.algorithm
+    found = search(lineup, G, H, None, algorithm)
+    gains = np.where(found.two_sided, found.gain, -np.inf)
+    floor = gains.max(where=~found.refused[Refusal.MIN_CHILD_WEIGHT], initial=np.finfo(np.float32).min)
     leading = np.flatnonzero(gains >= floor)
     if not len(leading):
-        return Searched(offered=chosen is None)
+        return NodeRivals(offered=chosen is None)
+    leading = leading[algorithm.tie_order(*found.cuts.tests(leading))]
     leading = leading[np.argsort(-gains[leading], kind="stable")]
+    smaller = np.minimum(found.H_left, found.H_right)
     leading = leading[np.unique(np.maximum.accumulate(smaller[leading]), return_index=True)[1]]
-    tests = (part.tolist() for part in (*node_rows.tests(candidates.places[leading]), gains[leading]))
-    splits = (Split(algorithm.features[test[0]], *test) for test in zip(*tests, strict=True))
-    rivals = tuple(map(Rival, splits, smaller[leading].tolist()))
+    rivals = tuple(map(Rival, found.splits(leading, problem.features), smaller[leading].tolist()))
     slack = tolerance * float(abs(algorithm.score(np.float64(G), H)) + abs(rivals[-1].split.gain))
-    if chosen is None:
-        return Searched(rivals, slack)
-    of_feature = candidates.places[candidates.places // node_rows.width == chosen.column]
-    _, thresholds, missing_left = node_rows.tests(of_feature)
-    return Searched(
-        rivals, slack, ((thresholds == chosen.threshold) & (missing_left == chosen.missing_left)).any()
-    )
+    return NodeRivals(rivals, slack, chosen is None or bool(found.cuts.tests().same_as(chosen).any()))
 
 
-def stop_at(tree: TreeRecord, leaf: int, found: Searched, params: Params) -> Stop | None:
+def stop_at(tree: ModelTree, leaf: int, found: NodeRivals, params: Params) -> Stop | None:
     """Why these settings make this node a leaf, or None if they would have split it."""
     best = found.best(params.min_child_weight)
     if params.max_depth and tree.nodes[leaf].depth >= params.max_depth:
@@ -116,37 +105,37 @@ def stop_at(tree: TreeRecord, leaf: int, found: Searched, params: Params) -> Sto
     return Stop.MAX_LEAVES if missed_its_turn(tree, leaf, best.gain - found.slack, params) else None
 
 
-def missed_its_turn(tree: TreeRecord, leaf: int, gain: float, params: Params) -> bool:
+def missed_its_turn(tree: ModelTree, leaf: int, gain: float, params: Params) -> bool:
     """Whether the tree was full while this leaf was still waiting behind the last one that split."""
     last = tree.nodes[-1].parent
     if (len(tree.nodes) + 1) // 2 != params.max_leaves:
         return False
     if last is None or tree.nodes[leaf].parent == last:
         return True
-    split = tree.nodes[last].best
+    split = tree.nodes[last].split
     assert split
     return gain <= split.gain if params.grow_policy == "lossguide" else leaf > last
 
 
-def is_allowed(tree: TreeRecord, node_id: int, H: Sequence[float], found: Searched, params: Params) -> bool:
+def is_allowed(tree: ModelTree, node_id: int, H: Sequence[float], found: NodeRivals, params: Params) -> bool:
     """Whether these settings let the model make the split that it made. H is given for each node."""
     node = tree.nodes[node_id]
-    assert node.best and node.children
+    assert node.split and node.children
     # Pruning spares a weak split above a strong one.
-    spared = params.prunes and not all(tree.nodes[child].stop for child in node.children)
+    spared = params.prunes and any(tree.nodes[child].split for child in node.children)
     return (
         min(H[child] for child in node.children) >= params.min_child_weight * (1 - 1e-6)
-        and (spared or node.best.gain >= params.gamma - found.slack)
+        and (spared or node.split.gain >= params.gamma - found.slack)
         and (not params.max_depth or node.depth < params.max_depth)
         and (not params.max_leaves or node.children[1] < 2 * params.max_leaves - 1)
     )
 
 
 def is_our_choice(
-    tree: TreeRecord, node_id: int, H: Sequence[float], found: Searched, params: Params
+    tree: ModelTree, node_id: int, H: Sequence[float], found: NodeRivals, params: Params
 ) -> bool:
     """Whether our grower, up to a tie, would do at this node what the model did."""
-    split = tree.nodes[node_id].best
+    split = tree.nodes[node_id].split
     if split is None:
         return stop_at(tree, node_id, found, params) is not None
     unbeaten = not found.beats(split, params.min_child_weight)

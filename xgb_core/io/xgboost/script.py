@@ -6,12 +6,13 @@ from string import Template
 import numpy as np
 import pandas as pd
 
+from xgb_core.algorithms import XGBoost
 from xgb_core.inputs.encoding import as_text
-from xgb_core.inputs.params import OWN
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.io.xgboost.feature_names import safe_names
 from xgb_core.io.xgboost.library import library_labels, library_params
 from xgb_core.io.xgboost.promises import ground_for
+from xgb_core.objectives import OwnLoss
 from xgb_core.support.catalogues import catalogue
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
@@ -61,9 +62,9 @@ def script(trace: Trace, language: str = "en") -> str:
 
 
 def check_scriptable(trace: Trace) -> None:
-    if trace.params.algorithm != "xgboost":
+    if trace.params.algorithm != XGBoost.name:
         raise InputError("script_ancestor", algorithm=trace.params.algorithm)
-    if trace.params.objective == OWN:
+    if trace.params.objective == OwnLoss.name:
         raise InputError("script_own_loss")
 
 
@@ -75,7 +76,7 @@ def script_code(trace: Trace, language: str) -> str:
         title=words["script.title"],
         promise=words[f"script.{ground_for(trace).promise}"],
         params="\n".join(f"    {name!r}: {value!r}," for name, value in params.items()).replace("'", '"'),
-        rounds=len(trace.records),
+        rounds=len(trace.rounds),
         as_text=TEXT_OPTIONS if has_text else "",
         take_weights="\n    weight = table.pop(table.columns[-1])" if weighted else "",
         weights=", weight=weight" if weighted else "",
@@ -86,7 +87,7 @@ def script_code(trace: Trace, language: str) -> str:
 def script_data(problem: Problem, language: str) -> str:
     words, columns = catalogue(language), problem.encoding.columns
     lines = [f"FEATURES = {safe_names(problem.features)!r}"]
-    if values := {i: list(map(plain, c.values)) for i, c in enumerate(columns) if c.kind == "text"}:
+    if values := {i: list(map(on_one_line, c.values)) for i, c in enumerate(columns) if c.kind == "text"}:
         lines += [f"# {words['script.values']}", f"VALUES = {values!r}"]
     if problem.target.classes:
         lines.append(f"# {words['script.classes']} {dict(enumerate(map(str, problem.target.classes)))!r}")
@@ -101,7 +102,7 @@ def csv_of(problem: Problem, rows: Rows) -> str:
     cells, start = [], 0
     for position, column in enumerate(problem.encoding.columns):
         is_text = column.kind == "text"
-        text = as_text(rows.table.iloc[:, position]).map(plain, na_action="ignore") if is_text else None
+        text = as_text(rows.table.iloc[:, position]).map(on_one_line, na_action="ignore") if is_text else None
         cells.append(rows.X[:, start] if text is None else text.to_numpy())
         start += len(column.values) if is_text else 1
     if problem.train.weights is not None:
@@ -111,7 +112,7 @@ def csv_of(problem: Problem, rows: Rows) -> str:
     return str(table.to_csv(header=False, index=False, lineterminator="\n"))
 
 
-def plain(value: str) -> str:
+def on_one_line(value: str) -> str:
     """Control characters are spelt out, so that each row stays on its line."""
     return re.sub(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]", lambda found: ascii(found[0])[1:-1], value)
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from xgb_core.inputs.params import LOGISTIC, SQUARED
+from xgb_core.objectives import Logistic, SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Number, Picture, Position, View, counting
@@ -25,7 +25,7 @@ def controls(example: Example) -> list[Control]:
 
 
 def inner_edges(run: Example, index: int = 0) -> Floats:
-    edges = run.trace.records[index].trees[0].edges
+    edges = run.trace.rounds[index].trees[0].edges
     assert edges
     return edges[0][1:-1]
 
@@ -115,7 +115,7 @@ def show_weighted(example: Example, at: Position, words: Words, hidden: bool) ->
 
 
 PICTURE = Picture(
-    Example.of(range(1, 9), (0, 0, 0, 9, 9, 9, 9, 9), objective=SQUARED, n_estimators=3, **BY_HAND),
+    Example.of(range(1, 9), (0, 0, 0, 9, 9, 9, 9, 9), objective=SquaredError.name, n_estimators=3, **BY_HAND),
     controls,
     show,
     ("x", "y"),
@@ -124,7 +124,7 @@ WEIGHTED = Picture(
     Example.of(
         range(1, 49),
         [0] * 18 + [1, 0] * 6 + [1] * 18,
-        objective=LOGISTIC,
+        objective=Logistic.name,
         n_estimators=ROUNDS,
         max_depth=2,
         eta=0.5,

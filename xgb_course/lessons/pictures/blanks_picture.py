@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.params import SQUARED
-from xgb_core.split import goes_left
+from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Mask
+from xgb_core.tree import Split
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
 from xgb_viz.charts import marks
@@ -80,7 +80,7 @@ def sent(
     notes = [marks.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
     gain = UNKNOWN if hidden else clean_numeral(0 if cut is None else cut.gain)
     if cut is not None and not hidden:
-        left = goes_left(np.where(blank, np.nan, x), cut.threshold, cut.missing_left)
+        left = Split.of_candidate(cut).goes_left(np.where(blank, np.nan, x))
         edge = float(np.clip(cut.threshold, inner[0], inner[1]))
         if cut.missing_left != (way == "left") and blank.any():  # the same two groups, seen in a mirror
             left, edge = ~left, inner[1]
@@ -105,7 +105,7 @@ def sent(
 
 
 PICTURE = Picture(
-    Example.of(range(1, 7), (0, 0, 10, 10, 0, 0), objective=SQUARED, n_estimators=3, **BY_HAND),
+    Example.of(range(1, 7), (0, 0, 10, 10, 0, 0), objective=SquaredError.name, n_estimators=3, **BY_HAND),
     controls,
     show,
     ("x", "y"),

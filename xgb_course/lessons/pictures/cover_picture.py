@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import LOGISTIC
-from xgb_core.loss import sigmoid
+from xgb_core.link import sigmoid
+from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Mask
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, spaced
 from xgb_course.marking import Slip
@@ -109,7 +108,7 @@ def probabilities(trace: Trace, words: Words, hidden: bool) -> Json:
 
 
 PICTURE = Picture(
-    Example.of(range(1, 5), (0, 0, 1, 1), objective=LOGISTIC, max_depth=1, n_estimators=ROUNDS),
+    Example.of(range(1, 5), (0, 0, 1, 1), objective=Logistic.name, max_depth=1, n_estimators=ROUNDS),
     controls,
     show,
     ("x", "y", "eta", "reg_lambda"),

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from xgb_core.api.fit_and_cv import fold_problems, train
+from xgb_core.api.fit_and_cv import fold_problems
 from xgb_core.support.arrays import Floats
+from xgb_core.trace.training import train
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Picture, Position, View, counting
 from xgb_course.lessons.pictures.stopping_picture import noisy_moons

@@ -1,7 +1,7 @@
 """Two trees with the same number of leaves: one grown level by level, one by the largest gain."""
 
-from xgb_core.inputs.params import SQUARED
-from xgb_core.tree import Node
+from xgb_core.objectives import SquaredError
+from xgb_core.trace import Node
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Picture, Position, View, counting
 from xgb_course.lessons.tree_outline import tree_outline
@@ -38,7 +38,7 @@ PICTURE = Picture(
     Example.of(
         range(1, 13),
         (0, 1, 0, 2, 1, 2, 14, 14, 20, 20, 25, 31),
-        objective=SQUARED,
+        objective=SquaredError.name,
         tree_method="hist",
         n_estimators=3,
         **BY_HAND | {"max_depth": 6},

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import SQUARED
+from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
@@ -43,7 +43,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     count, shape = at["rounds"], at["shape"]
     runs, true_value = runs_on(example, shape), float(truth(shape, np.array(FAR)))
     far = {
-        name: run.trace.margins_of(np.array([[FAR]], np.float32), count).item() for name, run in runs.items()
+        name: run.trace.model.margins(np.array([[FAR]], np.float32), count).item()
+        for name, run in runs.items()
     }
     close = tuple(name for name, value in far.items() if abs(value - true_value) < 1)
     follower = "neither" if not close else "both" if len(close) > 1 else close[0]
@@ -83,4 +84,6 @@ def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, hidde
     return figure(data, bare_axis("x", extent), up, notes, shapes=shapes, legend=legend)
 
 
-PICTURE = Picture(Example.of(X.tolist(), [], objective=SQUARED, n_estimators=ROUNDS), controls, show)
+PICTURE = Picture(
+    Example.of(X.tolist(), [], objective=SquaredError.name, n_estimators=ROUNDS), controls, show
+)

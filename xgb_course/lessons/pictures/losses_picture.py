@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import ABSOLUTE, HUBER, QUANTILE, SQUARED
+from xgb_core.objectives import AbsoluteError, Huber, Quantile, SquaredError
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
 from xgb_course.lessons.sampled_curves import margin_along
@@ -15,10 +15,10 @@ from xgb_viz.text.words import Words
 
 ROUNDS, OUTLIER, HIGHEST, LEVEL = 20, 4, 20, 0.75
 LOSSES: dict[str, Json] = {
-    "squared": {"objective": SQUARED},
-    "absolute": {"objective": ABSOLUTE},
-    "huber": {"objective": HUBER, "quantile_alpha": 0.8},
-    "quantile": {"objective": QUANTILE, "quantile_alpha": LEVEL},
+    "squared": {"objective": SquaredError.name},
+    "absolute": {"objective": AbsoluteError.name},
+    "huber": {"objective": Huber.name, "quantile_alpha": 0.8},
+    "quantile": {"objective": Quantile.name, "quantile_alpha": LEVEL},
 }
 COLOURS = dict(zip(LOSSES, (CLASSES[4], CLASSES[0], CLASSES[2], CLASSES[1]), strict=True))
 DASHES = dict(zip(LOSSES, ("solid", "dash", "dot", "dashdot"), strict=True))

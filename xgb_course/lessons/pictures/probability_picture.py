@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import LOGISTIC, SOFTPROB
-from xgb_core.loss import sigmoid, softmax
+from xgb_core.link import sigmoid, softmax
+from xgb_core.objectives import Logistic, Softmax
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_course.lessons.example import BY_HAND, Example
@@ -152,7 +152,7 @@ SIGMOID = Picture(
     Example.of(
         range(1, 9),
         (0, 0, 0, 1, 0, 1, 1, 1),
-        objective=LOGISTIC,
+        objective=Logistic.name,
         n_estimators=ROUNDS,
         **BY_HAND | {"eta": 0.1},
     ),
@@ -164,7 +164,7 @@ SOFTMAX = Picture(
     Example.of(
         range(1, 9),
         "AAAABBCC",
-        objective=SOFTPROB,
+        objective=Softmax.name,
         n_estimators=SOFTMAX_ROUNDS,
         max_depth=2,
         min_child_weight=0.0,

@@ -2,8 +2,8 @@
 
 from math import ceil, floor, log10
 
-from xgb_core.inputs.params import SQUARED
-from xgb_core.tree import Node, Tree
+from xgb_core.objectives import SquaredError
+from xgb_core.trace import Node, Tree
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, spaced
 from xgb_course.lessons.tree_outline import tree_outline
@@ -107,7 +107,9 @@ def gain_bars(full: Tree, gamma: float, words: Words) -> Json:
 
 
 PICTURE = Picture(
-    Example.of(range(1, 5), (0, 10, 10, 2), objective=SQUARED, n_estimators=3, **BY_HAND | {"max_depth": 2}),
+    Example.of(
+        range(1, 5), (0, 10, 10, 2), objective=SquaredError.name, n_estimators=3, **BY_HAND | {"max_depth": 2}
+    ),
     controls,
     show,
     ("x", "y", "reg_lambda"),

@@ -4,8 +4,7 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats, Mask
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace
-from xgb_core.tree import Tree
+from xgb_core.trace import Trace, Tree
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
 from xgb_course.marking import Slip
@@ -35,7 +34,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     trace, count = example.trace, at["round"]
     tree, before = (trace.rounds[index].trees[0] for index in (count - 1, max(count - 2, 0)))
     row = int(missed_by(before).argmax())
-    factors = np.exp(np.where(missed_by(before), 1, -1) * before.record.step) * before.h
+    factors = np.exp(np.where(missed_by(before), 1, -1) * before.coefficient) * before.h
     slips = {
         Slip.UNCHANGED: before.h[row],
         Slip.NOT_NORMALISED: factors[row],
@@ -48,13 +47,13 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "missed_row": row + 1,
         "old_weight": before.h[row],
         "old_error": before.h[missed_by(before)].sum(),
-        "old_alpha": before.record.step,
+        "old_alpha": before.coefficient,
     }
     answers = {
         "new_weight": Number(tree.h[row], slips),
         "error": Number(tree.h[missed_by(tree)].sum(), {Slip.ROWS_FOR_WEIGHTS: missed_by(tree).mean()}),
-        "alpha": Number(tree.record.step, {Slip.ALPHA_DOUBLED: 2 * tree.record.step}),
-        "old_alpha_doubled": Number(2 * before.record.step),
+        "alpha": Number(tree.coefficient, {Slip.ALPHA_DOUBLED: 2 * tree.coefficient}),
+        "old_alpha_doubled": Number(2 * before.coefficient),
         "vote_errors": Number(wrong.sum()),
     }
     panels = [
@@ -96,7 +95,7 @@ def lanes_chart(trace: Trace, count: int, words: Words, hidden: bool) -> Json:
             )
             corner = {"yanchor": "top", "yshift": 2, **marks.beside("right", 1)}
             notes.append(marks.note(low, index - 0.46, "+" if leaf.value > 0 else "−", size=12, **corner))
-        say = f"e = {clean_numeral(tree.h[missed].sum(), 3)}<br>α = {clean_numeral(tree.record.step, 3)}"
+        say = f"e = {clean_numeral(tree.h[missed].sum(), 3)}<br>α = {clean_numeral(tree.coefficient, 3)}"
         notes.append(marks.note(1, index, say, xref="paper", xanchor="left", xshift=6, align="left"))
     names = [words("picture.round", round=index + 1) for index in range(len(trace.rounds))]
     across = bare_axis("", extent, showticklabels=False)

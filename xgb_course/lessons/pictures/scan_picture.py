@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from xgb_core.gain import score
-from xgb_core.tree import Node
+from xgb_core.trace import Node
 from xgb_course.lessons.example import SIX_ROWS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View
 from xgb_course.marking import Slip

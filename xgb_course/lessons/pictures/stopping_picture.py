@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import LOGISTIC
 from xgb_core.io.tables.datasets import load_dataset
+from xgb_core.objectives import Logistic
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, ControlValue, Number, Picture, Position, View, counting
 from xgb_viz.charts import marks
@@ -24,7 +24,7 @@ def noisy_moons() -> Example:
     X, y = load_dataset("moons")
     y = y.where(y.index % FLIP_EVERY != 0, 1 - y)
     return Example.from_table(
-        X, y, 0.4, objective=LOGISTIC, n_estimators=ROUNDS, eta=0.2, min_child_weight=0.0
+        X, y, 0.4, objective=Logistic.name, n_estimators=ROUNDS, eta=0.2, min_child_weight=0.0
     )
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xgb_core.inputs.params import LOGISTIC
-from xgb_core.loss import Logistic, sigmoid
+from xgb_core.link import sigmoid
+from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, spaced
@@ -105,7 +105,7 @@ def curves(label: int, margin: float, g: float, h: float, words: Words, hidden: 
 
 PICTURE = Picture(
     Example.of(
-        range(1, 5), (0, 0, 1, 1), objective=LOGISTIC, n_estimators=5, **BY_HAND | {"reg_lambda": 1.0}
+        range(1, 5), (0, 0, 1, 1), objective=Logistic.name, n_estimators=5, **BY_HAND | {"reg_lambda": 1.0}
     ),
     controls,
     show,

@@ -1,14 +1,11 @@
 """Trees as one table."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-if TYPE_CHECKING:
-    from xgb_core.tree import Node, Tree
+from xgb_core.trace import Node, Tree
 
 TEST_COLUMNS = ["Feature", "Split", "Yes", "No", "Missing", "Gain"]
 LIBRARY_COLUMNS = ["Tree", "Node", "ID", *TEST_COLUMNS, "Cover", "Category"]

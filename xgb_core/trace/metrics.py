@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xgb_core.inputs.params import Params
 from xgb_core.inputs.problem import Problem, Rows
-from xgb_core.loss import Exponential, Quantile
+from xgb_core.params import Params
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 
@@ -22,24 +21,23 @@ def measure(metric: str, problem: Problem, rows: Rows, margin: Floats) -> float:
 
 def row_terms(metric: str, problem: Problem, y: Floats, margin: Floats) -> Floats:
     """Each row's part in a metric that is a mean."""
+    if metric == problem.loss.own_metric:
+        return problem.loss.value(y, margin.astype(np.float64))
     p = problem.loss.prediction(margin).astype(np.float64)
     match metric:
         case "rmse":
             return (p - y) ** 2
         case "mae":
             return np.abs(p - y)
-        case "quantile":
-            return Quantile(problem.params.quantile_alpha).value(y, p)
         case "logloss":
             return -y * safe_log(p) - (1 - y) * safe_log(1 - p)
-        case "exploss":
-            return Exponential().value(y, margin)
         case "error":
-            return (p > 0.5) != y
+            return ((p > 0.5) != y).astype(np.float64)
         case "mlogloss":
             return -safe_log((y * p).sum(axis=1))
-    assert metric == "merror"
-    return p.argmax(axis=1) != y.argmax(axis=1)
+        case "merror":
+            return (p.argmax(axis=1) != y.argmax(axis=1)).astype(np.float64)
+    raise KeyError(metric)
 
 
 def safe_log(p: Floats) -> Floats:

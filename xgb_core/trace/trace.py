@@ -1,0 +1,421 @@
+"""A trace, and its rounds, trees and nodes.
+
+Those three are views. They point to their trace but it keeps none of them, so a dropped trace is freed at
+once. They are made when they are asked for: compare them with ==, not with `is`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from math import nan
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.algorithms import Algorithm
+from xgb_core.extensions.bins import Edges
+from xgb_core.extensions.extended_grower import SearchTable, search_table
+from xgb_core.extensions.linear import Move
+from xgb_core.extensions.sampling import sampled_positions
+from xgb_core.inputs.problem import Problem
+from xgb_core.params import Params
+from xgb_core.split import Lineup, search
+from xgb_core.support.arrays import Features, Floats, Indices, Mask, frozen
+from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.reasons import Ending, Stop
+from xgb_core.trace.candidates import candidates_frame
+from xgb_core.trace.metrics import best_round, measure
+from xgb_core.trace.model import Model, ModelNode, ModelTree, squeezed
+from xgb_core.trace.records import NodeRecord, RoundRecord, TreeRecord
+from xgb_core.tree import Split, leaves_reached
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trace:
+    """A model with its rows and its record of training."""
+
+    problem: Problem
+    model: Model
+    staged_margins: tuple[tuple[Floats, ...], ...]  # after 0, 1, 2, … rounds, for each part of the rows
+    records: tuple[RoundRecord, ...] | None  # None for an opened model that its table does not reproduce
+    ending: Ending
+
+    @staticmethod
+    def of_model(
+        problem: Problem, model: Model, records: tuple[RoundRecord, ...] | None, ending: Ending
+    ) -> Trace:
+        """The margins come from adding up the model again, as training did."""
+        by_part = (map(frozen, model.staged_margins(rows.X)) for rows in problem.parts)
+        return Trace(problem, model, tuple(zip(*by_part, strict=True)), records, ending)
+
+    def __repr__(self) -> str:
+        return f"<Trace: {self.params.algorithm}, {self.params.objective}, {len(self.rounds)} rounds>"
+
+    @property
+    def replayed(self) -> bool:
+        return self.records is not None
+
+    def require_training(self) -> tuple[RoundRecord, ...]:
+        if self.records is None:
+            raise InputError("not_replayed")
+        return self.records
+
+    @property
+    def params(self) -> Params:
+        return self.problem.params
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return self.problem.algorithm
+
+    @property
+    def classes(self) -> list[Any] | None:
+        return None if self.problem.target.classes is None else list(self.problem.target.classes)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.problem.notices
+
+    @property
+    def base_score(self) -> Floats:
+        return self.model.base_score
+
+    @property
+    def base_margin(self) -> Floats:
+        return self.model.base_margin
+
+    @property
+    def rounds(self) -> Sequence[Round]:
+        return Rounds(self)
+
+    @property
+    def trees(self) -> list[Tree]:
+        """Round by round, then class by class."""
+        return [tree for boosting_round in self.rounds for tree in boosting_round.trees]
+
+    def margins(self, rounds: int, part: int = 0) -> Floats:
+        """Rows × outputs after so many rounds. Part 0 is the training rows, and 1 the first held-out set."""
+        return self.staged_margins[rounds][part]
+
+    def coefficients(self, rounds: int) -> Floats:
+        """The linear booster's weights after so many rounds: features × outputs, then the bias."""
+        shape = (len(self.problem.features) + 1, self.model.outputs)
+        return self.model.coefficients[rounds - 1] if rounds else np.zeros(shape)
+
+    def encode(self, X: Any) -> Features:
+        """The float32 matrix that the trees test, with one indicator for each value of a text column."""
+        return self.model.encoding.encode(X)
+
+    def predict(self, X: Any, output_margin: bool = False, rounds: int | None = None) -> Floats:
+        """Values or probabilities from the first `rounds` rounds, as `Booster.predict` gives them."""
+        return self.model.predict(X, output_margin, rounds)
+
+    @cached_property
+    def _curves(self) -> dict[tuple[str, int], Floats]:
+        return {}
+
+    def curve(self, metric: str, part: int = 0) -> Floats:
+        """A metric after 0, 1, 2, … rounds."""
+        if (metric, part) not in self._curves:
+            rows = self.problem.parts[part]
+            values = [measure(metric, self.problem, rows, margins[part]) for margins in self.staged_margins]
+            self._curves[metric, part] = frozen(np.array(values))
+        return self._curves[metric, part]
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The metrics after each round, in columns such as `train-rmse` and `valid-rmse`."""
+        curves = {
+            f"{name}-{metric}": self.curve(metric, part)[1:]
+            for part, name in enumerate(self.problem.part_names)
+            for metric in self.params.eval_metric
+        }
+        return pd.DataFrame(curves).rename_axis("round")
+
+    @property
+    def best_iteration(self) -> int | None:
+        """The round, from 0, with the best last metric on the last held-out set."""
+        metric, part = self.params.eval_metric[-1], len(self.problem.parts) - 1
+        if not part or not self.rounds or np.isnan(self.curve(metric, part)).any():
+            return None
+        return best_round(metric, self.curve(metric, part)[1:])
+
+    @cached_property
+    def _search_tables(self) -> dict[bool, tuple[Edges | None, SearchTable]]:
+        return {}
+
+    def search_table(self, edges: Edges | None) -> SearchTable:
+        """The table as the search saw it. Approx has new bins for each tree, so only the latest are kept."""
+        kept = self._search_tables.get(edges is None)
+        if kept is None or kept[0] is not edges:
+            kept = self._search_tables[edges is None] = edges, search_table(self.problem.train.X, edges)
+        return kept[1]
+
+
+@dataclass(frozen=True)
+class Rounds(Sequence["Round"]):
+    trace: Trace
+
+    def __len__(self) -> int:
+        return self.trace.model.round_count
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(len(self))[index]
+        return tuple(self[i] for i in chosen) if isinstance(chosen, range) else Round(self.trace, chosen)
+
+
+@dataclass(frozen=True, repr=False)
+class Round:
+    trace: Trace
+    index: int
+
+    def __repr__(self) -> str:
+        return f"<Round {self.index} of {self.trace}>"
+
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        records = self.trace.records
+        return tuple(
+            Tree(self, k, tree, records[self.index].trees[k] if records else None)
+            for k, tree in enumerate(self.trace.model.trees_of_round(self.index))
+        )
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return self.trace.records[self.index].moves if self.trace.records else ()
+
+    @property
+    def gradients(self) -> tuple[Floats, Floats]:
+        """g and h as rows × outputs, worked out again from the margins that the round began with."""
+        stored = self.trace.require_training()[self.index].gradients
+        return stored or self.trace.algorithm.gradients(self.trace.margins(self.index))
+
+    @property
+    def g(self) -> Floats:
+        return squeezed(self.gradients[0])
+
+    @property
+    def h(self) -> Floats:
+        return squeezed(self.gradients[1])
+
+
+@dataclass(frozen=True, repr=False)
+class Tree:
+    round: Round
+    class_index: int
+    model_tree: ModelTree = field(compare=False)
+    _record: TreeRecord | None = field(compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Tree of round {self.round.index}, class {self.class_index}: {len(self.leaves)} leaves>"
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows the diagram. The core draws nothing, so it finds the drawing only by name."""
+        return resolve_name("xgb_viz.trees.diagram:tree_bytes")(self, "svg").decode()
+
+    @property
+    def trace(self) -> Trace:
+        return self.round.trace
+
+    @property
+    def coefficient(self) -> float:
+        """What turns a weight into a value: η, or AdaBoost's α."""
+        return or_nan(self.model_tree.coefficient)
+
+    @property
+    def sample(self) -> Mask | None:
+        """The rows that were drawn for this tree. None stands for all."""
+        return self._record.sample if self._record else None
+
+    @property
+    def edges(self) -> Edges | None:
+        """The edges of its bins, under hist and approx."""
+        return self._record.edges if self._record else None
+
+    @property
+    def root(self) -> Node:
+        return Node(self, 0)
+
+    @property
+    def grown(self) -> list[Node]:
+        """Every node that was grown, by id, including those pruned away."""
+        return [Node(self, node_id) for node_id in range(len(self.model_tree.nodes))]
+
+    @property
+    def nodes(self) -> list[Node]:
+        """The nodes of the final tree, by id."""
+        return [node for node in self.grown if not node.removed]
+
+    @property
+    def leaves(self) -> list[Node]:
+        return [node for node in self.nodes if not node.split]
+
+    @property
+    def g(self) -> Floats:
+        return self.round.gradients[0][:, self.class_index].astype(np.float64)
+
+    @property
+    def h(self) -> Floats:
+        return self.round.gradients[1][:, self.class_index].astype(np.float64)
+
+    @cached_property
+    def row_counts(self) -> dict[int, int]:
+        """How many of the rows that the tree was grown on reach each node, pruned ones included."""
+        X, pending, counts = self.trace.problem.train.X, [(self.root, self.root.rows)], {}
+        while pending:
+            node, rows = pending.pop()
+            counts[node.id] = len(rows)
+            if node.children and node.best:
+                pending += zip(node.children, node.best.divide(X, rows), strict=True)
+        return counts
+
+    def output(self, X: Features) -> Floats:
+        """What the tree adds to the margin of each encoded row."""
+        return self.model_tree.output(X)
+
+    def path(self, x: Features) -> list[Node]:
+        """The nodes that one encoded row passes, from the root to its leaf."""
+        leaf = next(leaf for leaf, rows in leaves_reached(self.model_tree.nodes, x[None, :]) if len(rows))
+        return Node(self, leaf).lineage
+
+
+class Branch(NamedTuple):
+    """A split that was pruned, with its children."""
+
+    split: Split
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, repr=False)
+class Node:
+    """A figure that an opened model does not hold, and that its rows do not give, reads as NaN."""
+
+    tree: Tree
+    id: int
+
+    def __repr__(self) -> str:
+        return f"<Node {self.id}: G={self.G:.6g}, H={self.H:.6g}, {self.split or self.stop}>"
+
+    @property
+    def _in_model(self) -> ModelNode:
+        return self.tree.model_tree.nodes[self.id]
+
+    @property
+    def _record(self) -> NodeRecord:
+        if self.tree._record:
+            return self.tree._record.nodes[self.id]
+        return NodeRecord(nan, self.split, None if self.split else Stop.UNKNOWN)
+
+    @property
+    def G(self) -> float:
+        return self._record.G
+
+    @property
+    def H(self) -> float:
+        return self._in_model.cover
+
+    @property
+    def weight(self) -> float:
+        return or_nan(self._in_model.weight)
+
+    @property
+    def value(self) -> float:
+        return or_nan(self._in_model.value)
+
+    @property
+    def depth(self) -> int:
+        return self._in_model.depth
+
+    @property
+    def split(self) -> Split | None:
+        return self._in_model.split
+
+    @property
+    def best(self) -> Split | None:
+        """The best split that was found, even if it was refused or pruned."""
+        return self._record.best
+
+    @property
+    def stop(self) -> Stop | None:
+        return self._record.stop
+
+    @property
+    def features(self) -> Mask | None:
+        """The features that were drawn for this node. None stands for all."""
+        return self._record.features
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        """The children that were grown, even if they were pruned."""
+        return tuple(Node(self.tree, child) for child in self._in_model.children or ())
+
+    @property
+    def left(self) -> Node | None:
+        return self.children[0] if self.split else None
+
+    @property
+    def right(self) -> Node | None:
+        return self.children[1] if self.split else None
+
+    @property
+    def pruned(self) -> Branch | None:
+        return Branch(self.best, *self.children) if self.best and self.stop is Stop.PRUNED else None
+
+    @property
+    def parent(self) -> Node | None:
+        return None if self._in_model.parent is None else Node(self.tree, self._in_model.parent)
+
+    @property
+    def removed(self) -> bool:
+        """Whether pruning took this node out of the tree."""
+        return (parent := self.parent) is not None and parent.split is None
+
+    @property
+    def lineage(self) -> list[Node]:
+        """The nodes from the root down to this one."""
+        nodes = [self]
+        while parent := nodes[-1].parent:
+            nodes.append(parent)
+        return nodes[::-1]
+
+    @property
+    def count(self) -> int:
+        return self.tree.row_counts[self.id]
+
+    @property
+    def rows(self) -> Indices:
+        """The positions of the training rows that it was grown on."""
+        return self._retrace(None)[0]
+
+    def candidates(self, exact: bool = False) -> pd.DataFrame:
+        """Every split that was weighed, found again by the code that trained it.
+
+        `exact=True` gives those that the exact search would have weighed in place of the bins' edges.
+        """
+        trace = self.tree.trace
+        _, lineup = self._retrace(trace.search_table(None if exact else self.tree.edges))
+        assert lineup
+        with np.errstate(all="ignore"):  # a cut with an empty side divides by zero, and is not listed
+            found = search(lineup, self.G, self.H, self.features, trace.algorithm)
+        return candidates_frame(found, self.best, trace.problem.features)
+
+    def _retrace(self, table: SearchTable | None) -> tuple[Indices, Lineup | None]:
+        """Walk down from the root as the grower did, dividing the rows and, with a table, their lineup."""
+        tree, X = self.tree, self.tree.trace.problem.train.X
+        rows = sampled_positions(tree.sample, len(X))
+        lineup: Lineup | None = table.line_up(tree.g, tree.h, rows) if table else None
+        for parent, child in pairwise(self.lineage):
+            assert parent.best
+            sides, side = parent.best.divide(X, rows), parent.children.index(child)
+            rows, lineup = sides[side], lineup.divide(*sides)[side] if lineup else None
+        return rows, lineup
+
+
+def or_nan(figure: float | None) -> float:
+    return nan if figure is None else figure
