@@ -6,9 +6,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from xgb_core.link import LOG, exp
 from xgb_core.loss import Loss
 from xgb_core.objectives.quantile_rules import library_quantile, lower_quantile, textbook_quantile
-from xgb_core.support.arrays import Floats
+from xgb_core.support.arrays import Floats, Mask
 
 
 class RobustLoss(Loss):
@@ -94,3 +95,28 @@ class Quantile(RobustLoss):
 
     def gbdt_leaf(self, residuals: Floats, weights: Floats | None) -> float:
         return lower_quantile(residuals, self.level, weights)
+
+
+@dataclass(frozen=True)
+class Poisson(Loss):
+    """For counts. The margin is the logarithm of the expected count μ."""
+
+    name = "count:poisson"
+    link = LOG
+    metric = own_metric = "poisson-nloglik"
+    defaults: ClassVar = {"max_delta_step": 0.7}
+    label_rule = "y ≥ 0"
+
+    max_delta_step: float
+
+    def value(self, y: Floats, margin: Floats) -> Floats:
+        from scipy.special import gammaln  # slow to import
+
+        return exp(margin) - y * margin + gammaln(y + 1)
+
+    def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
+        # The second derivative is μ. The library takes it one largest step further up, to keep steps safe.
+        return exp(margin) - y, exp(margin + self.max_delta_step)
+
+    def accepts(self, y: Floats) -> Mask:
+        return y >= 0
