@@ -96,9 +96,9 @@ def plot_confusion(
     held_out: bool = False,
     language: str = "en",
 ) -> Figure:
-    """True class against verdict. Of three or more classes, name one to set a threshold for it."""
-    verdicts = verdicts_of(trace, threshold, class_name, rounds, held_out)
-    return as_figure(classification.confusion_chart(verdicts, Words(language)))
+    """True against predicted class. Of three or more classes, name one to set a threshold for it."""
+    classified = classification_of(trace, threshold, class_name, rounds, held_out)
+    return as_figure(classification.confusion_chart(classified, Words(language)))
 
 
 def plot_roc(
@@ -112,7 +112,9 @@ def plot_roc(
 ) -> Figure:
     """The ROC curve with the threshold marked; of three or more classes, each against the others."""
     return as_figure(
-        classification.roc_chart(verdicts_of(trace, threshold, class_name, rounds, held_out), Words(language))
+        classification.roc_chart(
+            classification_of(trace, threshold, class_name, rounds, held_out), Words(language)
+        )
     )
 
 
@@ -199,9 +201,9 @@ def output_of(trace: Trace, class_name: Any) -> int:
     return position("class_name", class_name, trace.classes[-trace.problem.outputs :])
 
 
-def verdicts_of(
+def classification_of(
     trace: Trace, threshold: Any, class_name: Any, rounds: int | None, held_out: bool
-) -> classification.Verdicts:
+) -> classification.Classification:
     count, part = rounds_of(trace, rounds), part_of(trace, held_out)
     if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
         raise InputError("threshold_out_of_range", value=threshold)
@@ -210,7 +212,7 @@ def verdicts_of(
         positive = position("class_name", class_name, trace.classes)
     if positive is None and threshold != 0.5:
         raise InputError("threshold_needs_class")
-    return classification.Verdicts(trace, count, part, positive, float(threshold))
+    return classification.Classification(trace, count, part, positive, float(threshold))
 
 
 def followed_row_of(trace: Trace, row: Row, held_out: bool) -> FollowedRow:

@@ -38,7 +38,7 @@ class ConfiguredPicture:
         return PICTURES[self.name].show(self.example, at, words, hidden)
 
     def caption(self, view: View, words: Words, hidden: bool) -> str:
-        figures = {name: written(value, words) for name, value in figures_of(view, words, hidden).items()}
+        figures = {name: figure_text(value, words) for name, value in figures_of(view, words, hidden).items()}
         return words(f"picture.{self.name}.{'hidden' if hidden else view.caption}", **figures)
 
 
@@ -50,7 +50,7 @@ def figures_of(view: View, words: Words, hidden: bool) -> dict[str, Figure]:
     return {**view.figures, **(dict.fromkeys(answers, UNKNOWN) if hidden else answers)}
 
 
-def written(figure: Figure, words: Words) -> str:
+def figure_text(figure: Figure, words: Words) -> str:
     if isinstance(figure, tuple):
         return words("lesson.comma").join(map(clean_numeral, figure))
     return figure if isinstance(figure, str) else clean_numeral(figure)

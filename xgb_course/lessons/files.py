@@ -9,7 +9,7 @@ from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.support.errors import InputError
 from xgb_course.lessons.lesson import Lesson
-from xgb_course.lessons.lesson_reader import parsed, read_lesson
+from xgb_course.lessons.lesson_reader import lesson_table, read_lesson
 from xgb_viz.text.words import Words
 
 FOLDER = asset("lessons")
@@ -53,7 +53,7 @@ class LessonFile:
 
 @lru_cache(maxsize=64)
 def question_in(source: str) -> str:
-    return str(parsed(source)["question"])
+    return str(lesson_table(source)["question"])
 
 
 def lesson_files(language: str) -> dict[str, LessonFile]:

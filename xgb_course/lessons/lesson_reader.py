@@ -21,7 +21,7 @@ Table = dict[str, Any]
 KINDS: dict[type, str] = {str: "text", list: "list", dict: "table"}
 
 
-def entries(table: Any, where: str, needed: Mapping[str, type], optional: Mapping[str, type]) -> Table:
+def checked_keys(table: Any, where: str, needed: Mapping[str, type], optional: Mapping[str, type]) -> Table:
     """The table with its optional keys filled in, if it has the right keys with the right kinds of value."""
     if not isinstance(table, dict):
         raise InputError("lesson_not_table", key=where.rstrip("."))
@@ -37,7 +37,7 @@ def entries(table: Any, where: str, needed: Mapping[str, type], optional: Mappin
     return {key: kind() for key, kind in optional.items()} | table
 
 
-def parsed(source: str) -> Table:
+def lesson_table(source: str) -> Table:
     try:
         table = tomllib.loads(source)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -51,12 +51,12 @@ def parsed(source: str) -> Table:
         "derivation": list,
         "mistake": list,
     }
-    return entries(table, "", needed, optional)
+    return checked_keys(table, "", needed, optional)
 
 
 @lru_cache(maxsize=64)
 def read_lesson(source: str, words: Words) -> Lesson:
-    table = parsed(source)
+    table = lesson_table(source)
     first, *others = table["pictures"]
     pictures = (
         configured(first, table["example"], table["start"]),
@@ -72,15 +72,15 @@ def read_lesson(source: str, words: Words) -> Lesson:
         return sentence(text, figures, words)
 
     def line(entry: Any) -> Line:
-        entry = entries(entry, "derivation.", {"says": str, "formula": str}, {"numbers": str})
+        entry = checked_keys(entry, "derivation.", {"says": str, "formula": str}, {"numbers": str})
         numbers = (formula(entry["numbers"], shown) for shown in (figures, hidden))
         return Line(before_answer(entry["says"]), formula(entry["formula"], hidden), *numbers)
 
     def mistake(entry: Any) -> Mistake:
-        entry = entries(entry, "mistake.", dict.fromkeys(Mistake._fields, str), {})
+        entry = checked_keys(entry, "mistake.", dict.fromkeys(Mistake._fields, str), {})
         return Mistake(*(sentence(entry[key], figures, words) for key in Mistake._fields))
 
-    asked = entries(
+    asked = checked_keys(
         table["prediction"], "prediction.", dict.fromkeys(("ask", "answer", "explanation"), str), {}
     )
     if asked["answer"] not in view.answers:
@@ -107,11 +107,11 @@ def configured(name: Any, changes: Table, start: Table) -> ConfiguredPicture:
     for key, value in start.items():
         if key not in controls:
             raise InputError("lesson_key_unknown", key=f"start.{key}", keys=", ".join(controls))
-        controls[key] = started(controls[key], value)
+        controls[key] = with_start(controls[key], value)
     return ConfiguredPicture(name, example, tuple(controls.values()))
 
 
-def started(control: Control, value: Any) -> Control:
+def with_start(control: Control, value: Any) -> Control:
     several = control.kind is Kind.ANY_OF
     values = value if several and isinstance(value, list) else [value]
     if any(each not in control.options for each in values):

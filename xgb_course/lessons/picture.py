@@ -76,11 +76,11 @@ class Picture:
     adjustable: tuple[str, ...] = ()  # what a lesson's [example] may set
 
 
-def counting(low: int, high: int) -> tuple[int, ...]:
+def whole_numbers(low: int, high: int) -> tuple[int, ...]:
     return tuple(range(low, high + 1))
 
 
-def spaced(low: float, high: float, step: float) -> tuple[float, ...]:
+def evenly_spaced(low: float, high: float, step: float) -> tuple[float, ...]:
     return tuple(
         float(without_noise(low + i * step, dtype=float)) for i in range(round((high - low) / step) + 1)
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from xgb_core.support.errors import InputError
-from xgb_course.lessons.configured_picture import written
+from xgb_course.lessons.configured_picture import figure_text
 from xgb_course.lessons.picture import Figure
 from xgb_viz.text.markup import each
 from xgb_viz.text.mathml import bracketed, math
@@ -23,11 +23,11 @@ def figure_named(name: str, figures: Figures) -> Figure:
 
 
 def sentence(text: str, figures: Figures, words: Words) -> str:
-    filled = re.sub(r"\{([^{}]*)\}", lambda found: written(figure_named(found[1], figures), words), text)
-    return unbroken(filled.strip())
+    filled = re.sub(r"\{([^{}]*)\}", lambda found: figure_text(figure_named(found[1], figures), words), text)
+    return with_unbroken_formulas(filled.strip())
 
 
-def unbroken(text: str) -> str:
+def with_unbroken_formulas(text: str) -> str:
     """No line ends inside a formula such as η = 2."""
     return re.sub(" ([=≈<+−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from math import isfinite
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from xgb_core.algorithms import ALGORITHMS
 from xgb_core.extensions.linear import LINEAR_DEFAULTS
 from xgb_core.inputs.keywords import OLD_NAMES, OLD_VALUES, WITHOUT_EFFECT
 from xgb_core.inputs.parameters import PARAMETERS, Parameter
-from xgb_core.objectives import Quantile
+from xgb_core.objectives import LOSSES
 from xgb_core.params import Params
 from xgb_core.support.catalogues import LANGUAGES, catalogue
 from xgb_viz.text.markup import Cell, each, html_table, strong, tag
@@ -81,20 +81,17 @@ def values_of(parameter: Parameter, words: Words) -> str:
 
 
 def defaults_of(name: str, words: Words) -> Markup:
-    """xgboost's own, then those of the methods that differ."""
+    """xgboost's own, then those of the methods and losses that differ."""
     if name in ("objective", "base_score", "eval_metric"):
         return words.html("reference.from_data")
     usual = getattr(Params(), name)
+    methods = {"gblinear": LINEAR_DEFAULTS} | {key: method.defaults for key, method in ALGORITHMS.items()}
+    changes = {method: methods[method] for method in methods if method in methods_of(PARAMETERS[name])}
+    changes |= {key: loss.defaults for key, loss in LOSSES.items()}
     others = [
-        f"{method}: {values[name]:g}"
-        for method, values in (
-            {"gblinear": LINEAR_DEFAULTS} | {key: each.defaults for key, each in ALGORITHMS.items()}
-        ).items()
-        if values.get(name, usual) != usual and method in methods_of(PARAMETERS[name])
+        f"{key}: {values[name]:g}" for key, values in changes.items() if values.get(name, usual) != usual
     ]
-    return Markup("{}").format(usual if isinstance(usual, str) else f"{usual:g}") + each(
-        "<br><small>{}</small>", others
-    )
+    return escape(usual if isinstance(usual, str) else f"{usual:g}") + each("<br><small>{}</small>", others)
 
 
 def methods_of(parameter: Parameter) -> list[str]:
@@ -105,7 +102,7 @@ def methods_of(parameter: Parameter) -> list[str]:
         if any(
             parameter.applies(replace(params, objective=objective, tree_method="hist"))
             for objective in ALGORITHMS[params.algorithm].objectives()
-            if not (params.linear and objective == Quantile.name)
+            if not (params.linear and LOSSES[objective].line_search)
         )
     ]
 

@@ -30,17 +30,17 @@ def fit_chart(
     """
     if columns is None:
         columns = tuple(range(count)) if (count := len(trace.problem.features)) <= 2 else ()
-    chart = unmarked(trace, rounds, words, columns, class_index)
+    chart = chart_without_rings(trace, rounds, words, columns, class_index)
     if marked is None:
         return chart
     rings = marks.rings(
-        *places(trace, rounds, columns, class_index, marked), MODEL, "marked", dot_size(trace) + 7, 2
+        *row_coordinates(trace, rounds, columns, class_index, marked), MODEL, "marked", dot_size(trace) + 7, 2
     )
     return {**chart, "data": [*chart["data"], rings | {"showlegend": False}]}
 
 
 @remembered(128)
-def unmarked(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], k: int) -> Json:
+def chart_without_rings(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], k: int) -> Json:
     names = [trace.problem.features[column] for column in columns]
     spans = [span(column_values(trace, column)[0]) for column in columns]
     axes = [axis(name, extent, zeroline=False) for name, extent in zip(names, spans, strict=True)]
@@ -63,8 +63,8 @@ def unmarked(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], 
             axis(words("chart.predicted"), extent),
         ]
     data = model + row_dots(trace, rounds, columns, k)
-    keyed = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
-    return figure(data, axes[0], axes[1], showlegend=keyed, annotations=sample_note(trace, words))
+    has_legend = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
+    return figure(data, axes[0], axes[1], showlegend=has_legend, annotations=sample_note(trace, words))
 
 
 def sample_note(trace: Trace, words: Words, most: int = MOST_DOTS) -> list[Json]:
@@ -101,7 +101,7 @@ def dot_size(trace: Trace) -> int:
     return 11 if len(trace.problem.train.X) <= 20 else 6
 
 
-def places(
+def row_coordinates(
     trace: Trace, rounds: int, columns: tuple[int, ...], k: int, rows: Indices
 ) -> tuple[Floats, Floats]:
     """Where these training rows are drawn."""
@@ -119,7 +119,7 @@ def row_dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> lis
     groups = []
     for code in np.unique(codes):
         rows = shown[codes == code]
-        x, y = places(trace, rounds, columns, k, rows)
+        x, y = row_coordinates(trace, rounds, columns, k, rows)
         colour, style, name = MUTED, Json(), ""
         if trace.classes:
             colour, name = class_colour(trace, code), label(trace.classes[code], 12)
@@ -147,19 +147,14 @@ def predicted_at(trace: Trace, rounds: int, columns: tuple[int, ...], points: Fl
 
 def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -> Json:
     """Trees make a staircase, which is drawn exactly: it can step only at their thresholds."""
-    trees = (tree for record in trace.rounds[:rounds] for tree in record.trees)
-    cuts = {
-        n.best.threshold
-        for tree in trees
-        for n in tree.nodes
-        if n.best and not n.stop and n.best.column == column
-    }
-    inside = sorted(cut for cut in cuts if extent[0] < cut < extent[1])
-    x = (
-        np.linspace(extent[0], extent[1], 60)
-        if trace.params.linear
-        else np.array([extent[0], *inside, extent[1]])
-    )
+    if trace.params.linear:
+        x = np.linspace(extent[0], extent[1], 60)
+    else:
+        splits = (
+            node.split for tree in trace.model.trees[: rounds * trace.problem.outputs] for node in tree.nodes
+        )
+        thresholds = {split.threshold for split in splits if split and split.column == column}
+        x = np.array([extent[0], *sorted(t for t in thresholds if extent[0] < t < extent[1]), extent[1]])
     y = predicted_at(trace, rounds, (column,), x[:, None])[:, k]
     return marks.line(x, y, MODEL, shape="linear" if trace.params.linear else "hv")
 

@@ -22,11 +22,11 @@ MOST_ROC_POINTS = 400
 
 
 @dataclass(frozen=True)
-class Verdicts:
-    """What the model calls each row.
+class Classification:
+    """The class that the model predicts for each row.
 
-    With a `positive` class, a row is called so if that probability is above the threshold, and the only other
-    verdict is "any other class". With none, a row gets its most probable class.
+    With a `positive` class, a row gets it if that probability is above the threshold, and otherwise counts as
+    "any other class". With none, a row gets its most probable class.
     """
 
     trace: Trace
@@ -56,7 +56,7 @@ class Verdicts:
         return self.codes if self.positive is None else (self.codes == self.positive).astype(np.intp)
 
     @property
-    def called(self) -> Indices:
+    def predicted(self) -> Indices:
         if self.positive is None:
             return self.probabilities.argmax(axis=1)
         return (self.probabilities[:, self.positive] > self.threshold).astype(np.intp)
@@ -70,10 +70,10 @@ class Verdicts:
 
     @cached_property
     def confusion(self) -> Floats:
-        """True class × verdict. Weighted rows count by their weight."""
+        """True class × predicted class. Weighted rows count by their weight."""
         size = self.probabilities.shape[1] if self.positive is None else 2
         return (
-            np.bincount(self.truth * size + self.called, self.weights, size**2)
+            np.bincount(self.truth * size + self.predicted, self.weights, size**2)
             .reshape(size, size)
             .astype(float)
         )
@@ -95,20 +95,22 @@ class Verdicts:
         with np.errstate(invalid="ignore"):
             return self.confusion.diagonal() / self.confusion.sum(axis=axis)
 
-    def rows_in(self, truth: int, called: int) -> Indices:
-        return np.flatnonzero((self.truth == truth) & (self.called == called))
+    def rows_in(self, truth: int, predicted: int) -> Indices:
+        return np.flatnonzero((self.truth == truth) & (self.predicted == predicted))
 
 
-def confusion_table(verdicts: Verdicts, words: Words) -> pd.DataFrame:
-    names = verdicts.names(words)
-    table = pd.DataFrame(verdicts.confusion, columns=[f"predicted-{name}" for name in names])
+def confusion_table(classified: Classification, words: Words) -> pd.DataFrame:
+    names = classified.names(words)
+    table = pd.DataFrame(classified.confusion, columns=[f"predicted-{name}" for name in names])
     table.insert(0, "true", names)
-    return table.assign(precision=verdicts.precision, recall=verdicts.recall, accuracy=verdicts.accuracy)
+    return table.assign(
+        precision=classified.precision, recall=classified.recall, accuracy=classified.accuracy
+    )
 
 
-def confusion_chart(verdicts: Verdicts, words: Words) -> Json:
-    names = [label(name, 24) for name in verdicts.names(words)]
-    cells = {"type": "heatmap", "z": verdicts.confusion.tolist(), "zmin": 0, "texttemplate": "%{z:.6~g}"}
+def confusion_chart(classified: Classification, words: Words) -> Json:
+    names = [label(name, 24) for name in classified.names(words)]
+    cells = {"type": "heatmap", "z": classified.confusion.tolist(), "zmin": 0, "texttemplate": "%{z:.6~g}"}
     colours = {"colorscale": [[0, faded(HELD_OUT, 0)], [1, faded(HELD_OUT, 0.6)]], "showscale": False}
     ticks: Json = {"tickvals": list(range(len(names))), "ticktext": names}
     x = bare_axis(words("chart.predicted"), **ticks)
@@ -116,15 +118,17 @@ def confusion_chart(verdicts: Verdicts, words: Words) -> Json:
     return figure([cells | colours | {"textfont": {"color": "black", "size": 16}}], x, y)
 
 
-def roc_curves(verdicts: Verdicts) -> dict[int, pd.DataFrame]:
+def roc_curves(classified: Classification) -> dict[int, pd.DataFrame]:
     """For the positive class or else for each class, against all the others."""
     from sklearn.metrics import roc_curve  # slow to import, and only this view needs it
 
     curves = {}
-    for k in range(verdicts.probabilities.shape[1]) if verdicts.positive is None else [verdicts.positive]:
-        members = verdicts.codes == k
-        if 0 < np.average(members, weights=verdicts.weights) < 1:
-            points = roc_curve(members, verdicts.probabilities[:, k], sample_weight=verdicts.weights)
+    for k in (
+        range(classified.probabilities.shape[1]) if classified.positive is None else [classified.positive]
+    ):
+        members = classified.codes == k
+        if 0 < np.average(members, weights=classified.weights) < 1:
+            points = roc_curve(members, classified.probabilities[:, k], sample_weight=classified.weights)
             curves[k] = pd.DataFrame(dict(zip(("fpr", "tpr", "threshold"), points, strict=True)))
     if not curves:
         raise InputError("roc_needs_both")
@@ -135,15 +139,15 @@ def area_under(curve: pd.DataFrame) -> float:
     return float(np.trapezoid(curve["tpr"], curve["fpr"]))
 
 
-def roc_table(verdicts: Verdicts) -> pd.DataFrame:
-    names = verdicts.trace.classes or []
+def roc_table(classified: Classification) -> pd.DataFrame:
+    names = classified.trace.classes or []
     return pd.concat(
-        curve.assign(positive=names[k], auc=area_under(curve)) for k, curve in roc_curves(verdicts).items()
+        curve.assign(positive=names[k], auc=area_under(curve)) for k, curve in roc_curves(classified).items()
     )
 
 
-def roc_chart(verdicts: Verdicts, words: Words) -> Json:
-    names, curves = verdicts.trace.classes or [], roc_curves(verdicts)
+def roc_chart(classified: Classification, words: Words) -> Json:
+    names, curves = classified.trace.classes or [], roc_curves(classified)
     data = [marks.line([0, 1], [0, 1], MUTED, width=1, dash="dot")]  # what tossing a coin achieves
     for place, (k, curve) in enumerate(curves.items()):
         # Thinned by distance along the curve, so that the line moves by less than a pixel or two.
@@ -151,11 +155,14 @@ def roc_chart(verdicts: Verdicts, words: Words) -> Json:
         shown = curve.iloc[np.union1d(kept, np.maximum(kept - 1, 0))]
         name, colour = (
             f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}",
-            class_colour(verdicts.trace, k),
+            class_colour(classified.trace, k),
         )
         data.append(marks.line(shown["fpr"], shown["tpr"], colour, name, 2, dash(place), hoverinfo="all"))
-    if verdicts.positive is not None:
-        name, recall = words("results.at_threshold", threshold=numeral(verdicts.threshold)), verdicts.recall
+    if classified.positive is not None:
+        name, recall = (
+            words("results.at_threshold", threshold=numeral(classified.threshold)),
+            classified.recall,
+        )
         data.append(marks.dots([1 - recall[0]], [recall[1]], MODEL, name, 12, "diamond", hoverinfo="all"))
     x, y = (axis(words(f"results.{name}"), [-0.03, 1.03]) for name in ("fpr", "tpr"))
     legend = {"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}

@@ -10,6 +10,7 @@ import numpy as np
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.tree import Split
+from xgb_viz.results.requirements import require_trees
 
 
 class Cause(StrEnum):
@@ -27,7 +28,7 @@ class Cause(StrEnum):
     OTHER_SCORE = auto()  # the same sums, scored with other penalties
 
 
-class Offer(NamedTuple):
+class CutScore(NamedTuple):
     """What a run made of one cut."""
 
     gain: float  # not a number if the cut was no candidate
@@ -44,8 +45,7 @@ def same_rows(first: Trace, second: Trace) -> bool:
 
 
 def paired_trees(first: Trace, second: Trace) -> Iterator[tuple[Tree, Tree]]:
-    if first.params.linear or second.params.linear:
-        raise InputError("view_needs_trees")
+    require_trees(first, second)
     if first.problem.outputs != second.problem.outputs:
         raise InputError("runs_differ_in_outputs")
     for one, other in zip(first.rounds, second.rounds, strict=False):
@@ -73,46 +73,46 @@ def same_cut(node: Node, first: Split, second: Split) -> bool:
     """Exact cuts halfway between two values and hist on one of them, which parts the rows alike."""
     if first.column != second.column:
         return False
-    if (first.threshold, first.missing_left) == (second.threshold, second.missing_left):
+    if first._replace(gain=second.gain) == second:
         return True
     values = node.tree.trace.problem.train.X[node.rows, first.column]
-    one, other = (cut.goes_left(values) for cut in (first, second))
-    return np.array_equal(one, other)
+    return np.array_equal(first.goes_left(values), second.goes_left(values))
 
 
-def offer(node: Node, cut: Split) -> Offer:
+def score_of_cut(node: Node, cut: Split) -> CutScore:
     """Look among a node's candidates for one that parts its rows as `cut` does."""
     values = node.tree.trace.problem.train.X[node.rows, cut.column]
-    candidates = node.candidates()
-    candidates = candidates[candidates["column"] == cut.column]
-    present = np.sort(values[~np.isnan(values)])
-    alike = present.searchsorted(candidates["threshold"]) == present.searchsorted(cut.threshold)
-    if len(present) < len(values):
-        alike &= candidates["missing_left"].to_numpy() == cut.missing_left
-    if not alike.any():
-        return Offer(np.nan)
-    line = candidates[alike].iloc[0]
-    return Offer(float(line["gain"]), line["refused"] if isinstance(line["refused"], str) else None)
+    left, candidates = cut.goes_left(values), node.candidates()
+    # Only a candidate with the same H on its left can do so, which spares routing the rows by all of them.
+    near = np.isclose(candidates["H_left"], node.tree.h[node.rows[left]].sum(), rtol=0, atol=1e-5 * node.H)
+    for line in candidates[near & (candidates["column"] == cut.column)].itertuples():
+        if np.array_equal(Split.of_candidate(line).goes_left(values), left):
+            return CutScore(float(line.gain), line.refused if isinstance(line.refused, str) else None)
+    return CutScore(np.nan)
 
 
-def cross_offers(one: Node, other: Node) -> tuple[Offer, Offer] | None:
+def cross_scores(one: Node, other: Node) -> tuple[CutScore, CutScore] | None:
     """What each run made of the other's cut, where both split and both can be worked out again."""
-    if one.split and other.split and one.tree.trace.replayed and other.tree.trace.replayed:
-        return offer(one, other.split), offer(other, one.split)
+    if one.split and other.split and both_replayed(one, other):
+        return score_of_cut(one, other.split), score_of_cut(other, one.split)
     return None
 
 
-def cause_of(one: Node, other: Node, offers: tuple[Offer, Offer] | None) -> Cause:
+def both_replayed(one: Node, other: Node) -> bool:
+    return one.tree.trace.replayed and other.tree.trace.replayed
+
+
+def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -> Cause:
     first, second = one.tree.trace, other.tree.trace
-    if not (first.replayed and second.replayed):
+    if not both_replayed(one, other):
         return Cause.UNKNOWN
-    if not (one.split and other.split and offers):
+    if not (one.split and other.split and scores):
         return Cause.STOPPED
     if not np.array_equal(one.rows, other.rows):
         return Cause.OTHER_ROWS
-    if any(np.isnan(found.gain) or found.refused for found in offers):
+    if any(np.isnan(found.gain) or found.refused for found in scores):
         return Cause.NOT_OFFERED
-    if np.allclose([found.gain for found in offers], [one.split.gain, other.split.gain], rtol=1e-6, atol=0):
+    if np.allclose([found.gain for found in scores], [one.split.gain, other.split.gain], rtol=1e-6, atol=0):
         return Cause.TIE
     if type(first.algorithm) is not type(second.algorithm):
         return Cause.OTHER_ALGORITHM

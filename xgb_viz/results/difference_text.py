@@ -1,12 +1,18 @@
 """The first difference between two runs, in words and numbers."""
 
-from math import isnan
+from math import isclose, isnan
 
 import numpy as np
 from markupsafe import Markup
 
 from xgb_core.trace import Node, Trace
-from xgb_viz.results.difference import Cause, Offer, cause_of, cross_offers, paired_trees
+from xgb_viz.results.difference import (
+    Cause,
+    CutScore,
+    cause_of,
+    cross_scores,
+    paired_trees,
+)
 from xgb_viz.results.result_tables import split_step, tree_name
 from xgb_viz.text.markup import html_table, link, paragraph
 from xgb_viz.text.numerals import apart, numeral
@@ -17,10 +23,10 @@ from xgb_viz.text.words import Words
 def explain(nodes: tuple[Node, Node], names: tuple[str, str], words: Words) -> Markup:
     """A click on a gain gives `{"step": its step, "run": 0 or 1}`."""
     one, other = nodes
-    offers, tree = cross_offers(one, other), one.tree
-    cause = cause_of(one, other, offers)
+    scores, tree = cross_scores(one, other), one.tree
+    cause = cause_of(one, other, scores)
     where = words("compare.at_depth", depth=one.depth) if one.depth else words("compare.at_root")
-    said = [
+    sentences = [
         words(
             "compare.first",
             tree=tree_name(tree.trace, tree.round.index, tree.class_index, words),
@@ -28,13 +34,13 @@ def explain(nodes: tuple[Node, Node], names: tuple[str, str], words: Words) -> M
         )
     ]
     leaf_last = sorted(zip(nodes, names, strict=True), key=lambda pair: not pair[0].split)
-    said += [what_it_did(node, name, words) for node, name in leaf_last]
+    sentences += [what_it_did(node, name, words) for node, name in leaf_last]
     if cause is Cause.STOPPED:
-        said.append(why_it_stopped(other if one.split else one, words))
+        sentences.append(why_it_stopped(other if one.split else one, words))
     else:
         starts = apart(*(float(node.tree.trace.base_margin[tree.class_index]) for node in nodes))
-        said.append(words(f"compare.cause.{cause}", first=starts[0], second=starts[1]))
-    return paragraph(*said) + (gains_table(nodes, offers, names, words) if offers else Markup())
+        sentences.append(words(f"compare.cause.{cause}", first=starts[0], second=starts[1]))
+    return paragraph(*sentences) + (gains_table(nodes, scores, names, words) if scores else Markup())
 
 
 def what_it_did(node: Node, name: str, words: Words) -> str:
@@ -51,15 +57,17 @@ def why_it_stopped(leaf: Node, words: Words) -> str:
 
 
 def gains_table(
-    nodes: tuple[Node, Node], offers: tuple[Offer, Offer], names: tuple[str, str], words: Words
+    nodes: tuple[Node, Node], scores: tuple[CutScore, CutScore], names: tuple[str, str], words: Words
 ) -> Markup:
     """Both cuts as each run scored them."""
     lines, head = [], [words("compare.gain_of")]
-    for place, (node, rival, name) in enumerate(zip(nodes, offers, names, strict=True)):
+    for place, (node, rival, name) in enumerate(zip(nodes, scores, names, strict=True)):
         assert node.split
         head.append(test_text(node.tree.trace, node.split, words))
         if isnan(rival.gain):
             own, others = numeral(node.split.gain), words("compare.no_candidate")
+        elif isclose(node.split.gain, rival.gain, rel_tol=node.tree.trace.algorithm.tie_tolerance):
+            own = others = numeral(node.split.gain)
         else:
             own, others = apart(node.split.gain, rival.gain)
         if rival.refused:
@@ -72,7 +80,7 @@ def gains_table(
 def no_difference(first: Trace, second: Trace, words: Words) -> Markup:
     """What is left to say when every split is the same."""
     rounds = min(len(first.rounds), len(second.rounds))
-    said = [words("compare.same_splits", rounds=rounds)]
+    sentences = [words("compare.same_splits", rounds=rounds)]
     X = first.problem.train.X
     unlike = (
         one
@@ -80,7 +88,7 @@ def no_difference(first: Trace, second: Trace, words: Words) -> Markup:
         if not np.array_equal(one.output(X), other.output(X))
     )
     if tree := next(unlike, None):
-        said.append(
+        sentences.append(
             words("compare.other_values", tree=tree_name(first, tree.round.index, tree.class_index, words))
         )
-    return paragraph(*said)
+    return paragraph(*sentences)

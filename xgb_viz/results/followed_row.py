@@ -13,6 +13,7 @@ from xgb_core.objectives import Exponential, OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace
+from xgb_viz.results.requirements import require_trees
 from xgb_viz.steps import Stage, Step
 
 
@@ -92,8 +93,7 @@ class FollowedRow:
     def gradients(self, k: int) -> tuple[Floats, Floats]:
         """g and h at the start of each round. Only a training row's are ever summed into a tree."""
         trace = self.trace
-        if not trace.replayed:
-            raise InputError("not_replayed")
+        trace.require_training()
         if self.training_row is not None:
             pairs = [[table[self.training_row, k] for table in each.gradients] for each in trace.rounds]
         elif self.y is None:
@@ -101,11 +101,11 @@ class FollowedRow:
         elif trace.params.objective in (OwnLoss.name, Exponential.name):
             raise InputError("gradients_need_training_row")
         else:
-            pairs = [self.would_be(self.y, index, k) for index in range(len(trace.rounds))]
+            pairs = [self.unseen_gradients(self.y, index, k) for index in range(len(trace.rounds))]
         g, h = np.array(pairs, dtype=np.float64).reshape(-1, 2).T
         return g, h
 
-    def would_be(self, y: Floats, index: int, k: int) -> list[float]:
+    def unseen_gradients(self, y: Floats, index: int, k: int) -> list[float]:
         """g and h of a row that training never saw, taken as a row of weight 1."""
         loss = self.trace.algorithm.loss_at(self.trace.margins(index))
         g, h = loss.gradients(y, self.margins[[index]])
@@ -133,8 +133,7 @@ class Detour(NamedTuple):
 
 
 def detours(followed: FollowedRow, changed: FollowedRow, rounds: int) -> list[Detour]:
-    if followed.trace.params.linear:
-        raise InputError("view_needs_trees")
+    require_trees(followed.trace)
     if not rounds:
         raise InputError("view_needs_a_round")
     return [

@@ -56,12 +56,14 @@ def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Ma
 
     last, total = len(trace.problem.parts) - 1, len(trace.rounds)
     key = "results.metric_on_both" if last else "results.metric_on_training"
-    said = [words.html(key, rounds=rounds, metric=metric, train=at(rounds, 0), held_out=at(rounds, last))]
+    sentences = [
+        words.html(key, rounds=rounds, metric=metric, train=at(rounds, 0), held_out=at(rounds, last))
+    ]
     if best := best_rounds(trace, metric):
-        said.append(words.html("results.best_round", rounds=best, value=at(best, last)))
+        sentences.append(words.html("results.best_round", rounds=best, value=at(best, last)))
     if trace.ending is not Ending.ALL_ROUNDS:
         watched, patience = trace.params.eval_metric[-1], trace.params.early_stopping_rounds
-        said.append(
+        sentences.append(
             words.html(f"results.ending.{trace.ending}", rounds=total, metric=watched, patience=patience)
         )
-    return paragraph(*said)
+    return paragraph(*sentences)

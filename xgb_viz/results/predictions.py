@@ -34,12 +34,12 @@ def hardest_rows(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
     """All rows, the worst first: by the size of the residual, or the probability given to wrong classes."""
     rows, prediction = trace.problem.parts[part], predictions(trace, rounds, part)
     if trace.classes is None:
-        said, miss = prediction[:, 0], np.abs(rows.y - prediction)[:, 0]
+        predicted, miss = prediction[:, 0], np.abs(rows.y - prediction)[:, 0]
     else:
         probabilities = class_probabilities(prediction)
-        said = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]
+        predicted = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]
         miss = 1 - probabilities[np.arange(len(rows.y)), class_codes(trace, part)]
     table = pd.DataFrame(
-        {"row": np.arange(1, len(miss) + 1), "label": rows.labels, "prediction": said, "miss": miss}
+        {"row": np.arange(1, len(miss) + 1), "label": rows.labels, "prediction": predicted, "miss": miss}
     )
     return table.sort_values("miss", ascending=False, kind="stable")

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from xgb_core.trace import Node, Trace
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
-from xgb_viz.results.classification import Verdicts
+from xgb_viz.results.classification import Classification
 from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step
 from xgb_viz.results.predictions import class_probabilities
 from xgb_viz.results.residuals import regression_scores
@@ -28,7 +28,7 @@ def tree_name(trace: Trace, index: int, k: int, words: Words) -> str:
     return f"{name} · {class_name(trace, k)}" if trace.problem.outputs > 1 else name
 
 
-def cut_short(count: int, words: Words) -> Markup:
+def first_lines_note(count: int, words: Words) -> Markup:
     return (
         paragraph(words("results.first_of", shown=MOST_LINES, count=count))
         if count > MOST_LINES
@@ -44,13 +44,13 @@ def regression_tiles(trace: Trace, rounds: int, part: int, words: Words) -> Mark
     )
 
 
-def class_tiles(verdicts: Verdicts, words: Words) -> Markup:
+def class_tiles(classified: Classification, words: Words) -> Markup:
     """Each figure with the counts of the confusion table that it comes from."""
-    counts = verdicts.confusion
-    shares = {"accuracy": (verdicts.accuracy, counts.trace(), counts.sum())}
-    if verdicts.positive is not None:
-        shares["precision"] = verdicts.precision[1], counts[1, 1], counts[:, 1].sum()
-        shares["recall"] = verdicts.recall[1], counts[1, 1], counts[1].sum()
+    counts = classified.confusion
+    shares = {"accuracy": (classified.accuracy, counts.trace(), counts.sum())}
+    if classified.positive is not None:
+        shares["precision"] = classified.precision[1], counts[1, 1], counts[:, 1].sum()
+        shares["recall"] = classified.recall[1], counts[1, 1], counts[1].sum()
     template = Markup("{} <small>= {} / {}</small>")
     return tiles(
         (words(f"results.score.{name}"), template.format(*map(numeral, share)))
@@ -58,22 +58,22 @@ def class_tiles(verdicts: Verdicts, words: Words) -> Markup:
     )
 
 
-def confusion_markup(verdicts: Verdicts, words: Words) -> Markup:
-    """A click on a count gives `{"cell": [true class, verdict]}`."""
-    names, counts = verdicts.names(words), verdicts.confusion
+def confusion_markup(classified: Classification, words: Words) -> Markup:
+    """A click on a count gives `{"cell": [true class, predicted class]}`."""
+    names, counts = classified.names(words), classified.confusion
 
-    def cell(truth: int, called: int) -> Markup:
-        count = counts[truth, called]
-        colour = faded(HELD_OUT if truth == called else MODEL, 0.5 * (count / counts.max()) ** 0.5)
-        text = link(numeral(count), cell=[truth, called]) if count else "0"
+    def cell(truth: int, predicted: int) -> Markup:
+        count = counts[truth, predicted]
+        colour = faded(HELD_OUT if truth == predicted else MODEL, 0.5 * (count / counts.max()) ** 0.5)
+        text = link(numeral(count), cell=[truth, predicted]) if count else "0"
         return tag("div", text, class_="bl-count", style=f"background:{colour}")
 
     places = range(len(names))
     lines: list[list[object]] = [
-        [names[truth], *(cell(truth, called) for called in places), numeral(verdicts.recall[truth])]
+        [names[truth], *(cell(truth, predicted) for predicted in places), numeral(classified.recall[truth])]
         for truth in places
     ]
-    lines.append([words("results.score.precision"), *map(numeral, verdicts.precision), ""])
+    lines.append([words("results.score.precision"), *map(numeral, classified.precision), ""])
     return html_table([words("results.true_and_called"), *names, words("results.score.recall")], lines)
 
 
@@ -81,12 +81,17 @@ def row_list(trace: Trace, table: pd.DataFrame, words: Words) -> Markup:
     """Lines of `hardest_rows`. A click gives `{"row": its position}`."""
     shown = str if trace.classes else numeral
     lines = [
-        [link(words("results.row_number", row=row), row=row - 1), shown(label), shown(said), numeral(miss)]
-        for row, label, said, miss in table.head(MOST_LINES).itertuples(index=False)
+        [
+            link(words("results.row_number", row=row), row=row - 1),
+            shown(label),
+            shown(predicted),
+            numeral(miss),
+        ]
+        for row, label, predicted, miss in table.head(MOST_LINES).itertuples(index=False)
     ]
     miss = words("row.miss_probability" if trace.classes else "row.miss_size")
     head = [words("results.row"), words("row.label"), words("results.prediction"), miss]
-    return html_table(head, lines) + cut_short(len(table), words)
+    return html_table(head, lines) + first_lines_note(len(table), words)
 
 
 def split_table(trace: Trace, splits: pd.DataFrame, words: Words) -> pd.DataFrame:
@@ -107,7 +112,9 @@ def split_list(trace: Trace, splits: pd.DataFrame, words: Words) -> Markup:
         [tree, test, link(numeral(gain), step=step), numeral(cover)]
         for (tree, test, gain, cover), step in zip(table.itertuples(index=False), steps, strict=True)
     ]
-    return html_table([words(f"results.{name}") for name in table], lines) + cut_short(len(splits), words)
+    return html_table([words(f"results.{name}") for name in table], lines) + first_lines_note(
+        len(splits), words
+    )
 
 
 def detour_table(detours: list[Detour], words: Words) -> pd.DataFrame:
@@ -138,7 +145,7 @@ def detour_list(detours: list[Detour], words: Words) -> Markup:
 
 def row_summary(followed: FollowedRow, rounds: int, words: Words, with_cells: bool) -> Markup:
     """The prediction, the label and the row's cells, on one line that scrolls."""
-    trace, figures = followed.trace, [(words("results.prediction"), verdict(followed, rounds))]
+    trace, figures = followed.trace, [(words("results.prediction"), prediction_text(followed, rounds))]
     if followed.label is not None:
         figures.append(
             (words("row.label"), str(followed.label) if trace.classes else numeral(followed.label))
@@ -152,7 +159,7 @@ def row_summary(followed: FollowedRow, rounds: int, words: Words, with_cells: bo
     return tag("div", tiles(figures), class_="bl-row", tabindex=0)
 
 
-def verdict(followed: FollowedRow, rounds: int) -> str:
+def prediction_text(followed: FollowedRow, rounds: int) -> str:
     """The predicted number, or the most probable class with its probability."""
     prediction, classes = followed.predictions[[rounds]].astype(np.float64), followed.trace.classes
     if not classes:

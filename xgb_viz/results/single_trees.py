@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
+import numpy as np
 from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Node, Trace, Tree
+from xgb_core.trace import Node, Trace
 from xgb_viz.charts.figure import span
 from xgb_viz.charts.fit_chart import typical_row
 from xgb_viz.charts.palette import MUTED, signed_colour
 from xgb_viz.results.importance import importance_table
+from xgb_viz.results.requirements import require_trees
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.markup import button_attributes, tag
 from xgb_viz.text.numerals import numeral
@@ -37,28 +40,25 @@ def whole_box(trace: Trace, columns: tuple[int, ...]) -> Box:
     return {column: (low, high) for column, (low, high) in spans.items()}
 
 
-def regions(tree: Tree, box: Box, others: Floats, node_id: int = 0) -> Iterator[tuple[Box, float]]:
-    """The parts into which a tree cuts a box, each with its leaf value. Other features are as in `others`."""
-    node = Node(tree, node_id)
-    if node.stop or not (node.best and node.children):
+def regions(node: Node, box: Box, others: Floats) -> Iterator[tuple[Box, float]]:
+    """The pieces into which a tree cuts a box, each with its leaf's value. `others` fills in the row."""
+    if not (split := node.split):
         yield box, node.value
-    elif (column := node.best.column) in box:
-        (low, high), cut = box[column], node.best.threshold
-        for child, side in zip(node.children, ((low, min(high, cut)), (max(low, cut), high)), strict=True):
-            if side[0] < side[1]:
-                yield from regions(tree, box | {column: side}, others, child.id)
+    elif split.column not in box:
+        yield from regions(node.children[0 if split.goes_left(others[split.column]) else 1], box, others)
     else:
-        left = node.best.goes_left(others[[column]])[0]
-        yield from regions(tree, box, others, node.children[0 if left else 1].id)
+        low, high = box[split.column]
+        for start, end in pairwise([low, *[split.threshold] * (low < split.threshold < high), high]):
+            child = node.children[0 if split.goes_left(np.array(start)) else 1]
+            yield from regions(child, box | {split.column: (start, end)}, others)
 
 
 def tree_tiles(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, words: Words) -> Markup:
     """The base margin and each tree up to `rounds`, all on one scale. A click opens its step."""
-    if trace.params.linear:
-        raise InputError("view_needs_trees")
+    require_trees(trace)
     whole, others = whole_box(trace, columns), typical_row(trace)
     first = max(rounds - MOST_TILES, 0)
-    trees = [list(regions(record.trees[k], whole, others)) for record in trace.rounds[first:rounds]]
+    trees = [list(regions(each.trees[k].root, whole, others)) for each in trace.rounds[first:rounds]]
     largest = max((abs(value) for pieces in trees for _, value in pieces), default=0) or 1
 
     def tile(count: int, name: str, shapes: str, values: str) -> Markup:

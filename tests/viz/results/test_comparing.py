@@ -12,7 +12,7 @@ from tests.viz.runs import NAMES, run, stump
 from xgb_core.support.catalogues import LANGUAGES, catalogue
 from xgb_core.support.reasons import Stop
 from xgb_viz.charts.fit_chart import fit_chart
-from xgb_viz.results.difference import Cause, cause_of, cross_offers, first_difference, same_rows
+from xgb_viz.results.difference import Cause, cause_of, cross_scores, first_difference, same_rows
 from xgb_viz.results.difference_text import explain, no_difference
 from xgb_viz.results.overlaid_runs import on_same_axes, runs_list
 from xgb_viz.text.words import Words
@@ -75,7 +75,7 @@ def test_a_change_of_lambda_is_explained_with_both_cuts_under_both_penalties():
 def test_the_cause_is_the_setting_that_was_changed(change, cause):
     data, usual = xgb_core.load_dataset("sine"), {"n_estimators": 5, "max_depth": 2}
     nodes = first_difference(xgb_core.fit(*data, **usual), xgb_core.fit(*data, **usual | change))
-    assert cause_of(*nodes, cross_offers(*nodes)) is cause
+    assert cause_of(*nodes, cross_scores(*nodes)) is cause
 
 
 def test_a_pruned_split_is_explained_with_statquest_s_gain():
@@ -93,12 +93,12 @@ def test_exact_and_hist_do_not_differ_where_they_part_the_rows_alike():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_any_two_runs_on_the_same_rows_are_explained(language):
-    runs, said = [run(name) for name in NAMES if not run(name).params.linear], set()
+    runs, sentences = [run(name) for name in NAMES if not run(name).params.linear], set()
     for first, second in combinations(runs, 2):
         if same_rows(first, second) and (nodes := first_difference(first, second)):
-            said.add(text(explain(nodes, PAIR, Words(language))))
-    assert len(said) > 30
-    assert not [words for words in said if "nan" in words or "None" in words]
+            sentences.add(text(explain(nodes, PAIR, Words(language))))
+    assert len(sentences) > 30
+    assert not [words for words in sentences if "nan" in words or "None" in words]
     keys = {f"compare.stop.{stop}" for stop in Stop} | {f"compare.cause.{cause}" for cause in Cause}
     assert keys - catalogue(language).keys() == {"compare.cause.stopped"}
 

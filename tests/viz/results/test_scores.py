@@ -10,7 +10,7 @@ import xgb_core
 from tests.viz.reading import actions, text
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import stump
-from xgb_viz.results.classification import Verdicts, area_under, roc_chart, roc_curves
+from xgb_viz.results.classification import Classification, area_under, roc_chart, roc_curves
 from xgb_viz.results.cross_validation import best_of_folds, cross_validate, folds_chart
 from xgb_viz.results.importance import (
     MEASURES,
@@ -56,12 +56,12 @@ def test_confusion_accuracy_precision_recall_and_roc(name, positive, threshold, 
     y, p, by = both.labels(part), both.predicted(rounds, part), {"sample_weight": both.weights}
     p = np.c_[1 - p, p] if p.ndim == 1 else p
     pair = (y, p.argmax(axis=1)) if positive is None else (y == positive, p[:, positive] > threshold)
-    verdicts = Verdicts(both.trace, rounds, part, positive, threshold)
-    assert verdicts.confusion.tolist() == metrics.confusion_matrix(*pair, **by).tolist()
-    assert verdicts.accuracy == pytest.approx(metrics.accuracy_score(*pair, **by))
-    assert verdicts.precision == pytest.approx(metrics.precision_score(*pair, average=None, **by))
-    assert verdicts.recall == pytest.approx(metrics.recall_score(*pair, average=None, **by))
-    areas = {k: area_under(curve) for k, curve in roc_curves(verdicts).items()}
+    classified = Classification(both.trace, rounds, part, positive, threshold)
+    assert classified.confusion.tolist() == metrics.confusion_matrix(*pair, **by).tolist()
+    assert classified.accuracy == pytest.approx(metrics.accuracy_score(*pair, **by))
+    assert classified.precision == pytest.approx(metrics.precision_score(*pair, average=None, **by))
+    assert classified.recall == pytest.approx(metrics.recall_score(*pair, average=None, **by))
+    areas = {k: area_under(curve) for k, curve in roc_curves(classified).items()}
     scored = range(3) if positive is None else [positive]
     assert areas == pytest.approx({k: metrics.roc_auc_score(y == k, p[:, k], **by) for k in scored})
 
@@ -69,12 +69,12 @@ def test_confusion_accuracy_precision_recall_and_roc(name, positive, threshold, 
 def test_the_threshold_is_marked_where_it_falls_on_the_roc():
     both = twins("breast_cancer")
     (right, false), (missed, found) = metrics.confusion_matrix(both.labels(1), both.predicted(2, 1) > 0.3)
-    mark = roc_chart(Verdicts(both.trace, 2, 1, 1, 0.3), EN)["data"][-1]
+    mark = roc_chart(Classification(both.trace, 2, 1, 1, 0.3), EN)["data"][-1]
     assert mark["x"] + mark["y"] == pytest.approx([false / (right + false), found / (missed + found)])
 
 
 def test_precision_is_left_blank_when_no_row_is_called_positive():
-    shown = text(class_tiles(Verdicts(twins("breast_cancer").trace, 2, 1, 1, 1.0), EN))
+    shown = text(class_tiles(Classification(twins("breast_cancer").trace, 2, 1, 1, 1.0), EN))
     assert "precision– = 0 / 0" in shown
 
 
@@ -158,15 +158,15 @@ def test_the_band_of_cross_validation_is_xgboost_s():
     assert best_of_folds(table, "logloss")[0] == mean.argmin() + 1
 
 
-def test_the_single_trees_of_the_strip_add_up_to_xgboost_s_margin():
+def test_the_single_trees_add_up_to_xgboost_s_margin():
     both, columns = twins("diabetes"), (2, 8)
     trace, rows = both.trace, both.trace.problem.train.X
     others, whole = rows[0], whole_box(trace, columns)
     points = np.tile(others, (40, 1))
     points[:, columns] = rows[:40, columns]
     margins = np.full(len(points), trace.base_margin[0], dtype=float)
-    for record in trace.rounds:
-        for box, value in regions(record.trees[0], whole, others):
+    for tree in trace.trees:
+        for box, value in regions(tree.root, whole, others):
             inside = [(low <= points[:, c]) & (points[:, c] < high) for c, (low, high) in box.items()]
             margins += value * np.all(inside, axis=0)
     assert margins == pytest.approx(both.booster.inplace_predict(points, validate_features=False), rel=1e-5)

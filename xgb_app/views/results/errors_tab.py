@@ -13,7 +13,7 @@ from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
-from xgb_viz.results.classification import Verdicts, confusion_table, roc_chart, roc_table
+from xgb_viz.results.classification import Classification, confusion_table, roc_chart, roc_table
 from xgb_viz.results.predictions import hardest_rows
 from xgb_viz.results.residuals import residual_chart, residual_table
 from xgb_viz.results.result_tables import class_tiles, confusion_markup, regression_tiles, row_list
@@ -29,7 +29,7 @@ def errors_view(trace: Trace, rounds: int) -> None:
         residuals(trace, rounds, part)
         return
     with bar:
-        verdicts = Verdicts(trace, rounds, part, *positive_and_threshold(trace))
+        verdicts = Classification(trace, rounds, part, *positive_and_threshold(trace))
     left, right = st.columns(2)
     with left:
         confusion(verdicts)
@@ -60,7 +60,7 @@ def choose_cell(action: Json) -> None:
     visitor().results.confusion_cell = tuple(action["cell"])
 
 
-def confusion(verdicts: Verdicts) -> None:
+def confusion(verdicts: Classification) -> None:
     trace, part = verdicts.trace, verdicts.part
     picture(class_tiles(verdicts, words()), "scores")
     picture(confusion_markup(verdicts, words()), "confusion", on_open=choose_cell)

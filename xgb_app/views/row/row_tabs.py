@@ -18,7 +18,7 @@ from xgb_core.inputs.encoding import Column
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import Detour, FollowedRow, detours, history_table
 from xgb_viz.results.predictions import hardest_rows
-from xgb_viz.results.result_tables import detour_list, detour_table, row_list, tree_name, verdict
+from xgb_viz.results.result_tables import detour_list, detour_table, prediction_text, row_list, tree_name
 from xgb_viz.results.row_history import history_chart
 from xgb_viz.results.single_trees import strongest_columns
 from xgb_viz.results.waterfall import path_text, sum_markup, terms_table, waterfall_chart
@@ -69,7 +69,7 @@ def change_view(row: FollowedRow, rounds: int, k: int) -> None:
     with toolbar():
         name = select("row.changed_column", message("row.column"), list(columns), likeliest)
         changed = row.changed(name, new_cell(row, columns[name]))
-        before, after = (escaped(verdict(each, rounds)) for each in (row, changed))
+        before, after = (escaped(prediction_text(each, rounds)) for each in (row, changed))
         st.markdown(message("row.prediction_moves", before=before, after=after))
     found = detours(row, changed, rounds)
     trees = rounds * row.trace.problem.outputs

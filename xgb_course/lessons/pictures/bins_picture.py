@@ -7,7 +7,7 @@ import numpy as np
 from xgb_core.objectives import Logistic, SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Number, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Number, Picture, Position, View, whole_numbers
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
@@ -21,7 +21,7 @@ ROUNDS = 8
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("max_bin", counting(2, len(example.x)), 2)]
+    return [Control("max_bin", whole_numbers(2, len(example.x)), 2)]
 
 
 def inner_edges(run: Example, index: int = 0) -> Floats:
@@ -91,7 +91,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
 
 
 def weighted_controls(example: Example) -> list[Control]:
-    return [Control("round", counting(1, ROUNDS), 6), Control("max_bin", counting(4, 10), 8)]
+    return [Control("round", whole_numbers(1, ROUNDS), 6), Control("max_bin", whole_numbers(4, 10), 8)]
 
 
 def show_weighted(example: Example, at: Position, words: Words, hidden: bool) -> View:

@@ -7,7 +7,7 @@ from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Mask
 from xgb_core.tree import Split
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, whole_numbers
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
@@ -19,7 +19,7 @@ SIDES = ("left", "right")
 
 
 def controls(example: Example) -> list[Control]:
-    rows = counting(1, len(example.x))
+    rows = whole_numbers(1, len(example.x))
     return [Control("blank_rows", rows, rows[-2:], Kind.ANY_OF)]
 
 
@@ -31,8 +31,8 @@ def best_cuts(run: Example) -> dict[str, pd.Series]:
     cuts = root.candidates()
     cuts["distance"] = abs(cuts["threshold"] - root.split.threshold)
     cuts = cuts.sort_values(["gain", "distance"], ascending=[False, True])
-    ways = dict(zip(SIDES, (cuts[cuts["missing_left"]], cuts[~cuts["missing_left"]]), strict=True))
-    return {side: (way if len(way) and None in run.x else cuts).iloc[0] for side, way in ways.items()}
+    by_side = dict(zip(SIDES, (cuts[cuts["missing_left"]], cuts[~cuts["missing_left"]]), strict=True))
+    return {side: (own if len(own) and None in run.x else cuts).iloc[0] for side, own in by_side.items()}
 
 
 def learnt_side(run: Example) -> str:
@@ -41,12 +41,13 @@ def learnt_side(run: Example) -> str:
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
-    blank = np.isin(counting(1, len(example.x)), at["blank_rows"])
+    blank = np.isin(whole_numbers(1, len(example.x)), at["blank_rows"])
     run = example.with_columns(x=[None if gone else x for x, gone in zip(example.x, blank, strict=True)])
     cuts, side = best_cuts(run), learnt_side(run)
     panels = [
         ChartPanel(
-            sent(example, blank, way, cuts.get(way), way == side and None in run.x, words, hidden), height=400
+            side_chart(example, blank, way, cuts.get(way), way == side and None in run.x, words, hidden),
+            height=400,
         )
         for way in SIDES
     ]
@@ -63,18 +64,18 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     return View([panels], run, figures, answers, caption)
 
 
-def sent(
+def side_chart(
     example: Example, blank: Mask, way: str, cut: pd.Series | None, won: bool, words: Words, hidden: bool
 ) -> Json:
-    """The blanks wait in a pen beyond the end of the x axis."""
+    """The rows with a missing x are drawn in a tinted band beyond the end of the x axis."""
     x, y = np.array(example.x, dtype=float), np.array(example.y, dtype=float)
-    inner, pen = span(x, pad=0.1), 0.45 * np.ptp(x)
-    low, high = (inner[0] - pen, inner[0]) if way == "left" else (inner[1], inner[1] + pen)
+    inner, room = span(x, pad=0.1), 0.45 * np.ptp(x)
+    low, high = (inner[0] - room, inner[0]) if way == "left" else (inner[1], inner[1] + room)
     extent = [min(low, inner[0]), max(high, inner[1])]
-    penned = np.linspace(low, high, blank.sum() + 2)[1:-1]
+    missing_x = np.linspace(low, high, blank.sum() + 2)[1:-1]
     data = [
         marks.dots(x[~blank], y[~blank], TRAIN, size=13),
-        marks.dots(penned, y[blank], MODEL, size=14, symbol="diamond"),
+        marks.dots(missing_x, y[blank], MODEL, size=14, symbol="diamond"),
     ]
     shapes = [marks.band(low, high, MODEL, 0.1)]
     notes = [marks.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]

@@ -6,8 +6,9 @@ from xgb_core.link import sigmoid
 from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Mask
 from xgb_core.trace import Trace, Tree
+from xgb_core.tree import Split
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, spaced
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, evenly_spaced
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure
@@ -22,16 +23,16 @@ SIDES = (("left", -0.2, CLASSES[0], ""), ("right", 0.2, CLASSES[1], "/"))
 
 def controls(example: Example) -> list[Control]:
     return [
-        Control("min_child_weight", spaced(0, 1.2, 0.05), 1.0),
+        Control("min_child_weight", evenly_spaced(0, 1.2, 0.05), 1.0),
         Control("scale_pos_weight", (1, 2, 4), 1, Kind.ONE_OF),
     ]
 
 
 def left_rows(tree: Tree) -> Mask:
-    """The left side of the cut that the tree made or, failing that, would have liked to make."""
+    """The left side of the cut that the tree made or, failing that, of the best that it had to refuse."""
     cuts = tree.root.candidates()
-    threshold = tree.root.split.threshold if tree.root.split else cuts["threshold"][cuts["gain"].idxmax()]
-    return tree.trace.problem.train.X[:, 0] < threshold
+    split = tree.root.split or Split.of_candidate(cuts.loc[cuts["gain"].idxmax()])
+    return split.goes_left(tree.trace.problem.train.X[:, 0])
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:

@@ -9,7 +9,7 @@ from xgb_core.api.fit_and_cv import fold_problems
 from xgb_core.support.arrays import Floats
 from xgb_core.trace.training import train
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Picture, Position, View, whole_numbers
 from xgb_course.lessons.pictures.stopping_picture import noisy_moons
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
@@ -19,7 +19,7 @@ from xgb_viz.text.words import Words
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("folds", counting(2, 6), 4)]
+    return [Control("folds", whole_numbers(2, 6), 4)]
 
 
 @lru_cache(maxsize=8)

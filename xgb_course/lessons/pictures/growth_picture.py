@@ -3,7 +3,7 @@
 from xgb_core.objectives import SquaredError
 from xgb_core.trace import Node
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Picture, Position, View, whole_numbers
 from xgb_course.lessons.tree_outline import tree_outline
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.text.numerals import clean_numeral
@@ -13,7 +13,7 @@ POLICIES, MOST_LEAVES = ("depthwise", "lossguide"), 6
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("max_leaves", counting(2, MOST_LEAVES), 4)]
+    return [Control("max_leaves", whole_numbers(2, MOST_LEAVES), 4)]
 
 
 def label(node: Node) -> str:

@@ -2,7 +2,7 @@
 
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Picture, Position, View, whole_numbers
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.results.importance import importance_chart, importance_table
 from xgb_viz.text.words import Words
@@ -11,7 +11,7 @@ ROUNDS = 20
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("trees", counting(1, ROUNDS), ROUNDS)]
+    return [Control("trees", whole_numbers(1, ROUNDS), ROUNDS)]
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:

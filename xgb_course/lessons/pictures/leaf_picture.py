@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xgb_core.gain import leaf_weight, score
 from xgb_course.lessons.example import SIX_ROWS, Example
-from xgb_course.lessons.picture import Control, Number, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Number, Picture, Position, View, whole_numbers
 from xgb_course.lessons.sampled_curves import grid_along
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
@@ -17,7 +17,7 @@ from xgb_viz.text.words import Words
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("reg_lambda", counting(0, 12), 3), Control("reg_alpha", counting(0, 10), 0)]
+    return [Control("reg_lambda", whole_numbers(0, 12), 3), Control("reg_alpha", whole_numbers(0, 10), 0)]
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:

@@ -5,7 +5,7 @@ import numpy as np
 from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, whole_numbers
 from xgb_course.lessons.sampled_curves import grid_along, margin_along
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
@@ -29,7 +29,7 @@ def truth(shape: str, x: Floats) -> Floats:
 
 def controls(example: Example) -> list[Control]:
     return [
-        Control("rounds", counting(1, ROUNDS), ROUNDS),
+        Control("rounds", whole_numbers(1, ROUNDS), ROUNDS),
         Control("shape", ("line", "curve"), "line", Kind.ONE_OF),
     ]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from xgb_core.objectives import AbsoluteError, Huber, Quantile, SquaredError
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, whole_numbers
 from xgb_course.lessons.sampled_curves import margin_along
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
@@ -26,7 +26,7 @@ DASHES = dict(zip(LOSSES, ("solid", "dash", "dot", "dashdot"), strict=True))
 
 def controls(example: Example) -> list[Control]:
     return [
-        Control("outlier", counting(example.y[OUTLIER], HIGHEST), HIGHEST),
+        Control("outlier", whole_numbers(example.y[OUTLIER], HIGHEST), HIGHEST),
         Control("loss", tuple(LOSSES), "huber", Kind.ONE_OF),
     ]
 

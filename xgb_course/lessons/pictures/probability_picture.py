@@ -7,7 +7,7 @@ from xgb_core.objectives import Logistic, Softmax
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, whole_numbers
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
@@ -22,7 +22,10 @@ ROUNDS, SOFTMAX_ROUNDS = 10, 5
 
 def controls(example: Example) -> list[Control]:
     rows = len(example.x)
-    return [Control("row", counting(1, rows), rows), Control("trees", counting(0, ROUNDS), 1, Kind.SEQUENCE)]
+    return [
+        Control("row", whole_numbers(1, rows), rows),
+        Control("trees", whole_numbers(0, ROUNDS), 1, Kind.SEQUENCE),
+    ]
 
 
 def running_margins(trace: Trace, row: int, rounds: int) -> Floats:
@@ -46,7 +49,10 @@ def waterfall(totals: Floats, names: list[str], lanes: int, extent: list[float],
 
 
 def lane_names(rounds: int, words: Words) -> list[str]:
-    return [words("picture.base"), *(words("picture.round", round=count) for count in counting(1, rounds))]
+    return [
+        words("picture.base"),
+        *(words("picture.round", round=count) for count in whole_numbers(1, rounds)),
+    ]
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
@@ -104,7 +110,10 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
 
 def softmax_controls(example: Example) -> list[Control]:
     rows = len(example.x)
-    return [Control("row", counting(1, rows), rows), Control("round", counting(1, SOFTMAX_ROUNDS), 3)]
+    return [
+        Control("row", whole_numbers(1, rows), rows),
+        Control("round", whole_numbers(1, SOFTMAX_ROUNDS), 3),
+    ]
 
 
 def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> View:

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 from xgb_core.objectives import SquaredError
 from xgb_core.trace import Node, Tree
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, spaced
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, evenly_spaced
 from xgb_course.lessons.tree_outline import tree_outline
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
@@ -32,7 +32,7 @@ def controls(example: Example) -> list[Control]:
     root = example.first_split
     most = 1.3 * max(map(gain_of, splits_of(root.tree)))
     step = 2 * 10.0 ** floor(log10(most / 20))
-    options = spaced(0, step * ceil(most / step), step)
+    options = evenly_spaced(0, step * ceil(most / step), step)
     return [Control("gamma", options, min(g for g in options if g > gain_of(root)), Kind.SEQUENCE)]
 
 

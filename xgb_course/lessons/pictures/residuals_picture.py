@@ -3,7 +3,7 @@
 import numpy as np
 
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, whole_numbers
 from xgb_course.lessons.sampled_curves import margin_along
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
@@ -18,7 +18,7 @@ ROUNDS = 10
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("round", counting(1, ROUNDS), 2, Kind.SEQUENCE)]
+    return [Control("round", whole_numbers(1, ROUNDS), 2, Kind.SEQUENCE)]
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:

@@ -6,7 +6,7 @@ from xgb_core.support.arrays import Floats, Mask
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace, Tree
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, whole_numbers
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
@@ -22,7 +22,7 @@ MARGIN = {"l": 84, "r": 84, "t": 22}
 def controls(example: Example) -> list[Control]:
     if len(example.trace.rounds) < 2:
         raise InputError("lesson_one_round")
-    return [Control("round", counting(1, len(example.trace.rounds)), 2, Kind.SEQUENCE)]
+    return [Control("round", whole_numbers(1, len(example.trace.rounds)), 2, Kind.SEQUENCE)]
 
 
 def missed_by(tree: Tree) -> Mask:
@@ -95,8 +95,8 @@ def lanes_chart(trace: Trace, count: int, words: Words, hidden: bool) -> Json:
             )
             corner = {"yanchor": "top", "yshift": 2, **marks.beside("right", 1)}
             notes.append(marks.note(low, index - 0.46, "+" if leaf.value > 0 else "−", size=12, **corner))
-        say = f"e = {clean_numeral(tree.h[missed].sum(), 3)}<br>α = {clean_numeral(tree.coefficient, 3)}"
-        notes.append(marks.note(1, index, say, xref="paper", xanchor="left", xshift=6, align="left"))
+        text = f"e = {clean_numeral(tree.h[missed].sum(), 3)}<br>α = {clean_numeral(tree.coefficient, 3)}"
+        notes.append(marks.note(1, index, text, xref="paper", xanchor="left", xshift=6, align="left"))
     names = [words("picture.round", round=index + 1) for index in range(len(trace.rounds))]
     across = bare_axis("", extent, showticklabels=False)
     return figure(data, across, lanes_axis(names), notes, shapes=shapes, margin=MARGIN | {"b": 0})

@@ -5,6 +5,7 @@ import pandas as pd
 
 from xgb_core.gain import score
 from xgb_core.trace import Node
+from xgb_core.tree import Split
 from xgb_course.lessons.example import SIX_ROWS, Example
 from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View
 from xgb_course.marking import Slip
@@ -59,16 +60,17 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "best_cut": Number(cuts["threshold"][cuts["best"]].item()),
     }
     panels = [
-        [ChartPanel(sorted_rows(root, at["cut"], words), height=200)],
+        [ChartPanel(sorted_rows(root, Split.of_candidate(cut), words), height=200)],
         [ChartPanel(gain_curve(root, cuts, len(passed), words, hidden), height=210)],
     ]
     selection = Selection(candidate=int(cut.name), opened=Opened.GAIN)
     return View(panels, example, figures, answers, selection=selection)
 
 
-def sorted_rows(root: Node, cut: float, words: Words) -> Json:
+def sorted_rows(root: Node, split: Split, words: Words) -> Json:
     train, g, h = root.tree.trace.problem.train, root.tree.g, root.tree.h
-    x, passed = train.X[:, 0], int((train.X[:, 0] < cut).sum())
+    x, cut = train.X[:, 0], split.threshold
+    passed = int(split.goes_left(x).sum())
     lines = {"x": x, "y": train.y[:, 0], "g": g, "h": h}
     lines |= {
         words("picture.scan.running", sum=name): terms.cumsum()[:passed]

@@ -5,7 +5,7 @@ import numpy as np
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_core.objectives import Logistic
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, ControlValue, Number, Picture, Position, View, counting
+from xgb_course.lessons.picture import Control, ControlValue, Number, Picture, Position, View, whole_numbers
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import axis, bare_axis, figure
 from xgb_viz.charts.fit_chart import fit_chart
@@ -30,8 +30,8 @@ def noisy_moons() -> Example:
 
 def controls(example: Example) -> list[Control]:
     return [
-        Control("rounds", counting(1, ROUNDS), 30),
-        Control("max_depth", counting(1, 6), 4),
+        Control("rounds", whole_numbers(1, ROUNDS), 30),
+        Control("max_depth", whole_numbers(1, 6), 4),
         Control("subsample", (0.3, 0.5, 0.7, 1.0), 1.0),
     ]
 

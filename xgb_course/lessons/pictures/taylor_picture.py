@@ -6,7 +6,7 @@ from xgb_core.link import sigmoid
 from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Floats
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, spaced
+from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, evenly_spaced
 from xgb_course.lessons.sampled_curves import grid_along
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
@@ -21,10 +21,10 @@ EXTENT = [-4.0, 4.0]
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("p", spaced(0.2, 0.8, 0.05), 0.5), Control("label", (0, 1), 1, Kind.ONE_OF)]
+    return [Control("p", evenly_spaced(0.2, 0.8, 0.05), 0.5), Control("label", (0, 1), 1, Kind.ONE_OF)]
 
 
-def loss_at(label: int, margins: Floats | float) -> Floats:
+def loss_at(label: Floats | int, margins: Floats | float) -> Floats:
     return Logistic().value(np.array(label), np.array(margins))
 
 
@@ -56,9 +56,9 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "lambda": run.params["reg_lambda"],
         "gamma": run.trace.params.gamma,
         "omega": omega,
-        "old_total": Logistic().value(y, margin + 0 * f).sum(),
-        "new_total": Logistic().value(y, margin + f).sum(),
-        "objective": Logistic().value(y, margin + f).sum() + omega,
+        "old_total": loss_at(y, margin + 0 * f).sum(),
+        "new_total": loss_at(y, margin + f).sum(),
+        "objective": loss_at(y, margin + f).sum() + omega,
         "parabolas": (tree.g * f + tree.h * f**2 / 2).sum(),
         "q": (tree.g * f + tree.h * f**2 / 2).sum() + omega,
     }
