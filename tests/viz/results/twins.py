@@ -8,7 +8,6 @@ import xgboost
 from sklearn.model_selection import train_test_split
 
 import xgb_core
-from xgb_core.algorithms import ALGORITHMS
 
 ROUNDS = 6
 OBJECTIVES = {"diabetes": "reg:squarederror", "breast_cancer": "binary:logistic", "iris": "multi:softprob"}
@@ -33,7 +32,7 @@ def twins(name, weighted=False, **settings):
     y = y if name == "diabetes" else y.astype("category").cat.codes
     X, held_X, y, held_y = train_test_split(X, y, random_state=1)
     weights = np.random.default_rng(0).integers(1, 4, len(y)) if weighted else None
-    params = {"objective": ALGORITHMS[name].objectives(), "max_depth": 3, "tree_method": "exact", **settings}
+    params = {"objective": OBJECTIVES[name], "max_depth": 3, "tree_method": "exact", **settings}
     trace = xgb_core.fit(
         X, y, sample_weight=weights, eval_set=[(held_X, held_y)], n_estimators=ROUNDS, **params
     )
