@@ -1,14 +1,17 @@
-"""Marking a typed answer, and naming the slip behind a wrong one."""
+"""Marking an answer against a key that is plain data, and naming the slip behind a wrong one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
 from math import inf, isfinite
+from typing import NamedTuple
+
+import numpy as np
 
 from xgb_course.typed import Typed, readings
+from xgb_viz.text.numerals import NOISE
 from xgb_viz.text.words import Words
 
-NOISE = 1e-6  # what float32 leaves of a true 0, or adds to a true 1
 CARRIED = 0.003  # the share by which an answer may be off when its working was rounded on the way
 
 
@@ -44,6 +47,9 @@ class Slip(StrEnum):
     PROBABILITY_FOR_MARGIN = auto()
     MARGIN_FOR_PROBABILITY = auto()
     ADDED_TO_PROBABILITY = auto()
+    MEAN_FOR_MARGIN = auto()  # these three are the same slips under the log link
+    MARGIN_FOR_MEAN = auto()
+    ADDED_TO_MEAN = auto()
     NO_BASE = auto()
     UNCHANGED = auto()
     WRONG_LEAF = auto()
@@ -81,6 +87,61 @@ RIGHT, WRONG, UNREADABLE = Marking(Verdict.RIGHT), Marking(Verdict.WRONG), Marki
 
 def slipped(slip: Slip) -> Marking:
     return Marking(Verdict.SLIP, slip)
+
+
+@dataclass(frozen=True)
+class NumberKey:
+    right: float
+    slips: Mapping[Slip, float]  # the value that each slip would give
+    slack: float
+
+
+@dataclass(frozen=True)
+class ChoiceKey:
+    markings: Mapping[str, Marking]  # by the text of the choice
+
+
+class Gap(NamedTuple):
+    """Two neighbouring values of a feature. Every threshold t with below < t ≤ above parts them."""
+
+    below: float
+    above: float
+
+
+@dataclass(frozen=True)
+class CutKey:
+    best: tuple[Gap, ...]
+    refused: tuple[Gap, ...]
+
+
+AnswerKey = NumberKey | ChoiceKey | CutKey
+
+
+def mark(key: AnswerKey, text: str) -> Marking:
+    match key:
+        case NumberKey(right, slips, slack):
+            return mark_number(text, right, slips, slack)
+        case ChoiceKey(markings):
+            return markings.get(text, UNREADABLE)
+        case CutKey():
+            return mark_cut(text, key)
+
+
+def mark_cut(text: str, key: CutKey) -> Marking:
+    """Any threshold is right that parts the rows as a best cut does. Features are held in float32."""
+    largest = float(np.finfo(np.float32).max)
+    typed = [
+        float(np.float32(np.clip(each.value, -largest, largest)))
+        for each in readings(text.rpartition("<")[2])
+    ]
+    if not typed:
+        return UNREADABLE
+    if any(gap.below < t <= gap.above for gap in key.best for t in typed):
+        return RIGHT
+    if any(gap.below in typed for gap in key.best):
+        return slipped(Slip.ON_THRESHOLD)
+    refused = any(gap.below < t <= gap.above for gap in key.refused for t in typed)
+    return slipped(Slip.REFUSED_CUT) if refused else WRONG
 
 
 class Fit(IntEnum):

@@ -76,6 +76,19 @@ class Answer(StrEnum):
     PREDICTION = auto()
 
 
+# What each stage works out, and so what a presenter can hold back.
+ANSWERS = {
+    Stage.BASE: frozenset({Answer.PREDICTION}),
+    Stage.GRADIENTS: frozenset({Answer.GRADIENTS}),
+    Stage.SAMPLE: frozenset[Answer](),
+    Stage.SPLIT: frozenset({Answer.SPLIT, Answer.GAIN}),
+    Stage.PRUNE: frozenset({Answer.PRUNED}),
+    Stage.LEAVES: frozenset({Answer.WEIGHT}),
+    Stage.COORDINATE: frozenset({Answer.WEIGHT}),
+    Stage.UPDATE: frozenset({Answer.PREDICTION}),
+}
+
+
 @dataclass(frozen=True)
 class Display:
     language: str = "en"

@@ -1,6 +1,7 @@
+import json
 import math
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from tests.course.runs import RUNS, run
 from xgb_course.marking import RIGHT, UNREADABLE, WRONG, Slip, slipped
 from xgb_course.questions import questions_at
 from xgb_viz.steps import FIRST_SPLIT, Convention, Display, Selection, Stage, Step, steps_of
-from xgb_viz.text.numerals import read
+from xgb_viz.text.numerals import BLANK, read
 
 T = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6]}), [2, 4, 3, 9, 8, 10]
 STUMPS = {"n_estimators": 2, "max_depth": 1}
@@ -144,6 +145,8 @@ def test_every_step_has_questions_that_can_be_worked(name):
         for question in questions:
             assert question.mark(question.answer) == RIGHT, question
             assert question.mark("?") == UNREADABLE
+            assert BLANK not in question.solution
+            json.dumps(asdict(question.key), allow_nan=False)  # a static page can carry it
             assert display.language == "en" or not re.search(r"\b(the|is|of)\b", question.prompt)
             if question.choices:
                 assert len(question.choices) > 1

@@ -6,16 +6,29 @@ import math
 import re
 from xml.etree import ElementTree
 
+from xgb_viz import scenes
+from xgb_viz.stage import rendering
 from xgb_viz.steps import Opened, Selection
 
 CALCULATOR = {
     "ln": math.log,
     "e": math.e,
     "min": min,
+    "max": max,
     "sign": lambda x: (x > 0) - (x < 0),
     "clip": lambda x, limit: max(-limit, min(limit, x)),
 }
 SYMBOLS = {"−": "-", "×": "*", "½": "0.5*", "[": "(", "]": ")", "±": "", "≥": ">="}
+
+
+def scene(*place, **options):
+    """A scene as the browser gets it."""
+    return rendering.scene_json(scenes.scene(*place, **options))
+
+
+def explanation(*place, **options):
+    sentence, lines = scenes.explanation(*place, **options)
+    return scenes.Explanation(rendering.html(sentence), rendering.lines_html(lines))
 
 
 def text(markup):
@@ -68,9 +81,7 @@ def chains(scene):
 
 
 def worked_out(link):
-    """None for a link that holds symbols, or is only part of a sum."""
-    try:
-        value = eval(link, {"__builtins__": {}}, dict(CALCULATOR))
-    except (NameError, SyntaxError):
-        return None
-    return float(value) if isinstance(value, int | float) else None
+    """The value of a link that holds only numbers. Any other link raises, so that none goes unchecked."""
+    value = float(eval(link, {"__builtins__": {}}, dict(CALCULATOR)))
+    assert math.isfinite(value), link
+    return value

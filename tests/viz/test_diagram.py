@@ -12,10 +12,9 @@ from PIL import Image
 from pypdf import PdfReader
 
 import xgb_core
-from tests.viz.reading import text
+from tests.viz.reading import scene, text
 from tests.viz.runs import run, stump
 from xgb_viz import save_tree
-from xgb_viz.scenes import scene
 from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.trees.diagram import draws_chinese
 

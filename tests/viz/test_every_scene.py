@@ -6,11 +6,10 @@ from itertools import pairwise
 
 import pytest
 
-from tests.viz.reading import actions, chains, clicked, text, worked_out
+from tests.viz.reading import actions, chains, clicked, explanation, scene, text, worked_out
 from tests.viz.runs import NAMES, run
-from xgb_viz.scenes import explanation, scene
-from xgb_viz.scenes.veil import ANSWERS
-from xgb_viz.steps import Convention, Display, Selection, Stage, steps_of
+from xgb_viz.steps import ANSWERS, Convention, Display, Selection, Stage, steps_of
+from xgb_viz.text.numerals import BLANK
 
 
 def last_round(trace):
@@ -29,14 +28,22 @@ def clicks_in(shown):
 
 
 def assert_formulas_hold(shown):
-    """Worked on a calculator from the figures on show, each link of a formula gives the next."""
+    """Worked on a calculator from the figures on show, each link after a formula's rule gives the next."""
+    tables = [panel["markup"] for panel in shown["panels"].values() if panel and "markup" in panel]
+    assert BLANK not in text(" ".join([shown["sentence"], shown["lines"], *tables])), "a figure is NaN"
+    l1 = re.search(r"T moves its argument towards 0 by n·α = (\S+)\.( |$)", text(shown["lines"]))
     checked = 0
-    for chain in chains(shown):
-        values = [(link, value) for link in chain if (value := worked_out(link)) is not None]
+    for _, *links in chains(shown):
+        if links and links[0].startswith("f("):  # only the user's own function can work this out
+            continue
+        if l1:
+            links = [re.sub(r"T\((.*)\)\)/", rf"((\1)-clip(\1,{l1[1]})))/", link) for link in links]
+        values = [(link, worked_out(link)) for link in links if not link.endswith("+…")]
         for (link, value), (later, next_value) in pairwise(values):
-            terms = [abs(worked_out(term) or 0) for term in re.split(r"(?<=[\d)])[+-]", later)]
+            plain_sum = re.fullmatch(r"[-+\d.]+", later)
+            terms = map(float, re.findall(r"[\d.]+", later)) if plain_sum else [abs(next_value)]
             # The figures have four digits, and a difference of large terms keeps their rounding.
-            assert value == pytest.approx(next_value, rel=3e-3, abs=3e-3 * max(*terms, 0.05)), (link, chain)
+            assert value == pytest.approx(next_value, rel=3e-3, abs=3e-3 * max(*terms, 0.05)), (link, links)
             checked += 1
     return checked
 

@@ -7,11 +7,20 @@ import pytest
 import xgboost
 
 import xgb_core
-from tests.viz.reading import actions, cells, chains, clicked, number, text
+from tests.viz.reading import actions, cells, chains, clicked, number, scene, text
 from tests.viz.runs import run, stump, table
-from xgb_viz.scenes import scene
-from xgb_viz.scenes.veil import ANSWERS
-from xgb_viz.steps import FIRST_SPLIT, Convention, Display, Opened, Selection, Stage, Step, nearest, steps_of
+from xgb_viz.steps import (
+    ANSWERS,
+    FIRST_SPLIT,
+    Convention,
+    Display,
+    Opened,
+    Selection,
+    Stage,
+    Step,
+    nearest,
+    steps_of,
+)
 
 LEAVES, UPDATE, PRUNE = (Step(stage=stage) for stage in (Stage.LEAVES, Stage.UPDATE, Stage.PRUNE))
 

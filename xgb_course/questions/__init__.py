@@ -3,22 +3,39 @@
 from collections.abc import Callable, Iterator
 
 from xgb_core.trace import Trace
-from xgb_course.questions import cuts, gains, gradients, leaves, predictions
-from xgb_course.questions.question import Examiner, Question
+from xgb_course.questions import adaboost_questions, cuts, gains, gradients, leaves, predictions, samples
+from xgb_course.questions.examiner import Examiner
+from xgb_course.questions.question import Question
+from xgb_viz.formulas.textbooks import GBDT, AdaBoost, ModelOnly, Textbook
 from xgb_viz.steps import Display, Selection, Stage, Step
 
 __all__ = ["Question", "questions_at"]
 
-Asking = Callable[[Examiner], Iterator[Question]]
-ASKED_AT: dict[Stage, tuple[Asking, ...]] = {
+Asked = dict[Stage, tuple[Callable[[Examiner], Iterator[Question]], ...]]
+ASKED_AT: Asked = {
     Stage.BASE: (predictions.start,),
     Stage.GRADIENTS: (gradients.of_a_row,),
-    Stage.SAMPLE: (gradients.of_a_sample,),
-    Stage.SPLIT: (cuts.best_cut, gains.of_the_cut, gains.made_or_refused),
+    Stage.SAMPLE: (samples.of_a_sample,),
+    Stage.SPLIT: (cuts.best_cut, gains.structure_gain, gains.made_or_refused),
     Stage.PRUNE: (gains.kept_or_pruned,),
     Stage.LEAVES: (leaves.of_a_leaf,),
     Stage.COORDINATE: (leaves.of_a_coordinate,),
-    Stage.UPDATE: (predictions.update,),
+    Stage.UPDATE: (predictions.new_margin, predictions.through_the_link),
+}
+OWN_QUESTIONS: dict[type[Textbook], Asked] = {
+    GBDT: {Stage.SPLIT: (cuts.best_cut, gains.fall_in_error, gains.made_or_refused)},
+    AdaBoost: {
+        Stage.BASE: (adaboost_questions.first_weight,),
+        Stage.GRADIENTS: (adaboost_questions.row_weight,),
+        Stage.SPLIT: (cuts.best_cut, adaboost_questions.weighted_error, gains.made_or_refused),
+        Stage.LEAVES: (adaboost_questions.leaf_vote, adaboost_questions.alpha),
+        Stage.UPDATE: (adaboost_questions.new_vote, adaboost_questions.predicted_class),
+    },
+    ModelOnly: dict.fromkeys(Stage, ())
+    | {
+        Stage.BASE: (predictions.start,),
+        Stage.UPDATE: (predictions.value_added, predictions.through_the_link),
+    },
 }
 
 
@@ -26,9 +43,8 @@ def questions_at(trace: Trace, step: Step, selection: Selection, display: Displa
     """In the order to ask them: a later prompt may state an earlier answer, and never hides more.
 
     There are none where the trace cannot know the working: g and h of a user's own loss, and all but the
-    predictions of a model that its table does not reproduce.
+    predictions of a model without a record of training.
     """
-    if not trace.replayed and step.stage not in (Stage.BASE, Stage.UPDATE):
-        return []
     examiner = Examiner(trace, step, selection, display)
-    return [question for ask in ASKED_AT[step.stage] for question in ask(examiner)]
+    asked = (ASKED_AT | OWN_QUESTIONS.get(type(examiner.book), {}))[step.stage]
+    return [question for ask in asked for question in ask(examiner)]

@@ -1,34 +1,34 @@
 """Questions on what a cut is worth, and whether that is enough."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from xgb_core.gain import clipped_score, leaf_weight, soft_threshold, split_gain
+from xgb_core.params import Params
 from xgb_core.support.reasons import Stop
 from xgb_core.trace import Node
 from xgb_course.marking import RIGHT, WRONG, Slip, slipped
-from xgb_course.questions.question import Examiner, Givens, Question
+from xgb_course.questions.examiner import Examiner
+from xgb_course.questions.question import Givens, Question, choice_question, number_question
+from xgb_viz.formulas.textbooks import L1_SIZE, SIDES, over_sides
 from xgb_viz.steps import Answer, Convention, Selection
 from xgb_viz.text.mathml import bracketed
 from xgb_viz.text.numerals import apart, numeral
-from xgb_viz.text.phrases import shown_gain
+from xgb_viz.text.plain_math import plain_math
 
 HIDES = (Answer.GAIN, Answer.PRUNED, Answer.WEIGHT)
 
 
-def on_paper(ex: Examiner) -> bool:
-    return ex.params.algorithm == "xgboost" and ex.display.convention is Convention.PAPER
+class Side(NamedTuple):
+    G: float
+    H: float
+    rows: int
 
 
-def displayed(ex: Examiner, gain: float) -> float:
-    return shown_gain(gain, ex.params, ex.display.convention)
-
-
-def settings(ex: Examiner, limits: bool = False) -> str:
+def settings(examiner: Examiner, limits: bool = False) -> str:
     """The parameters that bear on a score and, with `limits`, on which cuts are allowed."""
-    params = ex.params
-    if params.algorithm != "xgboost":
+    params = examiner.params
+    if not examiner.book.second_order:
         return f"min_samples_leaf = {params.min_samples_leaf}" * (limits and params.min_samples_leaf > 1)
     optional = {"α": params.reg_alpha, "max_delta_step": params.max_delta_step}
     optional["min_child_weight"] = params.min_child_weight * limits
@@ -36,189 +36,179 @@ def settings(ex: Examiner, limits: bool = False) -> str:
     return ",  ".join(f"{name} = {numeral(value, 6)}" for name, value in named.items())
 
 
-def side(ex: Examiner, G: float, H: float) -> str:
-    """The sums of one side of a cut, as the algorithm's own textbook names them."""
-    if ex.params.algorithm == "adaboost":
-        plus, minus = class_weights(G, H)
-        return f"W₊ = {numeral(plus)}, W₋ = {numeral(minus)}"
-    if ex.params.algorithm == "xgboost":
-        return f"G = {numeral(G, 5)}, H = {numeral(H, 5)}"
-    return f"Σr = {numeral(-G, 5)}, n = {numeral(H, 5)}"
+def with_penalties(lam: Any, alpha: Any, limit: Any) -> Params:
+    """Settings in which each penalty is free, so that a slip can leave one out."""
+    return Params(reg_lambda=lam, reg_alpha=alpha, max_delta_step=limit)
 
 
-def class_weights(G: float, H: float) -> tuple[float, float]:
-    """AdaBoost's weight on the rows labelled +1, and on those labelled −1."""
-    return round((H - G) / 2, 12), round((H + G) / 2, 12)
+def weight_of(G: Any, H: Any, **penalties: Any) -> Any:
+    return leaf_weight(G, H, with_penalties(**penalties))
 
 
-def merit(ex: Examiner, cut: Any) -> str:
-    """A line of `node.candidates()` by the figure that ranks it."""
-    if ex.params.algorithm == "adaboost":
-        error = min(class_weights(cut.G_left, cut.H_left)) + min(class_weights(cut.G_right, cut.H_right))
-        return ex.say("merit.error", value=numeral(error))
-    key = "gain" if ex.params.algorithm == "xgboost" else "fall"
-    return ex.say(f"merit.{key}", value=numeral(displayed(ex, cut.gain)))
+def score_of(G: Any, H: Any, **penalties: Any) -> Any:
+    """The parabola read at the leaf's weight. Unlike the library's score, this is not rounded to float32."""
+    params = with_penalties(**penalties)
+    slope = G if params.max_delta_step else soft_threshold(G, params.reg_alpha)
+    return clipped_score(slope, H, leaf_weight(G, H, params), params)
 
 
-def weight_of(G: Any, H: Any, lam: Any, alpha: Any, limit: Any) -> Any:
-    """The core's leaf weight with each parameter free, so that a slip can leave one out."""
-    w = -(G - np.clip(G, -alpha, alpha)) / (H + lam)
-    return np.clip(w, -limit, limit) if limit else w
-
-
-def score_of(G: Any, H: Any, lam: Any, alpha: Any, limit: Any) -> Any:
-    w = weight_of(G, H, lam, alpha, limit)
-    return -(2 * G * w + (H + lam) * w**2) if limit else (H + lam) * w**2
-
-
-def penalties(ex: Examiner) -> dict[str, float]:
-    return {"lam": ex.params.reg_lambda, "alpha": ex.params.reg_alpha, "limit": ex.params.max_delta_step}
+def penalties(examiner: Examiner) -> dict[str, float]:
+    return {
+        "lam": examiner.params.reg_lambda,
+        "alpha": examiner.params.reg_alpha,
+        "limit": examiner.params.max_delta_step,
+    }
 
 
 def penalty_slips(givens: Givens) -> dict[Slip, float]:
     left_out = {Slip.NO_LAMBDA: "lam", Slip.NO_ALPHA: "alpha", Slip.NO_CLIP: "limit"}
-    return {slip: givens.but(**{name: 0}) for slip, name in left_out.items()}
+    return {slip: givens.result(**{name: 0}) for slip, name in left_out.items()}
 
 
-def of_the_cut(ex: Examiner) -> Iterator[Question]:
-    node = ex.node
-    if node.best:
-        parts = node.best.divide(ex.trace.problem.train.X, node.rows)
-        (GL, GR), (HL, HR) = ([terms[rows].sum() for rows in parts] for terms in (ex.tree.g, ex.tree.h))
-        if ex.params.algorithm == "adaboost":
-            yield weighted_error(ex, GL, HL, GR, HR)
-        elif ex.params.algorithm == "xgboost":
-            yield structure_gain(ex, {"GL": GL, "HL": HL, "GR": GR, "HR": HR}, *map(len, parts))
-        else:
-            yield fall_in_error(ex, GL, HL, GR, HR)
+def sides_of_the_cut(examiner: Examiner) -> list[Side]:
+    node, tree = examiner.node, examiner.tree
+    assert node.best
+    parts = node.best.divide(examiner.trace.problem.train.X, node.rows)
+    return [Side(tree.g[rows].sum(), tree.h[rows].sum(), len(rows)) for rows in parts]
 
 
-def cut_lines(ex: Examiner, left: str, right: str) -> tuple[str, ...]:
-    return ex.say("node_cut", node=ex.node.id, test=ex.test(ex.node.best)), ex.say(
-        "sides", left=left, right=right
+def cut_lines(examiner: Examiner, left: str, right: str) -> tuple[str, ...]:
+    assert examiner.node.best
+    cut = examiner.say("node_cut", node=examiner.node.id, test=examiner.test(examiner.node.best))
+    return cut, examiner.say("sides", left=left, right=right)
+
+
+def structure_gain(examiner: Examiner) -> Iterator[Question]:
+    node, book, gamma = examiner.node, examiner.book, examiner.params.gamma
+    if not node.best:
+        return
+    (left, right), gain = sides_of_the_cut(examiner), node.best.gain
+
+    def calculate(GL: Any, HL: Any, GR: Any, HR: Any, price: Any, **rest: Any) -> Any:
+        bracket = split_gain(*(score_of(G, H, **rest) for G, H in ((GL, HL), (GR, HR), (GL + GR, HL + HR))))
+        return bracket / 2 - price if book.on_paper else bracket
+
+    givens = Givens(
+        calculate, GL=left.G, HL=left.H, GR=right.G, HR=right.H, **penalties(examiner), price=gamma / 2
     )
-
-
-def structure_gain(ex: Examiner, sums: dict[str, float], left_rows: int, right_rows: int) -> Question:
-    assert ex.node.best
-    paper, gain, gamma = on_paper(ex), ex.node.best.gain, ex.params.gamma
-
-    def formula(GL: Any, HL: Any, GR: Any, HR: Any, price: Any, **rest: Any) -> Any:
-        bracket = score_of(GL, HL, **rest) + score_of(GR, HR, **rest) - score_of(GL + GR, HL + HR, **rest)
-        return bracket / 2 - price if paper else bracket
-
-    givens = Givens(formula, **sums, **penalties(ex), price=gamma / 2)
-    parent = float(ex.trace.algorithm.score(ex.node.G, ex.node.H))
     slips = penalty_slips(givens) | {
-        Slip.ROWS_FOR_H: givens.but(HL=left_rows, HR=right_rows),
-        Slip.NO_PARENT: displayed(ex, gain + parent),
+        Slip.ROWS_FOR_H: givens.result(HL=left.rows, HR=right.rows),
+        Slip.NO_PARENT: book.gain(gain + float(examiner.trace.algorithm.score(node.G, node.H))),
     }
-    if paper:
+    rule, bracket = score_working(examiner, left, right)
+    if book.on_paper:
         slips |= {Slip.NO_HALF: gain - gamma / 2, Slip.NO_GAMMA: gain / 2}
+        bracket = f"½ × ({bracket})" + " − {price}" * bool(gamma)
     else:
         slips |= {Slip.HALF: gain / 2, Slip.GAMMA_SUBTRACTED: gain - gamma}
-    left = ex.say("counted", count=left_rows, sums=givens.listed(GL="G", HL="H"))
-    right = ex.say("counted", count=right_rows, sums=givens.listed(GR="G", HR="H"))
-    price = f",  γ = {numeral(gamma / 2 if paper else gamma)}" if gamma else ""
-    lines = (*cut_lines(ex, left, right), settings(ex) + price, ex.say(f"ask.gain_{ex.display.convention}"))
-    rule, terms = score_terms(ex, sums)
-    bracket = "{} + {} − {}".format(*terms)
-    working = f"{rule}\n{ex.say('gain')} = " + (
-        f"½ × ({bracket})" + " − {price}" * bool(gamma) if paper else bracket
+    sides = (
+        examiner.say("counted", count=left.rows, sums=givens.listed(GL="G", HL="H")),
+        examiner.say("counted", count=right.rows, sums=givens.listed(GR="G", HR="H")),
     )
-    return ex.number(lines, givens, working, HIDES, Selection(node=ex.node.id), displayed(ex, gain), slips)
+    price = f",  γ = {numeral(gamma / 2 if book.on_paper else gamma)}" if gamma else ""
+    ask = examiner.say(f"ask.gain_{examiner.display.convention}")
+    lines = (*cut_lines(examiner, *sides), settings(examiner) + price, ask)
+    working = f"{rule}\n{examiner.say('gain')} = {bracket}"
+    yield number_question(lines, givens, working, HIDES, Selection(node=node.id), book.gain(gain), slips)
 
 
-def score_terms(ex: Examiner, sums: dict[str, float]) -> tuple[str, list[str]]:
-    """The rule for a node's score, and the scores of the left, the right and the whole, to be filled in."""
-    name = ex.say("similarity" if ex.display.convention is Convention.SIMILARITY else "score")
-    nodes = [("{GL}", "{HL}"), ("{GR}", "{HR}"), ("({GL} + {GR})", "{HL} + {HR}")]
-    if ex.params.max_delta_step:
-        GL, HL, GR, HR = sums.values()
-        weights = [weight_of(G, H, **penalties(ex)) for G, H in ((GL, HL), (GR, HR), (GL + GR, HL + HR))]
-        terms = [
-            f"(−2 × {G} × {w} − ({H} + {{lam}}) × {w}²)"
-            for (G, H), w in zip(nodes, (bracketed(numeral(w, 6)) for w in weights), strict=True)
-        ]
-        return ex.say("clipped_score", name=name), terms
-    top = "max(|{}| − {{alpha}}, 0)²" if ex.params.reg_alpha else "{}²"
-    rule = f"{name} = {'max(|G| − α, 0)²' if ex.params.reg_alpha else 'G²'}/(H + λ)"
-    return rule, [f"{top.format(G)}/({H} + {{lam}})" for G, H in nodes]
+def score_working(examiner: Examiner, left: Side, right: Side) -> tuple[str, str]:
+    """The rule for a node's score, and the left's score plus the right's less the whole's."""
+    name = examiner.say("similarity" if examiner.display.convention is Convention.SIMILARITY else "score")
+    score, places = examiner.book.score(), {"GL": "{GL}", "GR": "{GR}", "GP": "({GL} + {GR})"}
+    rule = f"{name} = {plain_math(score.rule.replace('$', ''))}"
+    if examiner.params.max_delta_step:
+        rule = examiner.say("clipped_score", name=name)
+        sums = zip(
+            SIDES, (left.G, right.G, left.G + right.G), (left.H, right.H, left.H + right.H), strict=True
+        )
+        places |= {
+            f"w{side}": bracketed(numeral(weight_of(G, H, **penalties(examiner)), 6)) for side, G, H in sums
+        }
+    elif examiner.params.reg_alpha:
+        rule = rule.replace("T(G)", L1_SIZE.format("G", "α"))
+        places = {place: L1_SIZE.format(G, "{alpha}") for place, G in places.items()}
+    return rule, plain_math(over_sides(score.worked), HP="{HL} + {HR}", **places)
 
 
-def fall_in_error(ex: Examiner, GL: float, HL: float, GR: float, HR: float) -> Question:
-    assert ex.node.best
-    givens = Givens(lambda L, m, R, n: L**2 / m + R**2 / n - (L + R) ** 2 / (m + n), L=-GL, m=HL, R=-GR, n=HR)
-    sides = cut_lines(ex, givens.listed(L="Σr", m="n"), givens.listed(R="Σr", n="n"))
-    working = ex.say("fall_rule") + "\n{L}²/{m} + {R}²/{n} − ({L} + {R})²/({m} + {n})"
-    slips = {Slip.NO_PARENT: GL**2 / HL + GR**2 / HR}
-    lines, selection = (*sides, ex.say("ask.fall")), Selection(node=ex.node.id)
-    return ex.number(lines, givens, working, HIDES, selection, ex.node.best.gain, slips)
+def fall_in_error(examiner: Examiner) -> Iterator[Question]:
+    node, score = examiner.node, examiner.trace.algorithm.score
+    if not node.best:
+        return
+    left, right = sides_of_the_cut(examiner)
+
+    def calculate(GL: Any, HL: Any, GR: Any, HR: Any) -> Any:
+        return split_gain(score(GL, HL), score(GR, HR), score(GL + GR, HL + HR))
+
+    givens = Givens(calculate, GL=-left.G, HL=left.H, GR=-right.G, HR=right.H)
+    sides = cut_lines(examiner, givens.listed(GL="Σr", HL="n"), givens.listed(GR="Σr", HR="n"))
+    worked = plain_math(over_sides(examiner.book.score().worked), GP="({GL} + {GR})", HP="({HL} + {HR})")
+    slips = {Slip.NO_PARENT: score(left.G, left.H) + score(right.G, right.H)}
+    lines, working = (*sides, examiner.say("ask.fall")), f"{examiner.say('fall_rule')}\n{worked}"
+    yield number_question(lines, givens, working, HIDES, Selection(node=node.id), node.best.gain, slips)
 
 
-def weighted_error(ex: Examiner, GL: float, HL: float, GR: float, HR: float) -> Question:
-    (a, b), (c, d) = class_weights(GL, HL), class_weights(GR, HR)
-    givens = Givens(lambda a, b, c, d: min(a, b) + min(c, d), a=a, b=b, c=c, d=d)
-    sides = cut_lines(ex, givens.listed(a="W₊", b="W₋"), givens.listed(c="W₊", d="W₋"))
-    slips = {Slip.ACCURACY_FOR_ERROR: HL + HR - givens.but()}
-    lines, working = (*sides, ex.say("ask.cut_error")), "e = min({a}, {b}) + min({c}, {d})"
-    return ex.number(lines, givens, working, HIDES, Selection(node=ex.node.id), slips=slips)
-
-
-def made_or_refused(ex: Examiner) -> Iterator[Question]:
+def made_or_refused(examiner: Examiner) -> Iterator[Question]:
     """Where a weak split is refused at once, not pruned afterwards."""
-    node, params = ex.node, ex.params
+    node, params = examiner.node, examiner.params
     if not node.best or node.stop not in (None, Stop.GAMMA, Stop.MIN_IMPURITY_DECREASE):
         return
     if params.gamma and not params.prunes:
-        facts, reason = against_gamma(ex, node)
+        facts, reason = against_gamma(examiner, node)
     elif params.min_impurity_decrease:
-        rows = ex.trace.algorithm.weights
-        total = len(ex.tree.g) if rows is None else rows.sum()
+        total = examiner.trace.algorithm.total_weight
         fall, least = apart(node.best.gain / total, params.min_impurity_decrease)
-        facts = ex.say("impurity", fall=numeral(node.best.gain, 6), rows=numeral(total, 6), least=least)
+        facts = examiner.say("impurity", fall=numeral(node.best.gain, 6), rows=numeral(total, 6), least=least)
         reason = (
             f"{numeral(node.best.gain, 6)}/{numeral(total, 6)} = {fall} {'<' if node.stop else '≥'} {least}"
         )
     else:
         return
     right = "too_weak" if node.stop else "made"
-    markings = {ex.say(f"outcome.{key}"): RIGHT if key == right else WRONG for key in ("made", "too_weak")}
-    solution = f"{reason}\n{ex.say(f'outcome.{right}')}"
-    yield ex.choice((facts, ex.say("ask.made")), markings, solution, [Answer.PRUNED], Selection(node=node.id))
+    markings = {
+        examiner.say(f"outcome.{key}"): RIGHT if key == right else WRONG for key in ("made", "too_weak")
+    }
+    solution = f"{reason}\n{examiner.say(f'outcome.{right}')}"
+    yield choice_question(
+        (facts, examiner.say("ask.made")), markings, solution, [Answer.PRUNED], Selection(node=node.id)
+    )
 
 
-def against_gamma(ex: Examiner, node: Node) -> tuple[str, str]:
+def against_gamma(examiner: Examiner, node: Node) -> tuple[str, str]:
     """A node's gain as a prompt states it, and the comparison that decides its fate."""
     assert node.best
-    gain, gamma = node.best.gain, ex.params.gamma
+    gain, gamma = node.best.gain, examiner.params.gamma
     sign = "<" if gain < gamma else "≥"
-    if on_paper(ex):
+    if examiner.book.on_paper:
         half, price = apart(gain / 2, gamma / 2)
-        facts = ex.say("gains_on_paper", node=node.id, test=ex.test(node.best), gain=half, gamma=price)
+        facts = examiner.say(
+            "gains_on_paper", node=node.id, test=examiner.test(node.best), gain=half, gamma=price
+        )
         return facts, f"{half} − {price} {sign} 0"
     shown, price = apart(gain, gamma)
-    facts = ex.say("gains", node=node.id, test=ex.test(node.best), gain=shown, gamma=price)
+    facts = examiner.say("gains", node=node.id, test=examiner.test(node.best), gain=shown, gamma=price)
     return facts, f"{shown} {sign} {price}"
 
 
-def kept_or_pruned(ex: Examiner) -> Iterator[Question]:
-    splits = {node: node.best.gain for node in ex.tree.grown if node.children and node.best}
-    gamma = ex.params.gamma
+def kept_or_pruned(examiner: Examiner) -> Iterator[Question]:
+    splits = {node: node.best.gain for node in examiner.tree.grown if node.children and node.best}
+    gamma = examiner.params.gamma
     saved = [node for node, gain in splits.items() if gain < gamma and not node.stop]
     # The weak split that a strong one saves teaches most; failing that, the closest call.
-    node = ex.selected(splits) or min(saved or splits, key=lambda node: abs(splits[node] - gamma))
+    node = examiner.selected(splits) or min(saved or splits, key=lambda node: abs(splits[node] - gamma))
     below = [gain for other, gain in splits.items() if node in other.lineage[:-1]]
-    facts, reason = against_gamma(ex, node)
-    strongest = apart(max(below, default=0) / (1 + on_paper(ex)), gamma / (1 + on_paper(ex)))[0]
+    facts, reason = against_gamma(examiner, node)
+    strongest = apart(
+        max(below, default=0) / (1 + examiner.book.on_paper), gamma / (1 + examiner.book.on_paper)
+    )[0]
     lines = (
         facts,
-        ex.say("below", gain=strongest) if below else ex.say("leaves_below"),
-        ex.say("ask.pruned"),
+        examiner.say("below", gain=strongest) if below else examiner.say("leaves_below"),
+        examiner.say("ask.pruned"),
     )
     fate = "pruned" if node.stop else "saved" if node in saved else "kept"
-    kept, pruned = ex.say("fate.stays"), ex.say("fate.goes")
+    kept, pruned = examiner.say("fate.stays"), examiner.say("fate.goes")
     wrong = slipped(Slip.WEAK_ABOVE_STRONG) if fate == "saved" else WRONG
     markings = {kept: wrong, pruned: RIGHT} if node.stop else {kept: RIGHT, pruned: wrong}
-    solution = ex.say(f"fate.{fate}", comparison=reason)
-    yield ex.choice(lines, markings, solution, [Answer.PRUNED], Selection(node=node.id))
+    solution = examiner.say(f"fate.{fate}", comparison=reason)
+    yield choice_question(lines, markings, solution, [Answer.PRUNED], Selection(node=node.id))

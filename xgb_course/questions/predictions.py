@@ -4,165 +4,204 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xgb_core import link as link_functions
-from xgb_core import loss, objectives
 from xgb_core.extensions.linear import linear_output
-from xgb_course.marking import RIGHT, WRONG, Slip
-from xgb_course.questions.gradients import FEW_CLASSES, first_weight, sigmoid, softmax_working
+from xgb_core.support.arrays import Floats
+from xgb_course.marking import Slip
+from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.quantiles import quantile_question
-from xgb_course.questions.question import Examiner, Givens, Question
+from xgb_course.questions.question import Givens, Question, number_question
+from xgb_viz.formulas.base_scores import BASE_SCORES, LEAST_LOSS, MEAN
+from xgb_viz.formulas.link_formulas import SOFTMAX
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.mathml import bracketed
 from xgb_viz.text.numerals import numeral
+from xgb_viz.text.plain_math import plain_math
 
 HIDES = (Answer.PREDICTION,)
 FEW_TERMS = 3
+FEW_CLASSES = 5  # of more, a prompt does not list all the margins
 
 
-def start(ex: Examiner) -> Iterator[Question]:
-    trace, algorithm, k = ex.trace, ex.trace.algorithm, ex.step.class_index
-    right = float(trace.base_margin[k])
-    estimated = ex.params.base_score is None and ex.params.scale_pos_weight == 1 and trace.replayed
-    weights = np.ones(len(algorithm.y)) if algorithm.weights is None else algorithm.weights.astype(float)
-    sums = {"S": weights @ algorithm.y[:, k], "n": weights.sum()}
-    weighted = ex.say("weighted_sums") * (algorithm.weights is not None)
-    lines: tuple[str, ...]
-    match trace.problem.loss:
-        case objectives.Exponential():
-            yield first_weight(ex)
-        case objectives.Softmax():
-            yield class_probability(ex, trace.base_margin, Selection(), ex.say("at_the_start"), {})
-        case loss.Logistic():
-            if estimated:
-                givens = Givens(lambda S, n: np.log(S / (n - S)), **sums)
-                facts = ex.say("positives", name=ex.class_name, **givens.shown)
-                working = "ln(p/(1 − p)) = ln({S}/({n} − {S}))"
-            else:
-                givens = Givens(lambda p: np.log(p / (1 - p)), p=trace.base_score[0])
-                facts, working = (
-                    ex.say("base_probability", **givens.shown),
-                    "ln(p/(1 − p)) = ln({p}/(1 − {p}))",
-                )
-            p = float(trace.base_score[0])
-            slips = {Slip.PROBABILITY_FOR_MARGIN: p, Slip.LOG_BASE: right / np.log(10)}
-            lines = (facts, weighted * estimated, ex.say("ask.base_margin"))
-            yield ex.number(lines, givens, working, HIDES, Selection(), right, slips)
-        case loss.SquaredError() if estimated:
-            givens = Givens(lambda S, n: S / n, **sums)
-            lines = (ex.say("loss.squared"), givens.listed(S="Σy", n="n"), weighted, ex.say("ask.base"))
-            yield ex.number(lines, givens, "Σy/n = {S}/{n}", HIDES, Selection(), right)
-        case objectives.RobustLoss() if estimated:
-            yield quantile_question(ex, ex.say("labels"), algorithm.y, right, "ask.base", HIDES, Selection())
-        case _:
-            givens = Givens(lambda y, b: y - b, y=algorithm.y[ex.row, 0], b=right)
-            lines = (ex.say("base_given", row=ex.row + 1, **givens.shown),)
-            yield ex.number(lines, givens, "y − ŷ = {y} − {b}", [Answer.GRADIENTS], Selection(row=ex.row))
+def start(examiner: Examiner) -> Iterator[Question]:
+    trace, book, row = examiner.trace, examiner.book, examiner.row
+    right, formula = float(trace.base_margin[examiner.k]), BASE_SCORES[book.base_score]
+    if trace.problem.outputs > 1:
+        yield class_probability(examiner, trace.base_margin, Selection(), examiner.say("at_the_start"), {})
+    elif book.link.inverse:
+        yield base_margin(examiner, of_mean=formula is MEAN)
+    elif formula is MEAN:
+        sums, weighted = label_sums(examiner)
+        givens = Givens(lambda total, n: total / n, **sums)
+        stated = examiner.say(f"loss.{book.loss.key}")
+        lines = (stated, givens.listed(total="Σy", n="n"), weighted, examiner.say("ask.base"))
+        working = f"{plain_math(MEAN.worked, total='Σy', n='n')} = {plain_math(MEAN.worked)}"
+        yield number_question(lines, givens, working, HIDES, Selection(), right)
+    elif formula is LEAST_LOSS:
+        labels = trace.algorithm.y
+        yield quantile_question(
+            examiner, examiner.say("labels"), labels, right, "ask.base", HIDES, Selection()
+        )
+    else:
+        givens = Givens(lambda y, b: y - b, y=trace.algorithm.y[row, 0], b=right)
+        prompt = (examiner.say("base_given", row=row + 1, **givens.shown),)
+        yield number_question(prompt, givens, "y − ŷ = {y} − {b}", [Answer.GRADIENTS], Selection(row=row))
 
 
-def update(ex: Examiner) -> Iterator[Question]:
-    before, after = (ex.trace.margins(ex.step.round + done)[ex.row].astype(float) for done in (0, 1))
-    k, selection = ex.step.class_index, Selection(row=ex.row)
-    yield (new_linear_margin if ex.params.linear else new_margin)(ex, before[k], after[k])
-    now = ex.say("after_round", row=ex.row + 1, round=ex.step.round + 1)
-    match ex.trace.problem.loss:
-        case loss.Logistic():
-            givens = Givens(sigmoid, margin=after[0])
-            slips = {
-                Slip.MARGIN_FOR_PROBABILITY: after[0],
-                Slip.ADDED_TO_PROBABILITY: sigmoid(before[0]) + after[0] - before[0],
-                Slip.NO_BASE: sigmoid(after[0] - before[0]),
-            }
-            lines = (
-                now,
-                givens.listed(margin=ex.say("margin")),
-                ex.say("ask.probability", name=ex.class_name),
-            )
-            yield ex.number(lines, givens, "p = 1/(1 + exp(−{margin}))", HIDES, selection, slips=slips)
-        case objectives.Softmax():
-            added = link_functions.softmax(before[None, :])[0, k] + after[k] - before[k]
-            yield class_probability(ex, after, selection, now, {Slip.ADDED_TO_PROBABILITY: added})
-        case objectives.Exponential():
-            markings = {
-                label: RIGHT if sign * after[0] >= 0 else WRONG for label, sign in (("+1", 1), ("−1", -1))
-            }
-            lines = (now, f"F(x) = {numeral(after[0])}", ex.say("ask.class"))
-            solution = f"sign({numeral(after[0])}) = {numeral(np.sign(after[0]), signed=True)}"
-            yield ex.choice(lines, markings, solution, HIDES, selection)
+def label_sums(examiner: Examiner) -> tuple[dict[str, float], str]:
+    """The figures behind the mean label, and a remark if the rows have weights."""
+    y, weights = examiner.trace.algorithm.y[:, 0], examiner.trace.algorithm.weights
+    s = np.ones(len(y)) if weights is None else weights.astype(float)
+    return {"total": float(s @ y), "n": s.sum()}, examiner.say("weighted_sums") * (weights is not None)
 
 
-def output_name(ex: Examiner) -> str:
-    if ex.params.algorithm == "adaboost":
-        return ex.say("output.vote")
-    return ex.say(f"output.{ex.params.task}", name=ex.class_name)
+def base_margin(examiner: Examiner, of_mean: bool) -> Question:
+    """The link turns the base score, which is the mean label or is given, into the first margin."""
+    trace, link, inverse = examiner.trace, examiner.book.link, examiner.trace.problem.loss.link.base_margin
+    assert link.forward and link.inverse
+    score, right = float(trace.base_score[0]), float(trace.base_margin[0])
+    if of_mean:
+        sums, weighted = label_sums(examiner)
+        givens, worked = Givens(lambda total, n: inverse(total / n), **sums), link.inverse_of_mean
+        facts = examiner.say(f"start_from_sums.{link.predicts}", name=examiner.class_name, **givens.shown)
+    else:
+        givens, worked, weighted = Givens(lambda p: inverse(p), p=score), link.inverse.worked, ""
+        facts = examiner.say(f"start_from_score.{link.predicts}", **givens.shown)
+    working = f"{plain_math(link.inverse.worked, p=plain_math(link.forward.symbol))} = {plain_math(worked)}"
+    slips = {Slip(f"{link.predicts}_for_margin"): score, Slip.LOG_BASE: right / np.log(10)}
+    lines = (facts, weighted, examiner.say("ask.base_margin"))
+    return number_question(lines, givens, working, HIDES, Selection(), right, slips)
 
 
-def margin_slips(ex: Examiner, before: float, after: float) -> dict[Slip, float]:
-    slips = {Slip.UNCHANGED: before, Slip.NO_BASE: after - before}
-    if isinstance(ex.trace.problem.loss, loss.Logistic):
-        slips[Slip.PROBABILITY_FOR_MARGIN] = sigmoid(after)
-        slips[Slip.ADDED_TO_PROBABILITY] = sigmoid(before) + after - before
-    return slips
+def new_margin(examiner: Examiner) -> Iterator[Question]:
+    if examiner.params.linear:
+        yield new_linear_margin(examiner)
+        return
+    givens, facts, added = weight_givens(examiner)
+    slips = {Slip.NO_ETA: givens.result(eta=1), Slip.ETA_TWICE: givens.result(w=examiner.row_leaf.value)}
+    yield leaf_added(examiner, givens, facts, added, slips)
 
 
-def new_margin(ex: Examiner, before: float, after: float) -> Question:
-    leaf = ex.tree.path(ex.trace.problem.train.X[ex.row])[-1]
-    slips = margin_slips(ex, before, after)
-    if ex.trace.replayed:
-        givens = Givens(lambda m, eta, w: m + eta * w, m=before, eta=ex.tree.coefficient, w=leaf.weight)
-        voting = ex.params.algorithm == "adaboost"
-        facts = givens.listed(w="G(x)" if voting else ex.leaf_symbol, eta="α" if voting else "η")
-        working = "{m} + {eta} × {w}"
-        if not voting:
-            slips |= {Slip.NO_ETA: givens.but(eta=1), Slip.ETA_TWICE: givens.but(w=leaf.value)}
-    else:  # a model file has only the leaf's value, with η already in it
-        givens = Givens(lambda m, v: m + v, m=before, v=leaf.value)
-        facts, working = givens.listed(v="η × w"), "{m} + {v}"
-    if leaf.parent:
-        slips[Slip.WRONG_LEAF] = before + next(n.value for n in leaf.parent.children if n != leaf)
-    lines = (
-        ex.say("row_was", row=ex.row + 1, output=output_name(ex), value=givens.shown["m"]),
-        ex.say("reaches", node=leaf.id, givens=facts),
-        ex.say("ask.update", output=output_name(ex)),
+def weight_givens(examiner: Examiner) -> tuple[Givens, str, str]:
+    """The figures of an update, those of the leaf as a prompt lists them, and the term that they add."""
+    book, before = examiner.book, examiner.before[examiner.row, examiner.k]
+    givens = Givens(
+        lambda m, eta, w: m + eta * w, m=before, eta=examiner.tree.coefficient, w=examiner.row_leaf.weight
     )
-    return ex.number(lines, givens, working, HIDES, Selection(row=ex.row), after, slips)
+    facts = givens.listed(w=book.weight_symbol, eta=book.coefficient_symbol)
+    return givens, facts, plain_math(book.leaf_value().worked)
 
 
-def new_linear_margin(ex: Examiner, before: float, after: float) -> Question:
-    k, x = ex.step.class_index, np.nan_to_num(ex.trace.problem.train.X[ex.row])
-    change = (ex.trace.coefficients(ex.step.round + 1) - ex.trace.coefficients(ex.step.round))[:, k]
+def value_added(examiner: Examiner) -> Iterator[Question]:
+    """A model file has only the leaf's value, with η already in it."""
+    givens = Givens(
+        lambda m, v: m + v, m=examiner.before[examiner.row, examiner.k], v=examiner.row_leaf.value
+    )
+    yield leaf_added(examiner, givens, givens.listed(v="η × w"), "{v}")
+
+
+def leaf_added(
+    examiner: Examiner, givens: Givens, facts: str, added: str, slips: dict[Slip, float] | None = None
+) -> Question:
+    leaf, before, slips = examiner.row_leaf, float(examiner.before[examiner.row, examiner.k]), slips or {}
+    if leaf.parent:
+        slips[Slip.WRONG_LEAF] = before + next(node.value for node in leaf.parent.children if node != leaf)
+    return margin_question(
+        examiner, givens, examiner.say("reaches", node=leaf.id, givens=facts), added, slips
+    )
+
+
+def new_linear_margin(examiner: Examiner) -> Question:
+    trace, index, k = examiner.trace, examiner.step.round, examiner.k
+    before, after = (float(margins[examiner.row, k]) for margins in (examiner.before, examiner.after))
+    x = np.nan_to_num(trace.problem.train.X[examiner.row])
+    change = (trace.coefficients(index + 1) - trace.coefficients(index))[:, k]
     if len(x) <= FEW_TERMS:
         givens = Givens(lambda m, b, x, d: m + b + x @ d, m=before, b=change[-1], x=x, d=change[:-1])
-        facts = ex.say("weights_moved", **givens.shown)
+        facts = examiner.say("weights_moved", **givens.shown)
         pairs = zip(*(givens.shown[name].split(", ") for name in "xd"), strict=True)
-        working = "{m} + {b}" + "".join(
-            f" + {bracketed(value)} × {bracketed(moved)}" for value, moved in pairs
-        )
+        added = "{b}" + "".join(f" + {bracketed(value)} × {bracketed(moved)}" for value, moved in pairs)
     else:
         total = linear_output(x, change) - change[-1]
         givens = Givens(lambda m, b, S: m + b + S, m=before, b=change[-1], S=total)
-        facts, working = ex.say("weights_moved_in_all", **givens.shown), "{m} + {b} + {S}"
-    lines = (
-        ex.say("row_was", row=ex.row + 1, output=output_name(ex), value=givens.shown["m"]),
-        facts,
-        ex.say("ask.update", output=output_name(ex)),
-    )
-    slips = margin_slips(ex, before, after) | {Slip.ETA_TWICE: before + ex.params.eta * (after - before)}
-    return ex.number(lines, givens, working, HIDES, Selection(row=ex.row), after, slips)
+        facts, added = examiner.say("weights_moved_in_all", **givens.shown), "{b} + {S}"
+    slips = {Slip.ETA_TWICE: before + examiner.params.eta * (after - before)}
+    return margin_question(examiner, givens, facts, added, slips)
+
+
+def margin_question(
+    examiner: Examiner, givens: Givens, facts: str, added: str, slips: dict[Slip, float]
+) -> Question:
+    """The row's margin after the round. `givens` has its margin before as m, and `added` is the rest."""
+    row, link = examiner.row, examiner.book.link
+    before, after = (margins[row].astype(float) for margins in (examiner.before, examiner.after))
+    right, step = after[examiner.k], (after - before)[examiner.k]
+    usual = {Slip.UNCHANGED: before[examiner.k], Slip.NO_BASE: step}
+    if link.inverse:
+        usual[Slip(f"{link.predicts}_for_margin")] = examiner.prediction(after)
+        usual[Slip(f"added_to_{link.predicts}")] = examiner.prediction(before) + step
+    kind = "class_margin" if len(after) > 1 else "margin" if link.forward else "prediction"
+    output = examiner.say(f"output.{kind}", name=examiner.class_name)
+    was = examiner.say("row_was", row=row + 1, output=output, value=givens.shown["m"])
+    lines = (was, facts, examiner.say("ask.update", output=output))
+    working = plain_math(examiner.book.update().worked, added=added)
+    return number_question(lines, givens, working, HIDES, Selection(row=row), right, usual | slips)
+
+
+def after_round(examiner: Examiner) -> str:
+    return examiner.say("after_round", row=examiner.row + 1, round=examiner.step.round + 1)
+
+
+def margins_name(examiner: Examiner) -> str:
+    """What a prompt calls a row's margin, or its margins for all classes."""
+    if examiner.trace.problem.outputs > 1:
+        return examiner.say("margins", classes=", ".join(map(str, examiner.trace.classes or ())))
+    return examiner.say("margin") if examiner.book.link.forward else "ŷ"
+
+
+def link_working(examiner: Examiner, margins: Floats) -> str:
+    """From a row's margins to its prediction. A single margin is left as {m}."""
+    forward = examiner.book.link.forward
+    assert forward
+    places = {"negated": "−{m}"}
+    if len(margins) > 1:
+        shown = [numeral(margin, 5) for margin in margins]
+        places = {"m": shown[examiner.k], "total": f"({' + '.join(f'exp({each})' for each in shown)})"}
+    return plain_math(f"{forward.symbol} = {forward.worked}", **places)
+
+
+def through_the_link(examiner: Examiner) -> Iterator[Question]:
+    """The row's prediction after the round, where that is not simply its margin."""
+    link, selection = examiner.book.link, Selection(row=examiner.row)
+    if not link.forward:
+        return
+    before, after = (margins[examiner.row].astype(float) for margins in (examiner.before, examiner.after))
+    added = {Slip(f"added_to_{link.predicts}"): examiner.prediction(before) + (after - before)[examiner.k]}
+    if len(after) > 1:
+        yield class_probability(examiner, after, selection, after_round(examiner), added)
+        return
+    givens = Givens(lambda m: examiner.prediction(m), m=after)
+    slips = {
+        Slip(f"margin_for_{link.predicts}"): after[0],
+        **added,
+        Slip.NO_BASE: examiner.prediction(after - before),
+    }
+    ask = examiner.say(f"ask.{link.predicts}", name=examiner.class_name)
+    lines = (after_round(examiner), givens.listed(m=margins_name(examiner)), ask)
+    yield number_question(lines, givens, link_working(examiner, after), HIDES, selection, slips=slips)
 
 
 def class_probability(
-    ex: Examiner, margins: np.ndarray, selection: Selection, when: str, slips: dict[Slip, float]
+    examiner: Examiner, margins: Floats, selection: Selection, when: str, slips: dict[Slip, float]
 ) -> Question:
-    k = ex.step.class_index
+    k = examiner.k
     if len(margins) <= FEW_CLASSES:
-        givens = Givens(lambda m: link_functions.softmax(m[None, :])[0, k], m=margins)
-        facts = givens.listed(m=ex.say("margins", classes=", ".join(map(str, ex.trace.classes or ()))))
-        working = f"p = {softmax_working(margins, k)}"
+        givens = Givens(lambda m: examiner.prediction(m), m=margins)
+        facts, working = givens.listed(m=margins_name(examiner)), link_working(examiner, margins)
     else:
         others = np.exp(np.delete(margins, k).astype(float)).sum()
         givens = Givens(lambda m, rest: np.exp(m) / (np.exp(m) + rest), m=margins[k], rest=others)
-        facts = ex.say("one_margin", name=ex.class_name, **givens.shown)
-        working = "p = exp({m})/(exp({m}) + {rest})"
-    lines = (when, facts, ex.say("ask.probability", name=ex.class_name))
+        facts = examiner.say("one_margin", name=examiner.class_name, **givens.shown)
+        working = plain_math(f"p = {SOFTMAX.worked}", total="(exp({m}) + {rest})")
+    lines = (when, facts, examiner.say("ask.probability", name=examiner.class_name))
     slips = slips | {Slip.MARGIN_FOR_PROBABILITY: float(margins[k])}
-    return ex.number(lines, givens, working, HIDES, selection, slips=slips)
+    return number_question(lines, givens, working, HIDES, selection, slips=slips)

@@ -15,9 +15,8 @@ from xgb_course.questions import questions_at
 from xgb_course.stage.position import Position
 from xgb_course.stage.quiz import Attempt, quiz_form
 from xgb_viz.charts.figure import Json
-from xgb_viz.scenes.veil import ANSWERS
 from xgb_viz.stage.packing import Packed, controls_text, outline, packed_scene
-from xgb_viz.steps import Display, Selection, Step, nearest
+from xgb_viz.steps import ANSWERS, Display, Selection, Step, nearest
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 

@@ -3,9 +3,11 @@
 from markupsafe import Markup
 
 from xgb_course.worksheets.exercise import ROUNDS
-from xgb_course.worksheets.sheet import Sheet, tag
+from xgb_course.worksheets.sheet import Sheet
 from xgb_viz.scenes import explanation
+from xgb_viz.stage.rendering import html, lines_html
 from xgb_viz.steps import Display, Selection, Stage, Step
+from xgb_viz.text.markup import tag
 from xgb_viz.trees.diagram import DiagramOptions, tree_svg
 
 FIRST_ROW = Selection(row=0)
@@ -13,7 +15,7 @@ FIRST_ROW = Selection(row=0)
 
 def worked_page(sheet: Sheet) -> Markup:
     rounds = (worked_round(sheet, index) for index in range(ROUNDS))
-    return tag("section", sheet.heading(), worked_step(sheet, Step()), *rounds, style="page worked")
+    return tag("section", sheet.heading(), worked_step(sheet, Step()), *rounds, class_="page worked")
 
 
 def worked_round(sheet: Sheet, index: int) -> Markup:
@@ -38,4 +40,9 @@ def worked_round(sheet: Sheet, index: int) -> Markup:
 def worked_step(sheet: Sheet, step: Step, *selections: Selection) -> Markup:
     display = Display(sheet.words.language)
     told = [explanation(sheet.trace, step, selection, display) for selection in selections or [Selection()]]
-    return tag("div", tag("p", told[0].sentence), *(tag("div", each.lines) for each in told), style="step")
+    return tag(
+        "div",
+        tag("p", html(told[0].sentence)),
+        *(tag("div", lines_html(each.lines)) for each in told),
+        class_="step",
+    )

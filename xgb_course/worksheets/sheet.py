@@ -7,35 +7,28 @@ from markupsafe import Markup
 from xgb_core.trace import Trace
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
 from xgb_course.worksheets.working import FEATURES, Columns, Round, decimals, new_row, round_of
-from xgb_viz.text.mathml import math, word
+from xgb_viz.formulas.formula import Formula
+from xgb_viz.formulas.textbooks import AdaBoost, Textbook, textbook
+from xgb_viz.text.markup import tag
+from xgb_viz.text.mathml import Word, math
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 
-GAIN = r"#gain = \frac{G_L^2}{H_L + λ} + \frac{G_R^2}{H_R + λ} - \frac{(G_L + G_R)^2}{H_L + H_R + λ}"
-WEIGHT = r"w = -\frac{G}{H + λ}"
-FORMULAS = {
-    "regression": (r"g = \hat y - y", "h = 1", GAIN, WEIGHT, r"\hat y_t = \hat y_{t-1} + η w"),
-    "classification": (
-        r"p = \frac{1}{1 + e^{-m}}",
-        "g = p - y",
-        "h = p(1 - p)",
-        GAIN,
-        WEIGHT,
-        "m_t = m_{t-1} + η w",
-    ),
-    "adaboost": (
-        "e = min(W_L^+, W_L^-) + min(W_R^+, W_R^-)",
-        r"α = \frac{1}{2} \, ln \frac{1 - e}{e}",
-        "F_t(x) = F_{t-1}(x) + α G(x)",
-        r"w ← \frac{w \, exp(-α y G(x))}{Z}",
-    ),
-}
+# AdaBoost's error, in the headings of the sheet's own table of cuts.
+CUT_ERROR = "e = min(W_L^+, W_L^-) + min(W_R^+, W_R^-)"
 
 
-def tag(name: str, *content: object, style: str = "", span: int = 0) -> Markup:
-    """An element around its content, which is escaped unless it is already `Markup`."""
-    attributes = f' class="{style}"' * bool(style) + f' colspan="{span}"' * bool(span)
-    return Markup(f"<{name}{attributes}>{{}}</{name}>").format(Markup().join(map(Markup.escape, content)))
+def rules(book: Textbook) -> list[str]:
+    """The formulas at the top of a sheet."""
+    update = book.update("t-1", "t").statement
+    if isinstance(book, AdaBoost):
+        return [CUT_ERROR, book.alpha(shrunk=False).statement, update, book.NEXT_WEIGHT.statement]
+    of_rows = [book.link.forward, book.loss.g, book.loss.h if book.loss.h.rule else Formula("h", "1")]
+    score = book.score().rule
+    parent = score.replace("G$", "(G_L + G_R)").replace("H$", "H_L + H_R")
+    gain = f"#gain = {score.replace('$', '_L')} + {score.replace('$', '_R')} - {parent}"
+    first = [formula.with_margin(book.margin_symbol).statement for formula in of_rows if formula]
+    return [*first, gain, book.leaf().statement, update]
 
 
 class Sheet:
@@ -47,13 +40,13 @@ class Sheet:
         return self.words.html(f"worksheet.{key}", **values)
 
     def formula(self, source: str) -> Markup:
-        return math(source, gain=word(self.say("gain")))
+        return math(source, gain=Word(self.say("gain")))
 
     def cell(self, answer: str) -> Markup:
-        return tag("td", answer * self.key, style="answer")
+        return tag("td", answer * self.key, class_="answer")
 
     def blank(self, answer: str) -> Markup:
-        return tag("span", answer * self.key, style="blank answer")
+        return tag("span", answer * self.key, class_="blank answer")
 
     def heading(self) -> Markup:
         """The seed gives the answers to anyone who has Boostlab, so only the key shows it."""
@@ -68,21 +61,21 @@ class Sheet:
         start = self.blank(decimals(self.trace.base_margin)[0])
         new = dict(zip(FEATURES, self.table.new, strict=True))
         answers = (
-            tag("span", self.formula(f"{name} ="), self.blank(shown), style="asked")
+            tag("span", self.formula(f"{name} ="), self.blank(shown), class_="asked")
             for name, (shown,) in new_row(self.table, self.trace).items()
         )
         return tag(
             "section",
             self.heading(),
             tag("p", self.say(f"task.{kind}", **rates), Markup("<br>"), self.say("rules")),
-            tag("div", *map(self.formula, FORMULAS[kind]), style="formulas"),
+            tag("div", *map(self.formula, rules(textbook(self.trace))), class_="formulas"),
             tag("h2", self.say("rows")),
             tag("p", self.say(f"start.{kind}", blank=start)),
             self.rows(),
             *(self.round(index + 1, worked) for index, worked in enumerate(self.rounds)),
             tag("h2", self.say("new_row")),
             tag("p", self.say("predict", **new), *answers),
-            style="page",
+            class_="page",
         )
 
     def headings(self, names: Iterable[str]) -> list[Markup]:
@@ -93,37 +86,39 @@ class Sheet:
 
     def rows(self) -> Markup:
         groups = [
-            tag("th", self.say("round", number=i + 1), span=len(r.rows)) for i, r in enumerate(self.rounds)
+            tag("th", self.say("round", number=i + 1), colspan=len(r.rows)) for i, r in enumerate(self.rounds)
         ]
         names = [*FEATURES, "y", *(name for worked in self.rounds for name in worked.rows)]
         lines = [
-            tag("tr", tag("th", self.say("given"), span=4), *groups),
+            tag("tr", tag("th", self.say("given"), colspan=4), *groups),
             tag("tr", tag("th", self.say("row")), *self.headings(names)),
         ]
         for i, (point, label) in enumerate(zip(self.table.X, self.table.y, strict=True)):
             given = (i + 1, *point, numeral(label, signed=self.table.kind == "adaboost"))
             answers = (cell for worked in self.rounds for cell in self.cells(worked.rows, i))
-            lines.append(tag("tr", *(tag("td", value, style="given") for value in given), *answers))
-        return tag("table", *lines, style="rows")
+            lines.append(tag("tr", *(tag("td", value, class_="given") for value in given), *answers))
+        return tag("table", *lines, class_="rows")
 
     def round(self, number: int, worked: Round) -> Markup:
         lines = [tag("tr", tag("th", self.say("cut")), *self.headings(worked.cuts))]
         for i, test in enumerate(worked.tests):
             style = "best" * (self.key and i == worked.best)
-            lines.append(tag("tr", tag("td", test, style="given"), *self.cells(worked.cuts, i), style=style))
+            lines.append(
+                tag("tr", tag("td", test, class_="given"), *self.cells(worked.cuts, i), class_=style)
+            )
         leaves = (
             tag(
                 "div",
-                tag("span", self.words(f"tree.{answer}"), style="edge"),
+                tag("span", self.words(f"tree.{answer}"), class_="edge"),
                 *(
                     tag("p", self.formula(f"{name} ="), self.blank(column[side]))
                     for name, column in worked.leaves.items()
                 ),
-                style="leaf",
+                class_="leaf",
             )
             for side, answer in enumerate(("yes", "no"))
         )
-        root = tag("div", self.say("best_cut"), self.blank(worked.tests[worked.best]), style="root")
-        stump = tag("div", root, tag("div", style="fork"), *leaves, style="stump")
-        work = tag("div", tag("table", *lines, style="cuts"), stump, style="round")
+        root = tag("div", self.say("best_cut"), self.blank(worked.tests[worked.best]), class_="root")
+        stump = tag("div", root, tag("div", class_="fork"), *leaves, class_="stump")
+        work = tag("div", tag("table", *lines, class_="cuts"), stump, class_="round")
         return tag("h2", self.say("round", number=number)) + work

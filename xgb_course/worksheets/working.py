@@ -9,10 +9,12 @@ import pandas as pd
 from xgb_core import fit
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace, Tree
+from xgb_core.tree import Split
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
-from xgb_viz.steps import Convention
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.text.numerals import fixed, numeral
-from xgb_viz.text.phrases import sums_of
+from xgb_viz.text.phrases import test_text
+from xgb_viz.text.words import Words
 
 FEATURES = ("a", "b")
 DECIMALS = 3
@@ -53,8 +55,8 @@ def votes(values: Floats | list[float]) -> list[str]:
 def round_of(trace: Trace, index: int) -> Round:
     tree = trace.rounds[index].trees[0]
     found = tree.root.candidates().sort_values(["column", "threshold"])
-    tests = [f"{cut.feature} < {numeral(cut.threshold)}" for cut in found.itertuples()]
-    columns = adaboost_columns if trace.params.algorithm == "adaboost" else xgboost_columns
+    tests = [test_text(trace, Split.of_candidate(cut), Words()) for cut in found.itertuples()]
+    columns = adaboost_columns if textbook(trace).signed else xgboost_columns
     rows, cuts, leaves = columns(tree, found)
     return Round(rows, tests, cuts, int(found["best"].argmax()), leaves)
 
@@ -80,7 +82,7 @@ def adaboost_columns(tree: Tree, found: pd.DataFrame) -> tuple[Columns, Columns,
     error = np.zeros(len(found))
     for side, name in (("L", "left"), ("R", "right")):
         pairs = zip(found[f"G_{name}"], found[f"H_{name}"], strict=True)
-        plus, minus = np.transpose([[*sums_of(trace, G, H, Convention.LIBRARY).values()] for G, H in pairs])
+        plus, minus = np.transpose([[*textbook(trace).sums(G, H).values()] for G, H in pairs])
         cuts |= {f"W_{side}^+": fractions(plus), f"W_{side}^-": fractions(minus)}
         error += np.minimum(plus, minus)
     leaves = {
@@ -92,12 +94,14 @@ def adaboost_columns(tree: Tree, found: pd.DataFrame) -> tuple[Columns, Columns,
 
 def outcome(trace: Trace, margins: Floats, rounds: int) -> Columns:
     """What the model says of some rows after so many rounds."""
-    shown = decimals(margins[:, 0])
-    if trace.params.algorithm == "adaboost":
-        return {f"F_{rounds}(x)": shown, f"sign(F_{rounds}(x))": votes(margins[:, 0])}
-    if trace.params.task == "binary":
-        return {f"m_{rounds}": shown, f"p_{rounds}": decimals(trace.problem.loss.prediction(margins)[:, 0])}
-    return {rf"\hat y_{rounds}": shown}
+    book = textbook(trace)
+    margin, shown = f"{book.margin_symbol}_{rounds}", decimals(margins[:, 0])
+    if book.signed:
+        return {f"{margin}(x)": shown, f"sign({margin}(x))": votes(margins[:, 0])}
+    if not book.link.forward:
+        return {margin: shown}
+    predicted = decimals(trace.problem.loss.prediction(margins)[:, 0])
+    return {margin: shown, f"{book.link.forward.symbol}_{rounds}": predicted}
 
 
 def new_row(table: Exercise, trace: Trace) -> Columns:

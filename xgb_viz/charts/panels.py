@@ -1,6 +1,6 @@
 """The panels that scenes and lessons are made of. They hold data, and `stage_json` renders them last.
 
-A title is escaped, unless it is already `Markup`.
+A title, a legend or a cell may be rich text (text/rich.py), which stage/rendering.py marks up first.
 """
 
 from collections.abc import Mapping, Sequence
@@ -25,18 +25,18 @@ class Scrolling(NamedTuple):
 
 class ChartPanel(NamedTuple):
     figure: Json
-    title: str = ""
+    title: object = ""
     height: float = 0  # in pixels; on the stage, the most that it asks for, if it is set
     width: float = 1  # relative to the other panels in its row
     top: int = 8  # the margin above the plot once the stage has moved the legend out, in pixels
-    legend: str = ""  # it follows the entries of the named marks
+    legend: object = ""  # it follows the entries of the named marks
     scrolling: Scrolling | None = None
 
 
 class TablePanel(NamedTuple):
     head: Sequence[object]
     rows: Sequence[TableRow]
-    title: str = ""
+    title: object = ""
     footer: Sequence[object] = ()
 
 
@@ -44,7 +44,7 @@ class TreePanel(NamedTuple):
     """One drawing serves all the steps of a tree. The other fields say what to show of it, by node id."""
 
     svg: str
-    title: str
+    title: object
     states: Mapping[int, str]
     badges: Mapping[int, str]
     lit: Sequence[int]
@@ -54,8 +54,8 @@ class TreePanel(NamedTuple):
 class MessagePanel(NamedTuple):
     """A sentence in place of a picture. `Markup` is shown as it is."""
 
-    text: str
-    title: str = ""
+    text: object
+    title: object = ""
 
 
 Panel = ChartPanel | TablePanel | TreePanel | MessagePanel
@@ -83,7 +83,7 @@ def chart_json(panel: ChartPanel) -> Json:
         mark for mark in data if layout["showlegend"] and mark.get("name") and mark.get("showlegend", True)
     ]
     notes = [note["text"] for note in layout.get("annotations", ()) if note.get("name") == "sample"]
-    key = Markup(" ").join([*map(legend_entry, named), *notes, *filter(None, [panel.legend])])
+    key = Markup(" ").join([*map(legend_entry, named), *notes, *filter(None, [escape(panel.legend)])])
     layout = layout | {"showlegend": False, "margin": layout["margin"] | {"t": panel.top}}
     content = {"key": key, "data": data, "layout": layout | ({"annotations": []} if notes else {})}
     if panel.height:

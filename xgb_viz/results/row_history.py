@@ -6,10 +6,10 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, signed_colour
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.by_round import round_axis, round_line, round_mark
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.steps import Stage, Step
-from xgb_viz.text.phrases import dialect
 from xgb_viz.text.words import Words
 
 
@@ -27,7 +27,7 @@ def history_chart(
     if "g" in table:
         x["anchor"], y["domain"] = "y3", [0.6, 1]
         for number, name, domain in ((2, "g", [0.28, 0.55]), (3, "h", [0, 0.22])):
-            title = words(f"row.{dialect(trace.params)}.{name}")
+            title = words(f"row.{textbook(trace).name}.{name}")
             layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=4)
             data.append(gradient_bars(table[name].iloc[1:], k, title) | {"yaxis": f"y{number}"})
     return figure(data, x, y, shapes=round_mark(rounds, total), **layout)

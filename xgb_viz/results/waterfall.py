@@ -14,7 +14,7 @@ from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, signed_colour
 from xgb_viz.results.by_round import round_axis
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.text.markup import link, paragraph, strong, tag
-from xgb_viz.text.mathml import bracketed, math, word
+from xgb_viz.text.mathml import Word, bracketed, math
 from xgb_viz.text.numerals import addends, numeral
 from xgb_viz.text.phrases import as_test, class_name
 from xgb_viz.text.words import Words
@@ -128,9 +128,9 @@ def prediction_formula(followed: FollowedRow, rounds: int, k: int, margin: str, 
     trace, p = followed.trace, numeral(followed.predictions[rounds, k])
     if not trace.classes:
         return math(
-            "#name = #m = #p", name=word(words("results.prediction")), m=word(words("row.margin")), p=margin
+            "#name = #m = #p", name=Word(words("results.prediction")), m=Word(words("row.margin")), p=margin
         )
-    name = word(class_name(trace, k))
+    name = Word(class_name(trace, k))
     if trace.problem.outputs == 1:
         twice = "2 * " * (trace.params.objective == Exponential.name)
         source = rf"p(#name) = \frac{{1}}{{1 + exp(-{twice}#m)}} = #p"

@@ -1,142 +1,131 @@
-"""What one step looks like, as plain data: a sentence, a formula with its numbers, and panels.
+"""What one step looks like, as typed data: a sentence, formulas with their numbers, and panels.
 
-Each stage has a module with `sentence`, `lines` and `panels`. A number that is opened borrows the lines and
-panels of the stage that worked it out. assets/browser/stage.js draws the result.
+Each stage has a module with a `VIEW`. A number that is opened borrows the lines and panels of the stage that
+worked it out. stage/rendering.py turns a scene into what the browser draws.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
-from markupsafe import Markup
 
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import Json, shown_rows
+from xgb_viz.charts.figure import shown_rows
 from xgb_viz.charts.fit_chart import MOST_DOTS, fit_chart
 from xgb_viz.charts.loss_curves import loss_chart
+from xgb_viz.charts.panels import ChartPanel, Panel
+from xgb_viz.formulas.textbooks import AdaBoost, ModelOnly, Textbook
 from xgb_viz.scenes import (
-    base,
-    coordinate,
-    gradients,
-    leaves,
-    metric,
-    prune,
-    rows,
-    sample,
-    split,
-    update,
-    veil,
+    adaboost_views,
+    base_stage,
+    coordinate_stage,
+    gradients_stage,
+    hidden_answers,
+    leaves_stage,
+    model_only,
+    opened_metric,
+    opened_sums,
+    prune_stage,
+    sample_stage,
+    split_stage,
+    update_stage,
 )
-from xgb_viz.scenes.parts import Line, chart_panel, lines_html
-from xgb_viz.scenes.spot import Spot
+from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.tree_panel import tree_panel
+from xgb_viz.scenes.view import Explanation, Panels, Scene, View
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
 
 NOTHING, PLAIN = Selection(), Display()
 
-
-class View(NamedTuple):
-    lines: Callable[[Spot], list[Line]]
-    panels: Callable[[Spot], list[Json]]
-
-
-STAGES: dict[Stage, tuple[Callable[[Spot], Markup], View]] = {
-    Stage.BASE: (base.sentence, View(base.lines, base.panels)),
-    Stage.GRADIENTS: (gradients.sentence, View(gradients.lines, gradients.panels)),
-    Stage.SAMPLE: (sample.sentence, View(sample.lines, sample.panels)),
-    Stage.SPLIT: (split.sentence, View(split.lines, split.panels)),
-    Stage.PRUNE: (prune.sentence, View(prune.lines, prune.panels)),
-    Stage.LEAVES: (leaves.sentence, View(leaves.lines, leaves.panels)),
-    Stage.COORDINATE: (coordinate.sentence, View(coordinate.lines, coordinate.panels)),
-    Stage.UPDATE: (update.sentence, View(update.lines, update.panels)),
+VIEWS: dict[Stage | Opened, View] = {
+    Stage.BASE: base_stage.VIEW,
+    Stage.GRADIENTS: gradients_stage.VIEW,
+    Stage.SAMPLE: sample_stage.VIEW,
+    Stage.SPLIT: split_stage.VIEW,
+    Stage.PRUNE: prune_stage.VIEW,
+    Stage.LEAVES: leaves_stage.VIEW,
+    Stage.COORDINATE: coordinate_stage.VIEW,
+    Stage.UPDATE: update_stage.VIEW,
+    Opened.ROWS: opened_sums.VIEW,
+    Opened.LOSS: opened_metric.VIEW,
 }
-OPENED = {
-    Opened.ROWS: View(rows.lines, rows.panels),
-    Opened.ROW: View(gradients.lines, gradients.opened_panels),
-    Opened.GAIN: View(split.lines, split.panels),
-    Opened.CANDIDATE: View(split.lines, split.panels),
-    Opened.LEAF: View(leaves.lines, leaves.panels),
-    Opened.LOSS: View(metric.lines, metric.panels),
+OWN_VIEWS: dict[type[Textbook], dict[Stage | Opened, View]] = {
+    AdaBoost: adaboost_views.VIEWS,
+    ModelOnly: model_only.VIEWS,
+}
+WORKED_OUT_AT: dict[Stage | Opened, Stage] = {
+    Opened.ROW: Stage.GRADIENTS,
+    Opened.GAIN: Stage.SPLIT,
+    Opened.CANDIDATE: Stage.SPLIT,
+    Opened.LEAF: Stage.LEAVES,
 }
 
 
-class Explanation(NamedTuple):
-    sentence: Markup
-    lines: Markup
+def view_of(focus: Focus, subject: Stage | Opened) -> View:
+    return (VIEWS | OWN_VIEWS.get(type(focus.book), {}))[WORKED_OUT_AT.get(subject, subject)]
 
 
 def explanation(
     trace: Trace, step: Step, selection: Selection = NOTHING, display: Display = PLAIN
 ) -> Explanation:
     """A scene's words and formulas, without its pictures."""
-    return explain(Spot(trace, step, selection, display))
+    return explain(Focus(trace, step, selection, display))
 
 
-def explain(spot: Spot) -> Explanation:
-    sentence, view = STAGES[spot.step.stage]
-    if spot.display.hidden:
-        own = spot.has_tree and spot.opened and spot.step.stage is not Stage.UPDATE
-        plain = Spot(spot.trace, spot.step, NOTHING, spot.display) if own else spot
-        return Explanation(veil.sentence(spot), lines_html(view.lines(plain), veiled=True))
-    return Explanation(sentence(spot), lines_html((OPENED[spot.opened] if spot.opened else view).lines(spot)))
+def explain(focus: Focus) -> Explanation:
+    stage = focus.step.stage
+    if not focus.display.hidden:
+        return Explanation(
+            view_of(focus, stage).sentence(focus), view_of(focus, focus.opened or stage).lines(focus)
+        )
+    # While answers are hidden nothing opens, so the stage's own rule is shown.
+    if focus.has_tree and focus.opened and stage is not Stage.UPDATE:
+        focus = Focus(focus.trace, focus.step, NOTHING, focus.display)
+    return hidden_answers.explanation(focus, view_of(focus, stage).lines(focus))
 
 
-def scene(trace: Trace, step: Step, selection: Selection = NOTHING, display: Display = PLAIN) -> Json:
-    spot = Spot(trace, step, selection, display)
-    view = OPENED[spot.opened] if spot.opened else STAGES[step.stage][1]
-    upper, *lower = veil.panels(spot) if display.hidden else view.panels(spot)
-    return {
-        **explain(spot)._asdict(),
-        "opened": spot.opened is not None and not display.hidden,
-        "marked": marked_rows(spot),
-        "panels": {
-            "main": main_panel(spot),
-            "upper": upper,
-            "lower": lower[0] if lower else None,
-            **run_panels(spot),
-        },
-    }
+def scene(trace: Trace, step: Step, selection: Selection = NOTHING, display: Display = PLAIN) -> Scene:
+    focus = Focus(trace, step, selection, display)
+    if display.hidden:
+        upper, *lower = hidden_answers.panels(focus)
+    else:
+        upper, *lower = view_of(focus, focus.opened or step.stage).panels(focus)
+    panels = Panels(main_panel(focus), upper, lower[0] if lower else None, *run_panels(focus))
+    return Scene(*explain(focus), panels, focus.opened is not None and not display.hidden, marked_rows(focus))
 
 
-def main_panel(spot: Spot) -> Json:
-    """The tree or, until there is one, the table."""
-    stage, veiled = spot.step.stage, bool(spot.display.hidden)
-    if spot.has_tree:
-        return tree_panel(spot)
-    if stage in (Stage.COORDINATE, Stage.UPDATE):
-        return coordinate.main_panel(spot, veiled)
-    if veiled:
-        return veil.rows_panel(spot)
-    return (base if stage is Stage.BASE else sample if stage is Stage.SAMPLE else gradients).main_panel(spot)
+def main_panel(focus: Focus) -> Panel:
+    if focus.has_tree:
+        return tree_panel(focus)
+    if focus.display.hidden and focus.step.stage not in (Stage.COORDINATE, Stage.UPDATE):
+        return hidden_answers.main_panel(focus)
+    main = view_of(focus, focus.step.stage).main
+    assert main, "a stage that can occur without a tree needs a main panel"
+    return main(focus)
 
 
-def is_about_one_row(spot: Spot) -> bool:
-    stage = spot.step.stage
+def is_about_one_row(focus: Focus) -> bool:
+    stage = focus.step.stage
     return (
-        spot.opened is Opened.ROW or stage is Stage.GRADIENTS or (stage is Stage.UPDATE and not spot.opened)
+        focus.opened is Opened.ROW or stage is Stage.GRADIENTS or (stage is Stage.UPDATE and not focus.opened)
     )
 
 
-def marked_rows(spot: Spot) -> list[int] | None:
+def marked_rows(focus: Focus) -> list[int] | None:
     """Of the rows that the fit draws, those of the node or of the sample. The browser greys the others."""
-    if spot.step.stage is Stage.SAMPLE:
-        rows = spot.tree.root.rows
-    elif spot.has_tree and spot.opened is not Opened.LOSS and not is_about_one_row(spot):
-        rows = spot.node.rows
+    if focus.step.stage is Stage.SAMPLE:
+        rows = focus.tree.root.rows
+    elif focus.has_tree and focus.opened is not Opened.LOSS and not is_about_one_row(focus):
+        rows = focus.node.rows
     else:
         return None
-    return list(np.intersect1d(rows, shown_rows(len(spot.before), MOST_DOTS)).tolist())
+    return list(np.intersect1d(rows, shown_rows(len(focus.before), MOST_DOTS)).tolist())
 
 
-def run_panels(spot: Spot) -> dict[str, Json]:
+def run_panels(focus: Focus) -> tuple[Panel, Panel]:
     """The fit and the loss so far, which every stage shows."""
-    trace, words = spot.trace, spot.words
-    if spot.display.hidden and spot.step.stage is Stage.BASE:
-        return {"fit": veil.curtain(spot), "loss": veil.curtain(spot)}
-    rounds = spot.step.round if spot.display.hidden else spot.rounds
-    ringed = np.array([spot.row]) if is_about_one_row(spot) else None
-    fit = fit_chart(trace, rounds, words, class_index=spot.k, marked=ringed)
-    return {
-        "fit": chart_panel(words("panel.fit"), fit, top=20),
-        "loss": chart_panel(words("panel.loss"), loss_chart(trace, rounds, words), top=20),
-    }
+    trace, words = focus.trace, focus.words
+    if focus.display.hidden and focus.step.stage is Stage.BASE:
+        return hidden_answers.placeholder(focus), hidden_answers.placeholder(focus)
+    rounds = focus.step.round if focus.display.hidden else focus.rounds
+    ringed = np.array([focus.row]) if is_about_one_row(focus) else None
+    fit = fit_chart(trace, rounds, words, class_index=focus.k, marked=ringed)
+    loss = loss_chart(trace, rounds, words)
+    return ChartPanel(fit, words("panel.fit"), top=20), ChartPanel(loss, words("panel.loss"), top=20)

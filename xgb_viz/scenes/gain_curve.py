@@ -1,61 +1,61 @@
 """The gain of each cut along one feature, over the bins if there are any."""
 
-import json
-
 import numpy as np
-from markupsafe import Markup
 
 from xgb_core.support.arrays import Floats, Indices
+from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
-from xgb_viz.scenes.parts import chart_panel, dots, opening, stroke
-from xgb_viz.scenes.search import Search
-from xgb_viz.scenes.spot import Spot
+from xgb_viz.charts.panels import ChartPanel, Panel
+from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.node_search import Search
 from xgb_viz.text.phrases import column_values
+from xgb_viz.text.rich import Menu, Text, joined
 
 MOST_ON_CURVE = 160
 MOST_BINS = 256
 MOST_VALUES = 12
 
 
-def curve_panel(spot: Spot, search: Search, index: int) -> Json:
-    column, edges = int(search.column[index]), spot.tree.edges
-    if spot.trace.problem.encoding.features[column].value is not None and not search.blanks(column):
-        return values_panel(spot, search, index)
-    extent = span(column_values(spot.trace, column)[0], pad=0.02)
-    data = [*allowed_cuts(spot, search, column), *marked_cuts(spot, search, index)]
+def curve_panel(focus: Focus, search: Search, index: int) -> Panel:
+    column, edges = int(search.column[index]), focus.tree.edges
+    if focus.trace.problem.encoding.features[column].value is not None and not search.blanks(column):
+        return values_panel(focus, search, index)
+    extent = span(column_values(focus.trace, column)[0], pad=0.02)
+    data = [*allowed_cuts(focus, search, column), *marked_cuts(focus, search, index)]
     if edges is not None:
-        data.insert(0, exact_curve(spot, search, index))
-    if spot.settings.gamma:
-        level = float(spot.shown(search, spot.trace.params.gamma))
-        data.append(stroke(extent, [level, level], MODEL, "dot", name="γ"))
+        data.insert(0, exact_curve(focus, search, index))
+    if focus.settings.gamma:
+        level = float(focus.merit(search, focus.trace.params.gamma))
+        data.append(marks.line(extent, [level, level], MODEL, "γ", dash="dot"))
     for line in data:  # the cut that parts blanks from values lies beyond every value
         line["x"] = [min(max(x, extent[0]), extent[1]) for x in line["x"]]
-    x = axis(spot.trace.problem.features[column], extent, zeroline=False)
-    y = axis(spot.measure, span([0], *(line["y"] for line in data), pad=0.12))
+    x = axis(focus.trace.problem.features[column], extent, zeroline=False)
+    y = axis(focus.merit_name, span([0], *(line["y"] for line in data), pad=0.12))
     chart = figure(data, x, y, showlegend=True)
     if edges is not None:
-        data.insert(0, bins(spot, column, edges[column], extent))
+        data.insert(0, bins(focus, column, edges[column], extent))
         chart["layout"]["yaxis2"] = {"overlaying": "y", "visible": False, "rangemode": "tozero"}
-    return chart_panel(feature_menu(spot, search, column), chart)
+    return ChartPanel(chart, feature_menu(focus, search, column))
 
 
-def values_panel(spot: Spot, search: Search, index: int) -> Json:
-    """A text value has but one cut, so it is set beside the other values of its column."""
-    features = spot.trace.problem.encoding.features
+def values_panel(focus: Focus, search: Search, index: int) -> Panel:
+    """A text value has only one cut, so it is set beside the other values of its column."""
+    features = focus.trace.problem.encoding.features
     source = features[search.column[index]].source
     best = [at for column, at in search.ranking if at >= 0 and features[column].source.name == source.name]
     best = best[:MOST_VALUES] + [index] * (index in best[MOST_VALUES:])
     colours = [MODEL if at == search.winner else GAIN if search.allowed[at] else MUTED for at in best]
     outline = {"color": HELD_OUT, "width": [3 * (at == index != search.winner) for at in best]}
-    gains = compact(spot.shown(search, search.gain[best]))
-    bars: Json = {"type": "bar", "y": gains, "width": 0.6, "marker": {"color": colours, "line": outline}}
+    gains = compact(focus.merit(search, search.gain[best]))
+    places = list(range(len(best)))
+    bars = marks.clickable(marks.bars(places, gains, colours, marker={"line": outline}), "candidate", best)
     bars |= {"text": ["★" if at == search.winner else "×" * (not search.allowed[at]) for at in best]}
-    bars |= {"textposition": "outside", "cliponaxis": False, "hoverinfo": "y", **opening("candidate", best)}
+    bars |= {"textposition": "outside", "cliponaxis": False, "hoverinfo": "y", "width": 0.6}
     names = [label(features[search.column[at]].value, 12) for at in best]
-    x = axis(source.name, tickvals=list(range(len(best))), ticktext=names, automargin=True)
-    chart = figure([bars], x, axis(spot.measure, span([0], gains, pad=0.2)))
-    return chart_panel(feature_menu(spot, search, int(search.column[index])), chart)
+    x = axis(source.name, tickvals=places, ticktext=names, automargin=True)
+    chart = figure([bars], x, axis(focus.merit_name, span([0], gains, pad=0.2)))
+    return ChartPanel(chart, feature_menu(focus, search, int(search.column[index])))
 
 
 def thinned(search: Search, among: Indices) -> Indices:
@@ -66,15 +66,18 @@ def thinned(search: Search, among: Indices) -> Indices:
     return np.array([part[search.gain[part].argmax()] for part in np.array_split(among, MOST_ON_CURVE)])
 
 
-def points(spot: Spot, search: Search, among: Indices) -> tuple[list[float], list[float]]:
-    return compact(search.threshold[among], 6), compact(spot.shown(search, search.gain[among]))
+def points(focus: Focus, search: Search, among: Indices) -> tuple[list[float], list[float]]:
+    return compact(search.threshold[among], 6), compact(focus.merit(search, search.gain[among]))
 
 
-def cuts(spot: Spot, search: Search, among: Indices, colour: str, size: int, symbol: str) -> Json:
-    return dots(*points(spot, search, among), colour, size, symbol, **opening("candidate", among))
+def cuts(
+    focus: Focus, search: Search, among: Indices, colour: str, size: int, symbol: str, name: str = ""
+) -> Json:
+    dots = marks.dots(*points(focus, search, among), colour, name, size, symbol)
+    return marks.clickable(dots, "candidate", among)
 
 
-def allowed_cuts(spot: Spot, search: Search, column: int) -> list[Json]:
+def allowed_cuts(focus: Focus, search: Search, column: int) -> list[Json]:
     """One curve or, where the feature has blanks, one for each way that they can go."""
     own, curves = (search.column == column) & search.allowed, []
     ways = {"left": own & search.missing_left, "right": own & ~search.missing_left}
@@ -82,9 +85,10 @@ def allowed_cuts(spot: Spot, search: Search, column: int) -> list[Json]:
         kept = thinned(search, np.flatnonzero(among))
         few = len(kept) <= 40
         colour, symbol = (HELD_OUT, "diamond") if way == "right" else (GAIN, "circle")
-        curve = cuts(spot, search, kept, colour, 7 if few else 3, symbol)
-        curve |= {"name": way and spot.words(f"legend.blanks_{way}"), "hoverinfo": "x+y"}
-        if spot.tree.edges is None:
+        curve = cuts(
+            focus, search, kept, colour, 7 if few else 3, symbol, way and focus.words(f"legend.blanks_{way}")
+        )
+        if focus.tree.edges is None:
             curve |= {
                 "mode": "lines+markers" if few else "lines",
                 "line": {"color": colour, "width": 2, "dash": "dot" if way == "right" else "solid"},
@@ -93,58 +97,45 @@ def allowed_cuts(spot: Spot, search: Search, column: int) -> list[Json]:
     return curves
 
 
-def marked_cuts(spot: Spot, search: Search, index: int) -> list[Json]:
+def marked_cuts(focus: Focus, search: Search, index: int) -> list[Json]:
     """The refused cuts, the winner and the one that is chosen."""
-    own, marks = search.column == search.column[index], []
+    own, found = search.column == search.column[index], []
     if len(refused := thinned(search, np.flatnonzero(own & ~search.allowed))):
-        marks.append(cuts(spot, search, refused, MUTED, 6, "x") | {"name": spot.words("legend.refused")})
+        found.append(cuts(focus, search, refused, MUTED, 6, "x", focus.words("legend.refused")))
     for at in {index, search.leader}:
         if at is not None and own[at]:
             mark = (MODEL, 15, "star") if at == search.winner else (HELD_OUT, 14, "circle-open")
-            marks.append(cuts(spot, search, np.array([at]), *mark) | {"cliponaxis": False})
-    return marks
+            found.append(cuts(focus, search, np.array([at]), *mark))
+    return found
 
 
-def exact_curve(spot: Spot, search: Search, index: int) -> Json:
+def exact_curve(focus: Focus, search: Search, index: int) -> Json:
     exact, column = search.exact, search.column[index]
     same_way = (exact.missing_left == search.missing_left[index]) | (not search.blanks(column))
     finer = thinned(exact, np.flatnonzero((exact.column == column) & exact.allowed & same_way))
-    return stroke(*points(spot, exact, finer), MUTED, name=spot.words("legend.exact"))
+    return marks.line(*points(focus, exact, finer), MUTED, focus.words("legend.exact"))
 
 
-def bins(spot: Spot, column: int, edges: Floats, extent: list[float]) -> Json:
+def bins(focus: Focus, column: int, edges: Floats, extent: list[float]) -> Json:
     """The bins of the whole tree, each as tall as the weight that it holds."""
-    count, method = len(edges) - 1, spot.settings.tree_method
+    count, method = len(edges) - 1, focus.settings.tree_method
     if count > MOST_BINS:
-        return stroke([], [], HELD_OUT, name=spot.words("legend.many_bins", count=count), yaxis="y2")
-    values = spot.trace.problem.train.X[:, column]
-    weights, present = spot.gradients[1] if method == "approx" else spot.row_weights, ~np.isnan(values)
+        return marks.line([], [], HELD_OUT, focus.words("legend.many_bins", count=count), yaxis="y2")
+    values = focus.trace.problem.train.X[:, column]
+    weights, present = focus.gradients[1] if method == "approx" else focus.row_weights, ~np.isnan(values)
     heights = np.bincount(edges[1:-1].searchsorted(values[present], "right"), weights[present], count)
     ends = edges.astype(float).clip(extent[0], extent[1])
-    return {
-        "type": "bar",
-        "x": compact((ends[1:] + ends[:-1]) / 2, 6),
-        "width": compact(np.diff(ends)),
-        "y": compact(heights, 3),
-        "marker": {
-            "color": faded(HELD_OUT, 0.1),
-            "line": {"color": faded(HELD_OUT, 0.5), "width": int(count < 66)},
-        },
-        "yaxis": "y2",
-        "hoverinfo": "skip",
-        "name": spot.words(f"legend.bins_{method}"),
-    }
+    outline = {"line": {"color": faded(HELD_OUT, 0.5), "width": int(count < 66)}}
+    x, name = compact((ends[1:] + ends[:-1]) / 2, 6), focus.words(f"legend.bins_{method}")
+    bars = marks.bars(x, compact(heights, 3), faded(HELD_OUT, 0.1), name, outline)
+    return bars | {"width": compact(np.diff(ends)), "yaxis": "y2"}
 
 
-def feature_menu(spot: Spot, search: Search, column: int) -> Markup:
+def feature_menu(focus: Focus, search: Search, column: int) -> Text:
     """The panel's title, with a choice of feature if there is one."""
-    features, option = spot.trace.problem.features, Markup('<option value="{}"{}>{}</option>')
-    options = [
-        option.format(json.dumps({"candidate": best}), " selected" * (each == column), features[each])
-        for each, best in search.ranking
-        if best >= 0
-    ]
-    if len(options) < 2:
-        return spot.words.html("panel.curve")
-    menu = Markup('{}<select aria-label="{}">{}</select>')
-    return menu.format(spot.words("panel.curve_along"), spot.words("axis.feature"), Markup().join(options))
+    best = {each: at for each, at in search.ranking if at >= 0}
+    if len(best) < 2:
+        return focus.say("panel.curve")
+    options = [(focus.trace.problem.features[each], {"candidate": at}) for each, at in best.items()]
+    menu = Menu(focus.words("axis.feature"), options, list(best).index(column))
+    return joined(focus.say("panel.curve_along"), menu, by="")

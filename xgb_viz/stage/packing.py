@@ -10,9 +10,11 @@ from markupsafe import Markup
 from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.scenes import scene
+from xgb_viz.stage.rendering import scene_json
 from xgb_viz.steps import Display, Selection, Stage, Step, steps_of
-from xgb_viz.text.phrases import class_name, dialect
+from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
@@ -62,7 +64,7 @@ def packed_scene(trace: Trace, index: int, selection: Selection, display: Displa
         heavy = {name: shared(panel[name]) for name in ("svg", "markup", "layout") if name in panel}
         return panel | heavy | ({"data": list(map(shared, panel["data"]))} if "data" in panel else {})
 
-    whole = scene(trace, outline(trace).steps[index], selection, display)
+    whole = scene_json(scene(trace, outline(trace).steps[index], selection, display))
     panels = {name: panel and packed_panel(panel) for name, panel in whole["panels"].items()}
     place = place_in_run(trace, index, Words(display.language))
     return Packed(whole | {"panels": panels, "veiled": bool(display.hidden), **place}, parts)
@@ -80,8 +82,7 @@ def place_in_run(trace: Trace, index: int, words: Words) -> Json:
     button = Markup('<button data-open=\'{{"go":{}}}\' aria-current="{}">{}</button>')
     buttons = []
     for stage, indexes in stages.items():
-        special = f"stage.{stage}_{dialect(trace.params)}"
-        name = words(special if special in catalogue(words.language) else f"stage.{stage}")
+        name = words(textbook(trace).key(f"stage.{stage}"))
         # Padded, so that the buttons stay where they are as it counts up.
         done = str(bisect_right(indexes, index)).rjust(len(str(len(indexes))), "\N{FIGURE SPACE}")
         tally = f" {done}/{len(indexes)}" * (len(indexes) > 1)

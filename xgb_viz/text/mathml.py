@@ -3,21 +3,28 @@
     math(r"w = -\\frac{G}{H + λ} = #w", w="1.5")
 
 There are `\\frac`, `\\sqrt`, `\\text`, `\\hat`, `^`, `_`, braces and `\\,`; other symbols are typed as they
-are. `#name` takes a value: a numeral, `Markup` such as `word(...)` or `opens(...)`, or a number.
+are. `#name` takes a value: a number, a numeral, a `Word`, an `Openable` or `Markup`.
 """
 
-import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
+from xgb_viz.text.markup import button_attributes, tag
 from xgb_viz.text.numerals import numeral
+from xgb_viz.text.rich import Openable
 
 FUNCTIONS = "ln|log|exp|max|min|sign|clip|argmin"
 TOKEN = re.compile(rf"\\text\{{[^}}]*\}}|\\[a-z]+|\\,|#[A-Za-z][A-Za-z0-9]*|\d+(?:\.\d+)?|{FUNCTIONS}|\S")
 OPERATORS = {"-": "−", "*": "×", "'": "′"}
+
+
+class Word(NamedTuple):
+    """Words inside a formula."""
+
+    text: object
 
 
 def math(source: str, /, **values: Any) -> Markup:
@@ -43,9 +50,9 @@ def group(tokens: Iterator[str], values: Mapping[str, Any]) -> str:
 
 
 def scripted(parts: dict[str, str]) -> str:
-    tag = "m" + "sub" * ("_" in parts) + "sup" * ("^" in parts)
+    name = "m" + "sub" * ("_" in parts) + "sup" * ("^" in parts)
     inside = parts[""] + parts.get("_", "") + parts.get("^", "")
-    return inside if tag == "m" else f"<{tag}>{inside}</{tag}>"
+    return inside if name == "m" else f"<{name}>{inside}</{name}>"
 
 
 def atom(token: str, tokens: Iterator[str], values: Mapping[str, Any]) -> str:
@@ -66,11 +73,11 @@ def atom(token: str, tokens: Iterator[str], values: Mapping[str, Any]) -> str:
         case r"\quad":
             return '<mspace width="1.2em"></mspace>'
     if token.startswith("\\text"):
-        return str(word(token[6:-1]))
+        return str(value_element(Word(token[6:-1])))
     if token.startswith("\\"):
         raise ValueError(f"Unknown command in a formula: {token}")
     if token.startswith("#"):
-        return str(number(values[token[1:]]))
+        return str(value_element(values[token[1:]]))
     if token[0].isdigit():
         return f"<mn>{token}</mn>"
     if token.isalpha():
@@ -81,24 +88,18 @@ def atom(token: str, tokens: Iterator[str], values: Mapping[str, Any]) -> str:
     return f"<mo{tight}>{escape(OPERATORS.get(token, token))}</mo>"
 
 
-def number(value: Any) -> Markup:
-    if isinstance(value, Markup):
-        return value
-    return Markup("<mn>{}</mn>").format(value if isinstance(value, str) else numeral(value))
+def value_element(value: Any) -> Markup:
+    match value:
+        case Markup():
+            return value
+        case Word(text):
+            return tag("mtext", str(text).replace(" ", "\N{NO-BREAK SPACE}"))
+        case Openable(content, action):
+            return tag("mrow", value_element(content), **button_attributes(action))
+    return tag("mn", value if isinstance(value, str) else numeral(value))
 
 
 def bracketed(value: Any) -> str:
     """A numeral for use after an operator or under a power."""
     text = value if isinstance(value, str) else numeral(value)
     return f"({text})" if text.startswith("−") else text
-
-
-def word(text: object) -> Markup:
-    return Markup("<mtext>{}</mtext>").format(str(text).replace(" ", "\N{NO-BREAK SPACE}"))
-
-
-def opens(value: Any, **action: Any) -> Markup:
-    """A number in a formula that sends `action` when it is clicked."""
-    return Markup('<mrow data-open="{}" tabindex="0" role="button">{}</mrow>').format(
-        json.dumps(action), number(value)
-    )

@@ -11,9 +11,10 @@ import graphviz
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import GAIN, MUTED, signed_colour
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.steps import Convention, Step
 from xgb_viz.text.numerals import numeral
-from xgb_viz.text.phrases import as_test, dialect, leaf_texts, shown_gain, sums_of
+from xgb_viz.text.phrases import as_test
 from xgb_viz.text.words import Words
 from xgb_viz.trees.node_states import State, states_at
 
@@ -74,22 +75,21 @@ def drawn_nodes(tree: Tree, options: DiagramOptions) -> list[Node]:
 def lines_of(node: Node, options: DiagramOptions, narrow: bool, cut_off: bool) -> list[Line]:
     """Everything that a node ever shows, so that it keeps its size while the tree grows."""
     trace, words = node.tree.trace, Words(options.language)
-    lines = []
+    book, lines = textbook(trace, options.convention), []
     if node.stop and not node.removed:
-        value, weight = leaf_texts(node, words)
+        value = words(f"tree.{book.name}.value", value=numeral(node.value))
+        weight = words(f"tree.{book.name}.weight", weight=numeral(node.weight, signed=book.signed))
         lines += [Line("value", value), Line("weight", weight)]
     if node.best and node.children and (options.pruned or not node.stop):
         subject, condition, *_ = as_test(trace, node.best, words)
         parts = [f"{subject} {condition}"] if width_of(subject + condition) < 10 else [subject, condition]
-        gain = numeral(shown_gain(node.best.gain, trace.params, options.convention))
+        gain = numeral(book.gain(node.best.gain))
         lines += [Line("test", part) for part in parts]
-        lines.append(Line("gain", words(f"tree.{dialect(trace.params)}.gain", gain=gain)))
-    sums = [
-        f"{name}={numeral(sum_)}" for name, sum_ in sums_of(trace, node.G, node.H, options.convention).items()
-    ]
+        lines.append(Line("gain", words(f"tree.{book.name}.gain", gain=gain)))
+    sums = [f"{name}={numeral(sum_)}" for name, sum_ in book.sums(node.G, node.H).items()]
     if not trace.replayed:
         sums = sums[1:]  # a model file holds H, as the cover, but not G
-    elif options.convention is Convention.SIMILARITY and trace.params.algorithm == "xgboost":
+    elif book.convention is Convention.SIMILARITY:
         sums.append(
             words("tree.similarity", score=numeral(trace.algorithm.score(node.G, node.H) if node.H else 0))
         )

@@ -5,22 +5,27 @@ from functools import cached_property
 
 import numpy as np
 
+from xgb_core.loss import Loss
 from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Sums
+from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Node, Trace, Tree
-from xgb_viz.scenes.search import Search
+from xgb_core.tree import Split
+from xgb_viz.formulas.textbooks import Textbook, textbook
+from xgb_viz.scenes.node_search import Search
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
-from xgb_viz.text.phrases import dialect, shown_gain
+from xgb_viz.text.phrases import class_name, test_text
+from xgb_viz.text.rich import Text, joined
 from xgb_viz.text.words import Words
 from xgb_viz.trees.node_states import State, states_at
 
 PAGE = 40  # rows in one page of a table
-ABOUT_ONE_ROW = (Stage.BASE, Stage.GRADIENTS, Stage.UPDATE)
+WITH_OWN_ROW = (Stage.BASE, Stage.GRADIENTS, Stage.UPDATE)  # they already work out the selected row
 WITH_TREE = (Stage.SPLIT, Stage.PRUNE, Stage.LEAVES, Stage.UPDATE)
 
 
 @dataclass(frozen=True)
-class Spot:
+class Focus:
     trace: Trace
     step: Step
     selection: Selection
@@ -34,17 +39,38 @@ class Spot:
     def settings(self) -> Params:
         return self.trace.problem.settings
 
-    @property
-    def dialect(self) -> str:
-        return dialect(self.settings)
+    @cached_property
+    def book(self) -> Textbook:
+        return textbook(self.trace, self.display.convention)
+
+    def say(self, key: str, /, **values: object) -> Text:
+        """A message, in the version for this algorithm and loss if the catalogue has one."""
+        return Text(catalogue(self.words.language)[self.book.key(key)], values)
+
+    def test(self, split: Split) -> str:
+        return test_text(self.trace, split, self.words)
+
+    def of_class(self, text: Text) -> Text:
+        """The text, followed by the step's class where each class has its own trees."""
+        if self.trace.problem.outputs == 1:
+            return text
+        return joined(text, self.say("update.of_class", name=class_name(self.trace, self.k)), by="")
 
     @property
     def k(self) -> int:
         return self.step.class_index
 
     @property
-    def margin_symbol(self) -> str:
-        return "F" if self.dialect != "xgboost" else "m" if self.trace.classes else r"\hat{y}"
+    def y(self) -> Floats:
+        return self.trace.problem.train.y[:, self.k]
+
+    @property
+    def metric(self) -> str:
+        return self.settings.eval_metric[-1]
+
+    @property
+    def margin_name(self) -> str:
+        return self.words("axis.margin" if self.book.link.forward else "axis.prediction")
 
     @property
     def rounds(self) -> int:
@@ -55,6 +81,23 @@ class Spot:
     def before(self) -> Floats:
         """The margins that the round began with."""
         return self.trace.margins(self.step.round)
+
+    @property
+    def after(self) -> Floats:
+        """The margins at this step."""
+        return self.trace.margins(self.rounds)
+
+    def predictions(self, margins: Floats) -> Floats:
+        return self.trace.problem.loss.prediction(margins)[:, self.k]
+
+    @cached_property
+    def loss(self) -> Loss:
+        return self.trace.algorithm.loss_at(self.before)
+
+    @property
+    def terms(self) -> dict[str, Floats]:
+        """Each row's part in a node's sums, by symbol."""
+        return self.book.terms(*self.gradients) if self.book.has_gradients else {}
 
     @cached_property
     def gradients(self) -> tuple[Floats, Floats]:
@@ -74,6 +117,15 @@ class Spot:
     def tree(self) -> Tree:
         return self.trace.rounds[self.step.round].trees[self.k]
 
+    @property
+    def searched_node(self) -> Node:
+        return Node(self.tree, self.step.node)
+
+    @cached_property
+    def leaves(self) -> list[Node]:
+        """From left to right, as they are drawn."""
+        return sorted(self.tree.leaves, key=lambda leaf: [node.id for node in leaf.lineage])
+
     @cached_property
     def states(self) -> list[State]:
         return states_at(self.tree, self.step) if self.has_tree else []
@@ -92,12 +144,12 @@ class Spot:
             return self.chosen_node
         match self.step.stage:
             case Stage.SPLIT:
-                return Node(self.tree, self.step.node)
+                return self.searched_node
             case Stage.PRUNE:
                 splits = [node for node in self.tree.grown if node.children]
                 return min(splits, key=lambda node: (not node.pruned, node.best and node.best.gain))
             case Stage.LEAVES:
-                return min(self.tree.leaves, key=lambda leaf: [node.id for node in leaf.lineage])
+                return self.leaves[0]
             case Stage.UPDATE:
                 return self.tree.path(self.trace.problem.train.X[self.row])[-1]
         return self.tree.root
@@ -107,8 +159,7 @@ class Spot:
         """The row that is chosen, or else the one on the first page that the model gets most wrong."""
         if self.selection.row in range(len(self.before)):
             return self.selection.row or 0
-        predicted = self.trace.problem.loss.prediction(self.before[:PAGE])
-        return int(np.abs(predicted - self.trace.problem.train.y[:PAGE])[:, self.k].argmax())
+        return int(np.abs(self.predictions(self.before[:PAGE]) - self.y[:PAGE]).argmax())
 
     @cached_property
     def opened(self) -> Opened | None:
@@ -116,7 +167,7 @@ class Spot:
         opened, stage = self.selection.opened, self.step.stage
         if opened is Opened.LOSS and stage in (Stage.BASE, Stage.UPDATE):
             return opened
-        if opened is Opened.ROW and self.trace.replayed and stage not in ABOUT_ONE_ROW:
+        if opened is Opened.ROW and self.book.has_gradients and stage not in WITH_OWN_ROW:
             return opened
         if not self.has_tree:
             return None
@@ -138,16 +189,13 @@ class Spot:
             self._searches[node.id] = Search(node)
         return self._searches[node.id]
 
-    def shown(self, search: Search, gains: Sums) -> Sums:
-        """Gains as they are displayed. AdaBoost's textbooks quote the error that is left instead."""
-        if self.dialect == "adaboost":
-            return np.round((search.node.H - abs(search.node.G)) / 2 - gains, 12)
-        return shown_gain(gains, self.trace.params, self.display.convention)
+    def merit(self, search: Search, gains: Sums) -> Sums:
+        """Gains as they are displayed."""
+        return self.book.merit(gains, search.node.G, search.node.H)
 
     @property
-    def measure(self) -> str:
-        """The name of what `shown` gives."""
-        return self.words("axis.error" if self.dialect == "adaboost" else "formula.gain")
+    def merit_name(self) -> str:
+        return self.words(self.book.key("axis.merit"))
 
     @cached_property
     def candidate(self) -> int | None:

@@ -1,5 +1,6 @@
 """A node's candidates, ranked for showing."""
 
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 import numpy as np
@@ -39,9 +40,9 @@ class Search:
             return None
         others = self.allowed.copy()
         others[self.winner] = False
-        twin = self.twin(self.winner)
-        if twin is not None and not self.blanks(self.column[self.winner]):
-            others[twin] = False  # with no blanks here, it is the same split
+        opposite = self.opposite(self.winner)
+        if opposite is not None and not self.blanks(self.column[self.winner]):
+            others[opposite] = False  # with no missing values here, it is the same split
         return self.best_of(others)
 
     @cached_property
@@ -58,20 +59,30 @@ class Search:
     def blanks(self, column: int) -> int:
         return int(np.isnan(self.values(column)).sum())
 
-    def twin(self, index: int) -> int | None:
-        """The candidate that parts the present values in the same way, but sends the blanks the other way."""
-        column = self.column[index]
-        others = np.flatnonzero((self.column == column) & (self.missing_left != self.missing_left[index]))
-        ordered = np.sort(self.values(column))
-        same = others[
-            ordered.searchsorted(self.threshold[others]) == ordered.searchsorted(self.threshold[index])
-        ]
-        return int(same[0]) if len(same) else None
+    def opposite(self, index: int) -> int | None:
+        """The candidate that parts the present values alike, but sends the missing ones the other way."""
+        values = self.values(self.column[index])
+        present, others = values[~np.isnan(values)], self.along(index)
+        others = others[self.missing_left[others] != self.missing_left[index]]
+
+        def on_the_left(candidate: int) -> int:
+            return int(self.split(candidate).goes_left(present).sum())
+
+        first, last = (
+            find(others, on_the_left(index), key=on_the_left) for find in (bisect_left, bisect_right)
+        )
+        return int(others[first:last].min()) if first < last else None
+
+    def along(self, index: int) -> Indices:
+        """The candidates of the same feature, in their order along it."""
+        own = np.flatnonzero(self.column == self.column[index])
+        return own[np.argsort(self.threshold[own], kind="stable")]
 
     def split(self, index: int) -> Split:
-        column = int(self.column[index])
-        name = self.node.tree.trace.problem.features[column]
-        return Split(name, column, self.threshold[index], bool(self.missing_left[index]), self.gain[index])
+        return Split.of_candidate(self.frame.iloc[index])
+
+    def ties_with_winner(self, index: int) -> bool:
+        return bool(np.isclose(self.gain[index], self.gain[self.winner], rtol=1e-6, atol=0))
 
     def sums(self, index: int) -> list[tuple[float, float]]:
         """G and H on the left, on the right, and in the node."""

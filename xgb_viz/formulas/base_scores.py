@@ -1,0 +1,22 @@
+"""Where a run starts. `base.<key>` in the catalogue says each way in words."""
+
+from xgb_viz.formulas.formula import Formula
+
+# The first of these have no symbol of their own, since that depends on the link.
+MEAN = Formula("", r"\frac{Σ y_i}{n}", r"\frac{#total}{#n}")
+WEIGHTED_MEAN = MEAN._replace(rule=r"\frac{Σ s_i y_i}{Σ s_i}")
+LEAST_LOSS = Formula("", r"argmin_c \, Σ L(y_i, c)")
+GIVEN = Formula("", r"\text{base_score}")
+BASE_SCORES = {
+    "mean": MEAN,
+    "share": MEAN,
+    "median": LEAST_LOSS,
+    "quantile": LEAST_LOSS,
+    "given": GIVEN,
+    "own": GIVEN,
+    "newton": Formula("m_0", r"-\frac{G}{H}", r"-\frac{#G}{#H}"),
+    "shares": Formula(
+        "m_k", r"ln \frac{n_k}{n} - \frac{1}{K} Σ_j ln \frac{n_j}{n}", r"ln \frac{#total}{#n} + #centre"
+    ),
+    "adaboost": Formula("F_0", "0"),
+}

@@ -1,0 +1,107 @@
+"""The losses, each with its derivatives.
+
+In a worked form #y is the label, #m the margin, #p the prediction, #q is 1 − #p, and #c the loss's constant.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from xgb_viz.formulas.formula import Formula
+
+WrongAnswer = Callable[[float, float, float], float]  # from the label, the margin and the right answer
+UNIT_H = Formula("h")  # it is 1, with nothing to work out
+
+
+@dataclass(frozen=True)
+class LossFormulas:
+    key: str  # `question.loss.<key>` in the catalogue states the loss
+    g: Formula
+    h: Formula = UNIT_H
+    r: Formula | None = None  # −g, if GBDT takes this loss
+    is_residual: bool = False  # whether r is simply y − F, and not a pseudo-residual
+    value: Formula | None = None  # the loss itself, where it is short enough to show above g
+    constant: tuple[str, str] | None = None  # an attribute of the core's loss, and its symbol in plain text
+    note: str = ""  # the catalogue key of a remark under the formulas
+    base_score: str = "mean"  # a key of BASE_SCORES
+    line_search: str = ""  # how a line search finds a leaf: "newton", "median", "quantile" or "huber"
+    curved: bool = True  # False if h = 1 only stands in for a curvature of 0
+    known: bool = True  # False if only g and h are known, and not the loss
+    g_slips: Mapping[str, WrongAnswer] = field(default_factory=dict)  # by the name of the slip
+    h_slips: Mapping[str, WrongAnswer] = field(default_factory=dict)
+    metric: tuple[str, str] | None = None  # a metric that comes with this loss, and a row's term in it
+
+
+DOUBLED: Mapping[str, WrongAnswer] = {"loss_doubled": lambda y, m, right: 2 * right}
+G_OF_MARGIN: Mapping[str, WrongAnswer] = {"margin_for_probability": lambda y, m, right: m - y}
+H_OF_MARGIN: Mapping[str, WrongAnswer] = {"margin_for_probability": lambda y, m, right: m * (1 - m)}
+
+SOFTMAX = LossFormulas(
+    "softmax",
+    g=Formula("g", "p - y", "#p - #y"),
+    h=Formula("h", "2 p (1 - p)", "2 * #p * #q"),
+    base_score="shares",
+    g_slips=G_OF_MARGIN,
+    h_slips={**H_OF_MARGIN, "softmax_h": lambda y, m, right: right / 2},
+)
+LOSSES = {
+    "reg:squarederror": LossFormulas(
+        "squared",
+        value=Formula("L", "½ (@ - y)^2"),
+        g=Formula("g", "@ - y", "#p - #y"),
+        r=Formula("r", "y - @", "#y - #p"),
+        is_residual=True,
+        g_slips=DOUBLED,
+        h_slips=DOUBLED,
+    ),
+    "reg:absoluteerror": LossFormulas(
+        "absolute",
+        g=Formula("g", "sign(@ - y)", "sign(#p - #y)"),
+        r=Formula("r", "sign(y - @)", "sign(#y - #p)"),
+        base_score="median",
+        line_search="median",
+        curved=False,
+    ),
+    "reg:quantileerror": LossFormulas(
+        "quantile",
+        g=Formula("g", "[@ ≥ y] - τ", "[#p ≥ #y] - #c"),
+        r=Formula("r", "τ - [@ ≥ y]", "#c - [#p ≥ #y]"),
+        constant=("quantile_alpha", "τ"),
+        base_score="quantile",
+        line_search="quantile",
+        curved=False,
+    ),
+    "reg:huber": LossFormulas(
+        "huber",
+        g=Formula("g", "clip(@ - y, ±δ)", "clip(#p - #y, ±#c)"),
+        r=Formula("r", "clip(y - @, ±δ)", "clip(#y - #p, ±#c)"),
+        constant=("delta", "δ"),
+        note="gradients.huber",
+        base_score="median",
+        line_search="huber",
+    ),
+    "binary:logistic": LossFormulas(
+        "logistic",
+        g=Formula("g", "p - y", "#p - #y"),
+        h=Formula("h", "p (1 - p)", "#p * #q"),
+        r=Formula("r", "y - p", "#y - #p"),
+        base_score="share",
+        line_search="newton",
+        g_slips=G_OF_MARGIN,
+        h_slips=H_OF_MARGIN,
+    ),
+    "multi:softprob": SOFTMAX,
+    "multi:softmax": SOFTMAX,
+    "binary:exponential": LossFormulas(
+        "exponential",
+        g=Formula("g", "-y e^{-y @}"),
+        h=Formula("h", "e^{-y @}"),
+        base_score="adaboost",
+    ),
+    "own": LossFormulas(
+        "own",
+        g=Formula("(g, h)", "f(y, @)", "f(#y, #m)"),
+        note="scene.own_loss",
+        base_score="own",
+        known=False,
+    ),
+}

@@ -1,0 +1,259 @@
+"""Each algorithm in the words and symbols of its own textbook.
+
+XGBoost speaks of g and h, GBDT of residuals, and AdaBoost of weights and votes. In a score, `$` stands for
+the side of the split: L, R, or P for the parent.
+"""
+
+from typing import ClassVar
+
+import numpy as np
+
+from xgb_core.support.arrays import Floats, Sums
+from xgb_core.support.catalogues import catalogue
+from xgb_core.trace import Trace
+from xgb_viz.formulas.formula import Formula
+from xgb_viz.formulas.link_formulas import LINKS
+from xgb_viz.formulas.loss_formulas import LOSSES
+from xgb_viz.steps import Convention
+from xgb_viz.text.numerals import without_noise
+from xgb_viz.trace_cache import remembered
+
+SIDES = ("L", "R", "P")
+LOWEST_LOSS = r"argmin_{0} \, Σ L(y_i, {1}_i + {0})"
+NEWTON_LEAF = Formula("c", r"\frac{Σ r}{Σ p (1 - p)}", r"\frac{#G}{#H}")
+HUBER_LEAF = Formula("c", r"m + \frac{Σ clip(y - \hat{y} - m, -δ, δ)}{n}", r"#m + \frac{#S}{#n}")
+CLIPPED_SCORE = Formula("S", "-(2 G w + (H + λ) w^2)", "(-2 * #G$ * #w$ - (#H$ + #lam) * #w$^2)")
+L1_SIZE = "max(|{}| − {}, 0)"  # the size of T(G), in plain text, from G and α
+SUMS = {
+    "G": "G = Σ g_i",
+    "H": "H = Σ h_i",
+    "Σr": "Σ r_i",
+    "Σh": "Σ h_i",
+    "n": "n",
+    "W₊": "W_{+} = Σ_{y = +1} w_i",
+    "W₋": "W_{-} = Σ_{y = -1} w_i",
+}
+
+
+def over_sides(term: str, subscripts: bool = False) -> str:
+    """Left + right − parent. In a rule the side is a subscript, which the parent goes without."""
+    return "{} + {} - {}".format(
+        *(term.replace("$", side) for side in (("_L", "_R", "") if subscripts else SIDES))
+    )
+
+
+@remembered(32)
+def largest_label(trace: Trace) -> float:
+    return float(np.abs(trace.problem.train.y).max())
+
+
+class Textbook:
+    """The formulas of one run: those of its algorithm, with those of its loss and its link."""
+
+    name: ClassVar[str]  # the suffix of its own catalogue keys
+    weight_symbol: ClassVar[str]
+    coefficient_symbol: ClassVar[str] = "η"
+    second_order: ClassVar[bool] = False  # whether it uses h, and the penalties that go with it
+    signed: ClassVar[bool] = False  # whether labels and leaves are −1 and +1
+    has_gradients: ClassVar[bool] = True
+
+    def __init__(self, trace: Trace, convention: Convention) -> None:
+        self.trace, self.params = trace, trace.params
+        self.convention = convention if self.second_order else Convention.LIBRARY
+        self.loss = LOSSES[trace.problem.loss.name]
+        self.link = LINKS[trace.problem.loss.link.name]
+
+    def key(self, key: str) -> str:
+        """The most specific version that the catalogue has of a message."""
+        versions = (f"{key}_{self.name}_{self.loss.key}", f"{key}_{self.name}")
+        return next((version for version in versions if version in catalogue("en")), key)
+
+    @property
+    def margin_symbol(self) -> str:
+        return "F"
+
+    @property
+    def on_paper(self) -> bool:
+        return self.convention is Convention.PAPER
+
+    @property
+    def base_score(self) -> str:
+        """Where the base score comes from, as a key of BASE_SCORES."""
+        if self.params.base_score is not None:
+            return "given"
+        return self.loss.base_score if self.params.scale_pos_weight == 1 else "newton"
+
+    def label(self, y: Sums) -> Sums:
+        return 2 * y - 1 if self.signed else y
+
+    def derivatives(self) -> list[Formula]:
+        """What each row gives the next tree."""
+        raise NotImplementedError
+
+    def terms(self, g: Floats, h: Floats) -> dict[str, Floats]:
+        """Each row's part in a node's sums, by symbol."""
+        raise NotImplementedError
+
+    def row_figures(self, y: Floats, g: Floats, h: Floats) -> dict[str, Floats]:
+        """What a student needs of each row to search a node by hand."""
+        return self.terms(g, h)
+
+    def sums(self, G: float, H: float) -> dict[str, float]:
+        """What a node's rows add up to, by symbol. A sum that is only rounding noise is shown as 0."""
+        return self.exact_sums(self.without_noise(G, H), H)
+
+    def without_noise(self, value: float, count: float = 1) -> float:
+        """0, if rounding alone could have left this much in a sum of so many rows' g."""
+        return float(without_noise(value, count * largest_label(self.trace), self.trace.algorithm.dtype))
+
+    def exact_sums(self, G: float, H: float) -> dict[str, float]:
+        raise NotImplementedError
+
+    def gain(self, gain: Sums) -> Sums:
+        """The paper halves the library's gain and subtracts its own γ, which is half the library's gamma."""
+        return (gain - self.params.gamma) / 2 if self.on_paper else gain
+
+    def merit(self, gain: Sums, G: float, H: float) -> Sums:
+        """The figure by which the cuts of a node with these sums are ranked."""
+        return self.gain(gain)
+
+    def score(self) -> Formula:
+        raise NotImplementedError
+
+    def leaf(self) -> Formula:
+        raise NotImplementedError
+
+    def searched_leaf(self) -> Formula:
+        """Huber's leaf is one step from the median, so it only comes near the lowest loss."""
+        sign = "≈" if self.loss.line_search == "huber" else "="
+        lowest = LOWEST_LOSS.format(self.weight_symbol, self.margin_symbol)
+        return Formula("", f"{self.weight_symbol} {sign} {lowest}")
+
+    def leaf_value(self) -> Formula:
+        return Formula("", f"{self.coefficient_symbol} · {self.weight_symbol}", "#eta * #w")
+
+    def update(self, before: object = "t-1", after: object = "t") -> Formula:
+        """`before` and `after` are the subscripts that count the rounds."""
+        added, symbol = "Σ_j Δw_j x_j" if self.params.linear else self.leaf_value().rule, self.margin_symbol
+        return Formula(f"{symbol}_{{{after}}}", f"{symbol}_{{{before}}} + {added}", "#m + #added")
+
+
+class XGBoost(Textbook):
+    name, weight_symbol, second_order = "xgboost", "w", True
+
+    @property
+    def margin_symbol(self) -> str:
+        return self.link.margin
+
+    @property
+    def by_residuals(self) -> bool:
+        return self.convention is Convention.SIMILARITY
+
+    def derivatives(self) -> list[Formula]:
+        return [self.loss.g, self.loss.h]
+
+    def terms(self, g: Floats, h: Floats) -> dict[str, Floats]:
+        return {"r": -g, "h": h} if self.by_residuals else {"g": g, "h": h}
+
+    def exact_sums(self, G: float, H: float) -> dict[str, float]:
+        return {"Σr": -G, "Σh": H} if self.by_residuals else {"G": G, "H": H}
+
+    def score(self) -> Formula:
+        """A score with a symbol is defined on a line of its own. T is the soft threshold of L1."""
+        worked, shrink = r"\frac{#G$^2}{#H$ + #lam}", "T" * bool(self.params.reg_alpha)
+        if self.params.max_delta_step:
+            return CLIPPED_SCORE
+        if self.by_residuals:
+            return Formula("#sim", rf"\frac{{{shrink}(Σ r)^2}}{{Σ h + λ}}", worked)
+        return Formula("", rf"\frac{{{'T(G$)' if shrink else 'G$'}^2}}{{H$ + λ}}", worked)
+
+    def leaf(self) -> Formula:
+        sign, top, bottom = ("", "Σ r", "Σ h") if self.by_residuals else ("-", "G", "H")
+        top = f"T({top})" if self.params.reg_alpha else top
+        rule, worked = rf"{sign}\frac{{{top}}}{{{bottom} + λ}}", rf"{sign}\frac{{#G}}{{#H + #lam}}"
+        if self.params.max_delta_step:
+            return Formula("w", rf"clip({rule}, ±\text{{max_delta_step}})", f"clip({worked}, ±#limit)")
+        return Formula("w", rule, worked)
+
+
+class ModelOnly(XGBoost):
+    """A model that comes without a record of training. scenes/model_only.py says what is shown of it."""
+
+    has_gradients = False
+
+    @property
+    def base_score(self) -> str:
+        return "given"
+
+
+class GBDT(Textbook):
+    name, weight_symbol = "gbdt", "c"
+
+    def derivatives(self) -> list[Formula]:
+        assert self.loss.r, "GBDT takes this loss, so its entry needs r"
+        return [self.loss.r]
+
+    def terms(self, g: Floats, h: Floats) -> dict[str, Floats]:
+        return {"r" if self.trace.algorithm.weights is None else "s·r": -g}
+
+    def row_figures(self, y: Floats, g: Floats, h: Floats) -> dict[str, Floats]:
+        return {"r": -g / np.where(h > 0, h, 1)} | ({} if (h == 1).all() else {"weight": h})
+
+    def exact_sums(self, G: float, H: float) -> dict[str, float]:
+        return {"Σr": -G, "n": H}
+
+    def score(self) -> Formula:
+        return Formula("", r"\frac{(Σ r$)^2}{n$}", r"\frac{#G$^2}{#H$}")
+
+    def leaf(self) -> Formula:
+        return Formula("c", r"\frac{Σ r}{n}", r"\frac{#G}{#H}")
+
+
+class AdaBoost(Textbook):
+    name, weight_symbol, coefficient_symbol, signed = "adaboost", "G(x)", "α", True
+
+    CUT_ERROR = Formula("e", "min(W_{+}, W_{-})_L + min(W_{+}, W_{-})_R", "min(#a, #b) + min(#c, #d)")
+    TREE_ERROR = Formula("e", "Σ min(W_{+}, W_{-})")
+    NEXT_WEIGHT = Formula("w'", r"\frac{w · e^{-y α G(x)}}{Z}", r"\frac{#w * e^{#power}}{#Z}")
+    NORMALISER = Formula("Z", "e · e^{α} + (1 - e) · e^{-α}", "#e * e^{#a} + (1 - #e) * e^{-#a}")
+
+    @property
+    def base_score(self) -> str:
+        return self.loss.base_score
+
+    def terms(self, g: Floats, h: Floats) -> dict[str, Floats]:
+        return {"w": h}
+
+    def row_figures(self, y: Floats, g: Floats, h: Floats) -> dict[str, Floats]:
+        return {"y": self.label(y), "w": h}
+
+    def exact_sums(self, G: float, H: float) -> dict[str, float]:
+        plus, minus = without_noise([(H - G) / 2, (H + G) / 2], dtype=np.float64).clip(0)
+        return {"W₊": plus, "W₋": minus}
+
+    def merit(self, gain: Sums, G: float, H: float) -> Sums:
+        """Its textbooks quote the error that a cut leaves, and not the fall in error."""
+        return without_noise((H - abs(G)) / 2 - gain, dtype=np.float64)
+
+    @staticmethod
+    def first_weight(weighted: bool) -> Formula:
+        rule = r"\frac{s_i}{Σ s_j}" if weighted else r"\frac{1}{n}"
+        return Formula("w_i", rule, r"\frac{#own}{#total}")
+
+    @staticmethod
+    def row_weight(weighted: bool) -> Formula:
+        s, figure = ("s ", "#s * ") if weighted else ("", "")
+        rule = rf"\frac{{{s}e^{{-y F}}}}{{Σ {s}e^{{-y F}}}}"
+        return Formula("w", rule, rf"\frac{{{figure}e^{{#power}}}}{{#Z}}")
+
+    @staticmethod
+    def alpha(shrunk: bool) -> Formula:
+        eta, figure = ("η · ", "#eta * ") if shrunk else ("", "")
+        return Formula("α", eta + r"½ ln \frac{1 - e}{e}", figure + r"½ ln \frac{1 - #e}{#e}")
+
+
+TEXTBOOKS = {"xgboost": XGBoost, "gbdt": GBDT, "residual": GBDT, "adaboost": AdaBoost}
+
+
+def textbook(trace: Trace, convention: Convention = Convention.LIBRARY) -> Textbook:
+    return (TEXTBOOKS[trace.algorithm.name] if trace.replayed else ModelOnly)(trace, convention)

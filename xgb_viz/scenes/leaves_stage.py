@@ -1,0 +1,128 @@
+"""The Leaves stage: what each leaf holds, and why it is a leaf."""
+
+import numpy as np
+
+from xgb_core.gain import soft_threshold
+from xgb_core.trace import Node
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
+from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
+from xgb_viz.charts.panels import ChartPanel, Panel, TablePanel
+from xgb_viz.formulas.formula import equation
+from xgb_viz.formulas.textbooks import NEWTON_LEAF
+from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.stop_reasons import why_stopped
+from xgb_viz.scenes.view import Line, View
+from xgb_viz.steps import Opened
+from xgb_viz.text.markup import TableRow
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.rich import Openable, Strong, Text, opens
+
+MOST_LEAVES = 128
+
+
+def sentence(focus: Focus) -> Text:
+    limit = focus.trace.params.max_delta_step
+    if focus.trace.algorithm.line_search:
+        return summary(focus, "leaves.search")
+    clipped = limit and any(np.isclose(abs(leaf.weight), limit) for leaf in focus.leaves)
+    return summary(focus, "leaves.clipped" if clipped else "leaves.sentence")
+
+
+def summary(focus: Focus, key: str) -> Text:
+    leaves = focus.leaves
+    low, high = (
+        opens(Strong(numeral(leaf.value)), node=leaf.id, opened=Opened.LEAF)
+        for leaf in (min(leaves, key=lambda leaf: leaf.value), max(leaves, key=lambda leaf: leaf.value))
+    )
+    rates = {"eta": numeral(focus.settings.eta), "limit": numeral(focus.settings.max_delta_step)}
+    return focus.say(
+        key if len(leaves) > 1 else "leaves.single", count=len(leaves), low=low, high=high, **rates
+    )
+
+
+def lines(focus: Focus) -> list[Line]:
+    leaf = focus.node
+    weight, *notes = searched_weight(focus) if focus.trace.algorithm.line_search else solved_weight(focus)
+    value = focus.book.leaf_value().filled(leaf.value, eta=focus.settings.eta, w=bracketed(leaf.weight))
+    return [weight, value, *notes, why_a_leaf(focus)]
+
+
+def why_a_leaf(focus: Focus) -> Text:
+    return focus.say("leaves.why", node=focus.node.id, why=why_stopped(focus, focus.node))
+
+
+def rows_link(leaf: Node, value: object) -> Openable:
+    return opens(value, node=leaf.id, opened=Opened.ROWS)
+
+
+def solved_weight(focus: Focus) -> list[Line]:
+    leaf, settings = focus.node, focus.settings
+    if focus.book.second_order and (focus.trace.params.min_child_weight > leaf.H or not leaf.H):
+        return [equation("w", "0"), focus.say("leaves.too_light")]
+    G, H = focus.book.sums(leaf.G, leaf.H).values()
+    sums = {"G": rows_link(leaf, soft_threshold(G, settings.reg_alpha)), "H": rows_link(leaf, H)}
+    weight = focus.book.leaf().filled(
+        leaf.weight, lam=settings.reg_lambda, limit=settings.max_delta_step, **sums
+    )
+    l1 = focus.say("leaves.l1", alpha=settings.reg_alpha, before=numeral(G))
+    return [weight, l1] if settings.reg_alpha else [weight]
+
+
+def searched_weight(focus: Focus) -> list[Line]:
+    leaf, rows, method = focus.node, focus.node.rows, focus.book.loss.line_search
+    count = rows_link(leaf, len(rows))
+    note = focus.say(f"leaves.{method}", count=count, level=focus.settings.quantile_alpha)
+    if method != "newton":
+        return [focus.book.searched_leaf().filled(rows_link(leaf, leaf.weight)), note]
+    _, h = focus.loss.gradients(focus.trace.problem.train.y[rows], focus.before[rows])
+    H = focus.row_weights[rows] @ h[:, 0]
+    return [NEWTON_LEAF.filled(leaf.weight, G=rows_link(leaf, -leaf.G), H=rows_link(leaf, H)), note]
+
+
+def panels(focus: Focus) -> list[Panel]:
+    title = focus.words("panel.objective", node=focus.node.id)
+    return [table_panel(focus), ChartPanel(objective_chart(focus), title)]
+
+
+def table_panel(focus: Focus, sums: slice = slice(None)) -> Panel:
+    """`sums` chooses among the columns of a leaf's sums."""
+    words, leaves, book = focus.words, focus.leaves, focus.book
+
+    def row(leaf: Node) -> TableRow:
+        totals = [rows_link(leaf, numeral(each)) for each in book.sums(leaf.G, leaf.H).values()][sums]
+        held = numeral(leaf.weight), Strong(numeral(leaf.value))
+        cells = [leaf.id, *totals, *held, words(f"stopped.{leaf.stop}")]
+        return TableRow(cells, {"node": leaf.id}, "chosen" * (leaf == focus.node))
+
+    start = leaves.index(focus.node) // MOST_LEAVES * MOST_LEAVES
+    names = [words(f"tree.{book.name}.{name}", **{name: ""}).strip(" =") for name in ("weight", "value")]
+    head = [words("table.node"), *list(book.sums(0, 0))[sums], *names, words("table.stopped")]
+    rows = [row(leaf) for leaf in leaves[start : start + MOST_LEAVES]]
+    return TablePanel(head, rows, words("panel.leaves", count=len(leaves)))
+
+
+def objective_chart(focus: Focus) -> Json:
+    """How the leaf's objective changes with its weight: a parabola, or the true loss under a line search."""
+    leaf, settings, symbol = focus.node, focus.settings, focus.book.weight_symbol
+    reach = 2.1 * max(abs(each.weight) for each in focus.leaves) or 1
+    w = np.append(np.linspace(-reach, reach, 81), [leaf.weight, leaf.value])
+    if focus.trace.algorithm.line_search:
+        rows = leaf.rows[shown_rows(leaf.count, 5000)]
+        y, margin = focus.trace.problem.train.y[rows], focus.before[rows]
+        totals = [focus.row_weights[rows] @ focus.loss.value(y, margin + each)[:, 0] for each in (0, *w)]
+        change = (np.array(totals[1:]) - totals[0]) * leaf.count / len(rows)
+    else:
+        change = leaf.G * w + (leaf.H + settings.reg_lambda) * w**2 / 2 + settings.reg_alpha * np.abs(w)
+    depth = max(-change.min(), 0.02 * change.max()) or 1
+    data = [
+        marks.line(w[:-2], compact(change[:-2], 6), TRAIN),
+        marks.dots([leaf.weight], [change[-2]], GAIN, f"{symbol} = {numeral(leaf.weight)}", 11, "diamond"),
+        marks.dots([leaf.value], [change[-1]], MODEL, f"η·{symbol} = {numeral(leaf.value)}"),
+    ]
+    y_axis = axis(focus.words("axis.change"), span([-depth, depth, change[-1]], pad=0.14))
+    return figure(data, axis(symbol, [-reach, reach]), y_axis, showlegend=True)
+
+
+VIEW = View(sentence, lines, panels)

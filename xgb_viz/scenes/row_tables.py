@@ -1,0 +1,114 @@
+"""Tables of training rows."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+
+from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_viz.charts.panels import Panel, TablePanel
+from xgb_viz.scenes.focus import PAGE, Focus
+from xgb_viz.text.markup import TableRow
+from xgb_viz.text.numerals import UNKNOWN, addends, numeral, without_noise
+from xgb_viz.text.phrases import cell_text, class_name
+from xgb_viz.text.rich import Pager, Text, joined
+
+Column = Callable[[int], object]
+
+
+def numbers(values: Floats) -> Column:
+    return lambda row: numeral(values[row])
+
+
+def unknown(row: int) -> str:
+    return UNKNOWN
+
+
+def given_columns(focus: Focus, first: int | None = None) -> dict[str, Column]:
+    """What the table says of a row: up to two features, its label, and its weight if it has one."""
+    problem, words = focus.trace.problem, focus.words
+    features = problem.encoding.features
+    shown = range(len(features)) if len(features) <= 2 else [] if first is None else [first]
+    columns: dict[str, Column] = {}
+    for column in shown:
+        # A trailing space keeps a column that is called g or h apart from ours.
+        columns[f"{features[column].source.name} "] = partial(
+            cell_text, focus.trace, column=column, words=words
+        )
+    columns[f"{problem.target.name}  "] = partial(label_text, focus)
+    if focus.trace.algorithm.weights is not None:
+        columns[words("table.weight")] = numbers(focus.row_weights)
+    return columns
+
+
+def label_text(focus: Focus, row: int) -> str:
+    """A number, or a class with the code that it has in the formulas."""
+    if not focus.trace.classes:
+        return numeral(focus.y[row], 6)
+    name = str(focus.trace.problem.train.labels[row])
+    code = numeral(focus.book.label(focus.y[row]), signed=focus.book.signed)
+    return code if name in (code, code.replace("−", "-").lstrip("+")) else f"{name} ({code})"
+
+
+def row_heading(focus: Focus) -> Text:
+    return focus.say("gradients.heading", row=focus.row + 1, label=label_text(focus, focus.row))
+
+
+def prediction_column(focus: Focus, margins: Floats) -> dict[str, Column]:
+    if focus.book.signed:  # the sign of the margin is the prediction
+        return {focus.book.margin_symbol: numbers(margins[:, 0])}
+    name = (
+        f"p({class_name(focus.trace, focus.k)})" if focus.trace.classes else focus.words("table.prediction")
+    )
+    return {name: numbers(focus.predictions(margins))}
+
+
+def rows_panel(
+    focus: Focus,
+    title_key: str,
+    columns: Mapping[str, Column],
+    sums: Mapping[str, Floats] | None = None,
+    rows: Indices | None = None,
+    drawn: Mask | None = None,
+) -> Panel:
+    """One page of `rows`, or of all rows. Each column of `sums` has a total. Rows not `drawn` are greyed."""
+    title: object = focus.words(title_key, node=None if rows is None else focus.node.id)
+    rows, sums = np.arange(len(focus.before)) if rows is None else rows, sums or {}
+    pages = max(1, -(-len(rows) // PAGE))
+    at = np.flatnonzero(rows == focus.selection.row)
+    page = focus.selection.page if focus.selection.page is not None else int(at[0]) // PAGE if len(at) else 0
+    page = min(max(page, 0), pages - 1)
+    shown = rows[page * PAGE : (page + 1) * PAGE]
+    added = [summed(values[rows], values[shown]) for values in sums.values()]
+    marks_row = not focus.has_tree or focus.selection.row is not None or focus.rounds > focus.step.round
+    lines = [
+        TableRow(
+            [row + 1, *(column(row) for column in columns.values()), *(terms[i] for terms, _ in added)],
+            {"row": row},
+            "chosen" if marks_row and row == focus.row else "faint" * (drawn is not None and not drawn[row]),
+        )
+        for i, row in enumerate(shown.tolist())
+    ]
+    if pages > 1:
+        place = focus.words(
+            "table.page", first=page * PAGE + 1, last=page * PAGE + len(shown), count=len(rows)
+        )
+        title = joined(title, Pager({"page": (page - 1) % pages}, {"page": (page + 1) % pages}, place))
+    footer = ["Σ", *[""] * len(columns), *(total for _, total in added)] if added else []
+    return TablePanel([focus.words("table.row"), *columns, *sums], lines, title, footer)
+
+
+def summed(values: Floats, shown: Floats) -> tuple[list[str], str]:
+    """Where a whole column is on show, its figures add up to its total."""
+    total = without_noise(values.sum(), np.abs(values).sum())
+    if 0 < len(values) == len(shown):
+        return addends(values.tolist(), total)
+    return [numeral(value) for value in shown], numeral(total)
+
+
+def node_rows_panel(focus: Focus) -> Panel:
+    rows, best = focus.node.rows, None if focus.display.hidden else focus.node.best
+    if best or len(focus.trace.problem.features) == 1:
+        rows = rows[np.argsort(focus.trace.problem.train.X[rows, best.column if best else 0], kind="stable")]
+    columns = given_columns(focus, best.column if best else None) | prediction_column(focus, focus.before)
+    return rows_panel(focus, "panel.node_rows", columns, focus.terms, rows)

@@ -1,0 +1,174 @@
+"""The Split stage: a candidate's gain, and why it won or lost."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from xgb_core.gain import soft_threshold
+from xgb_core.support.reasons import Refusal, Stop
+from xgb_core.trace import Node
+from xgb_viz.charts.panels import MessagePanel, Panel
+from xgb_viz.formulas.formula import equation
+from xgb_viz.formulas.textbooks import SIDES, over_sides
+from xgb_viz.scenes import row_tables
+from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.gain_curve import curve_panel
+from xgb_viz.scenes.heatmap import heatmap_panel
+from xgb_viz.scenes.node_search import Search
+from xgb_viz.scenes.stop_reasons import why_stopped
+from xgb_viz.scenes.view import Line, View
+from xgb_viz.steps import Opened
+from xgb_viz.text.mathml import Word, bracketed
+from xgb_viz.text.numerals import addends, apart, numeral
+from xgb_viz.text.rich import Openable, Pager, Strong, Text, joined, opens
+from xgb_viz.trees.node_states import State
+
+Worth = Callable[[Focus, Search, int], list[Line]]
+
+
+def waiting(focus: Focus) -> list[Node]:
+    """The leaves that have found a split and wait their turn."""
+    undecided = (node for node in focus.tree.grown if focus.states[node.id] is State.UNDECIDED)
+    return [node for node in undecided if node.best and (node.children or node.stop is Stop.MAX_LEAVES)]
+
+
+def no_split(focus: Focus, node: Node) -> Text:
+    return focus.say("split.none", why=why_stopped(focus, node))
+
+
+def sentence(focus: Focus) -> Text:
+    node = focus.searched_node
+    if not node.children or not node.best:
+        return no_split(focus, node)
+    search = focus.search(node)
+    rival = search.runner_up
+    gain, other = apart(
+        *focus.merit(search, np.array([node.best.gain, 0 if rival is None else search.gain[rival]]))
+    )
+    tied = rival is not None and search.ties_with_winner(rival)
+    if tied or rival is None:
+        gain = numeral(focus.merit(search, node.best.gain))
+    figure = opens(Strong(gain), node=node.id, opened=Opened.GAIN)
+    lead = focus.say("split.wins", test=Strong(focus.test(node.best)), gain=figure)
+    if rival is None:
+        return focus.say("split.alone", lead=lead)
+    same_cut = search.column[rival] == node.best.column and search.opposite(rival) == search.winner
+    name = focus.words("split.other_way") if same_cut else focus.test(search.split(rival))
+    named = opens(name, node=node.id, candidate=rival)
+    return focus.say("split.tie" if tied else "split.runner_up", lead=lead, rival=named, gain=other)
+
+
+def openable(focus: Focus, search: Search, index: int, side: int, text: str) -> Openable:
+    """A side's sum opens to its rows: those of the child if the split was made, else those of the node."""
+    node = search.node
+    made = index == search.winner and node.children and focus.states[node.children[0].id] is not State.ABSENT
+    return opens(text, node=node.children[side].id if made and side < 2 else node.id, opened=Opened.ROWS)
+
+
+def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
+    book, algorithm, settings, sums = focus.book, focus.trace.algorithm, focus.settings, search.sums(index)
+    values: dict[str, Any] = {"lam": settings.reg_lambda}
+    values |= {"gain": Word(focus.words("formula.gain")), "sim": Word(focus.words("formula.similarity"))}
+    for side, (name, (G, H)) in enumerate(zip(SIDES, sums, strict=True)):
+        shown, _ = book.sums(soft_threshold(G, settings.reg_alpha), H).values()
+        values[f"G{name}"] = openable(focus, search, index, side, bracketed(shown))
+        values[f"H{name}"] = openable(focus, search, index, side, numeral(H))
+    score = book.score()
+    rule = over_sides(f"{score.symbol}$" if score.symbol else score.rule, subscripts=True)
+    worked = [over_sides(score.worked)]
+    found: list[Line] = [equation(score.statement, **values)] if score.symbol else []
+    if settings.max_delta_step:  # the note gives each w, since the worked scores would be too long to read
+        weights = {name: numeral(algorithm.weight(G, H)) for name, (G, H) in zip(SIDES, sums, strict=True)}
+        found.append(focus.say("split.clipped", limit=settings.max_delta_step, **weights))
+        worked = []
+    with np.errstate(all="ignore"):
+        left, right, parent = (float(algorithm.score(np.float64(G), np.float64(H))) for G, H in sums)
+    if not book.on_paper:
+        (a, b, c), total = addends([left, right, -parent], search.gain[index])
+        values |= {"a": a, "b": b, "c": c.lstrip("−"), "total": total}
+        return [*found, equation(f"#gain = {rule}", *worked, "#a + #b - #c", "#total", **values)]
+    gamma = settings.gamma / 2
+    (a, b, c, cost), total = addends(
+        [left / 2, right / 2, -parent / 2, -gamma], search.gain[index] / 2 - gamma
+    )
+    values |= {"a": a, "b": b, "c": c.lstrip("−"), "cost": cost.lstrip("−"), "gamma": gamma, "total": total}
+    halved = [f"½ [{part}] - #gamma" for part in worked]
+    found.append(equation(f"#gain = ½ [{rule}] - γ", *halved, "#a + #b - #c - #cost", "#total", **values))
+    return [*found, focus.say("split.paper_gamma", gamma=settings.gamma)] if gamma else found
+
+
+def lines(focus: Focus, worth: Worth = gain_lines) -> list[Line]:
+    """`worth` works out what a candidate is worth."""
+    node, search, index = focus.node, focus.search(focus.node), focus.candidate
+    if index is None:
+        return [no_split(focus, node)]
+    heading = [verdict(focus, search, index)] if focus.opened or not node.children else []
+    return [*heading, *worth(focus, search, index), *notes(focus, search, index)]
+
+
+def verdict(focus: Focus, search: Search, index: int) -> Text:
+    """What became of a candidate, with links to its neighbours along the feature."""
+    node, settings = search.node, focus.settings
+    refused = search.frame["refused"].iat[index]
+    if not search.allowed[index]:
+        H, least = apart(min(H for _, H in search.sums(index)[:2]), settings.min_child_weight)
+        why = focus.say(f"lost.{Refusal(refused)}", H=H, least=least, settings=settings)
+    elif index == search.winner:
+        why = (
+            focus.say("lost.won")
+            if node.split or node.pruned
+            else focus.say("lost.best", why=why_stopped(focus, node))
+        )
+    elif search.winner is None:
+        why = focus.say("lost.unsearched", why=why_stopped(focus, node))
+    else:
+        own, best = apart(*focus.merit(search, search.gain[[index, search.winner]]))
+        winner = opens(focus.test(search.split(search.winner)), node=node.id, opened=Opened.GAIN)
+        key = "lost.tie" if search.ties_with_winner(index) else "lost.gain"
+        why = focus.say(key, own=own, best=best, winner=winner)
+    text = focus.say("lost.verdict", test=Strong(focus.test(search.split(index))), why=why)
+    along = search.along(index).tolist()
+    back, forward = (
+        {"node": node.id, "candidate": along[(along.index(index) + by) % len(along)]} for by in (-1, 1)
+    )
+    return joined(Pager(back, forward), text) if len(along) > 1 else text
+
+
+def notes(focus: Focus, search: Search, index: int) -> list[Text]:
+    """What else bears on this split: L1, missing values, bins, and the order of growth."""
+    node, found = search.node, []
+
+    def figure(of: Search, at: int) -> str:
+        return numeral(focus.merit(of, of.gain[at]))
+
+    if focus.settings.reg_alpha and not focus.settings.max_delta_step:
+        found.append(focus.say("split.l1", alpha=focus.settings.reg_alpha))
+    blanks, opposite = search.blanks(search.column[index]), search.opposite(index)
+    if blanks and opposite is not None:
+        ways = (index, opposite) if search.missing_left[index] else (opposite, index)
+        left, right = (opens(figure(search, at), node=node.id, candidate=at) for at in ways)
+        found.append(focus.say("split.blanks", count=blanks, left=left, right=right))
+    if node.tree.edges is not None and index == search.winner and (best := search.exact.leader) is not None:
+        gains = focus.merit(search, np.array([search.exact.gain[best], search.gain[index]]))
+        (exact, _), loss = addends([max(gains), -gains[1]])
+        test = focus.test(search.exact.split(best))
+        counts = {"binned": len(search.gain), "all": len(search.exact.gain)}
+        key = "no_loss" if loss == "0" else focus.settings.tree_method
+        found.append(focus.say(f"split.{key}", test=test, exact=exact, loss=loss, **counts))
+    if not focus.opened and node.children and (queue := waiting(focus)):
+        older = [other for other in queue if other.parent != node]
+        if older and (focus.settings.grow_policy == "lossguide" or focus.settings.max_leaves):
+            found.append(focus.say(f"split.{focus.settings.grow_policy}", count=len(older)))
+    return found
+
+
+def panels(focus: Focus) -> list[Panel]:
+    search, index = focus.search(focus.node), focus.candidate
+    if index is None:
+        message = MessagePanel(focus.words("scene.no_candidates"), focus.words("panel.heatmap"))
+        return [message, row_tables.node_rows_panel(focus)]
+    return [heatmap_panel(focus, search, index), curve_panel(focus, search, index)]
+
+
+VIEW = View(sentence, lines, panels)

@@ -1,0 +1,109 @@
+"""The Update stage: the round is added to every prediction."""
+
+import numpy as np
+
+from xgb_core.support.arrays import Indices
+from xgb_core.support.reasons import Ending
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, figure, shown_rows
+from xgb_viz.charts.fit_chart import outcome_name, outcome_span
+from xgb_viz.charts.palette import MODEL, MUTED, TRAIN
+from xgb_viz.charts.panels import ChartPanel, Panel
+from xgb_viz.formulas.formula import Equation
+from xgb_viz.formulas.link_formulas import margin_figures
+from xgb_viz.scenes import coordinate_stage, opened_metric, row_tables
+from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.view import Line, View
+from xgb_viz.steps import Opened
+from xgb_viz.text.mathml import bracketed
+from xgb_viz.text.numerals import addends
+from xgb_viz.text.rich import Strong, Text, joined, opens
+
+MOST_ROWS = 60
+MOST_NAMED = 20  # rows whose numbers fit along an axis
+
+
+def sentence(focus: Focus) -> Text:
+    trace, (before, after) = focus.trace, opened_metric.figures(focus)
+    values = {"metric": focus.metric, "before": before, "after": opens(Strong(after), opened=Opened.LOSS)}
+    change = focus.say("update.same" if before == after else "update.change", **values)
+    text = focus.say("update.linear" if focus.settings.linear else "update.sentence", change=change)
+    if focus.rounds < len(trace.rounds) or trace.ending is Ending.ALL_ROUNDS:
+        return text
+    patience, best = focus.settings.early_stopping_rounds, (trace.best_iteration or 0) + 1
+    return joined(text, focus.say(f"ending.{trace.ending}", patience=patience, best=best))
+
+
+def lines(focus: Focus) -> list[Line]:
+    margin, forward = new_margin(focus), focus.book.link.forward
+    found: list[Line] = [focus.of_class(row_tables.row_heading(focus)), margin]
+    if forward:
+        figures = margin_figures(focus.after[focus.row], focus.k) | {"m": margin.values["result"]}
+        prediction = focus.predictions(focus.after[[focus.row]])[0]
+        found.append(forward.with_margin(focus.book.margin_symbol).filled(prediction, **figures))
+    return [*found, opened_metric.summary(focus)]
+
+
+def new_margin(focus: Focus) -> Equation:
+    before, after = (float(margins[focus.row, focus.k]) for margins in (focus.before, focus.after))
+    leaf = focus.tree.path(focus.trace.problem.train.X[focus.row])[-1] if focus.has_tree else None
+    (old, added), new = addends([before, leaf.value if leaf else after - before])
+    term = opens(bracketed(added), node=leaf.id, opened=Opened.LEAF) if leaf else bracketed(added)
+    return focus.book.update(focus.rounds - 1, focus.rounds).filled(new, m=old, added=term)
+
+
+def table_panel(focus: Focus) -> Panel:
+    words, book = focus.words, focus.book
+    before, after = focus.before[:, focus.k].astype(float), focus.after[:, focus.k]
+
+    def term(position: int) -> row_tables.Column:
+        def cell(row: int) -> str:
+            terms, total = addends([before[row], after[row] - before[row]])
+            return (*terms, total)[position]
+
+        return cell
+
+    results = {words("table.added"): term(1), words("table.after"): term(2)}
+    if book.link.forward and not book.signed:
+        results |= row_tables.prediction_column(focus, focus.after)
+    if focus.display.hidden:
+        results = dict.fromkeys(results, row_tables.unknown)
+    columns = row_tables.given_columns(focus) | {words("table.before"): term(0)} | results
+    return row_tables.rows_panel(
+        focus, "panel.update_margins" if book.link.forward else "panel.update", columns
+    )
+
+
+def panels(focus: Focus) -> list[Panel]:
+    return [table_panel(focus), moves_panel(focus)]
+
+
+def rows_axis(focus: Focus, shown: Indices, title_key: str) -> Json:
+    """An axis with a place for each of these rows, which may be a sample."""
+    count, words = len(focus.before), focus.words
+    title = words(title_key) if len(shown) == count else words("chart.sample", shown=len(shown), count=count)
+    if len(shown) > MOST_NAMED:
+        return axis(title, showticklabels=False)
+    return axis(title, tickvals=list(range(len(shown))), ticktext=[str(row + 1) for row in shown])
+
+
+def moves_panel(focus: Focus) -> Panel:
+    """Each prediction's move towards its label."""
+    trace, words, shown = focus.trace, focus.words, shown_rows(len(focus.before), MOST_ROWS)
+    shown = shown[np.argsort(focus.y[shown], kind="stable")]
+    x, size = list(range(len(shown))), 10 if len(shown) <= MOST_NAMED else 5
+    dots = (
+        marks.dots(x, focus.y[shown], TRAIN, words("legend.label"), size + 3, "line-ew-open"),
+        marks.dots(
+            x, focus.predictions(focus.before[shown]), MUTED, words("table.before"), size, "circle-open"
+        ),
+        marks.dots(x, focus.predictions(focus.after[shown]), MODEL, words("table.after"), size),
+    )
+    data = [marks.clickable(each, "row", shown) | {"hoverinfo": "y", "cliponaxis": True} for each in dots]
+    x_axis = rows_axis(focus, shown, "axis.rows_by_label")
+    x_axis |= {"range": [-0.7, len(x) - 0.3], "showgrid": False, "zeroline": False}
+    y_axis = axis(outcome_name(trace, focus.k, words), outcome_span(trace))
+    return ChartPanel(figure(data, x_axis, y_axis, showlegend=True), words("panel.moves"))
+
+
+VIEW = View(sentence, lines, panels, coordinate_stage.main_panel)
