@@ -70,6 +70,21 @@ def test_a_round_of_classification_by_hand():
     assert_marks(probability, {"55%": RIGHT, "0.7": Slip.ADDED_TO_PROBABILITY})
 
 
+def test_a_round_of_poisson_by_hand():
+    # The mean is 6, so the margin is ln 6, g = 6 − y and h = 6·e^0.7 = 12.08. The left leaf has G = 9.
+    trace = xgb_core.fit(*T, objective="count:poisson", eta=0.5, **STUMPS)
+    assert_marks(ask(trace, Stage.BASE)[0], {"1.792": RIGHT, "6": Slip.MEAN_FOR_MARGIN})
+    g, h = ask(trace, Stage.GRADIENTS, row=0)
+    assert_marks(g, {"4": RIGHT, "-0.208": Slip.MARGIN_FOR_MEAN})
+    assert_marks(h, {"12.08": RIGHT, "6": WRONG})
+    assert_marks(ask(trace, Stage.SPLIT)[1], {"4.349": RIGHT})  # 2 × 81/37.25
+    # Counting rows would give −9/4, which max_delta_step holds at −0.7.
+    assert_marks(ask(trace, Stage.LEAVES, node=1)[0], {"-9/37.25": RIGHT, "-0.7": Slip.ROWS_FOR_H})
+    margin, prediction = ask(trace, Stage.UPDATE, row=0)
+    assert_marks(margin, {"1.671": RIGHT, "5.317": Slip.MEAN_FOR_MARGIN})
+    assert_marks(prediction, {"5.317": RIGHT, "1.671": Slip.MARGIN_FOR_MEAN, "5.879": Slip.ADDED_TO_MEAN})
+
+
 def test_adaboost_by_hand():
     trace = xgb_core.fit(T[0], [1, 1, 1, 0, 0, 1], algorithm="adaboost", n_estimators=2)
     assert_marks(ask(trace, Stage.SPLIT)[1], {"1/6": RIGHT, "5/6": Slip.ACCURACY_FOR_ERROR})

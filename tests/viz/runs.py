@@ -25,6 +25,8 @@ RUNS = {
     "sampled": ("number", {"subsample": 0.6, "colsample_bytree": 0.8, "colsample_bynode": 0.5}),
     "absolute": ("number", {"objective": "reg:absoluteerror"}),
     "quantile": ("number", {"objective": "reg:quantileerror", "quantile_alpha": 0.8}),
+    "poisson": ("counts", {"objective": "count:poisson"}),
+    "poisson, given": ("counts", {"objective": "count:poisson", "base_score": 0.5, "max_delta_step": 0}),
     "own loss": ("number", {"objective": lambda y, margin: (np.tanh(margin - y), np.ones(len(y)))}),
     "linear": ("number", {"booster": "gblinear", "reg_lambda": 0.1, "alpha": 0.05}),
     "linear classes": ("classes", {"booster": "gblinear"}),
@@ -42,6 +44,8 @@ def table(kind):
     X["city"] = random.choice(["Ely", "Rye", "Ayr"], 30)
     y = (4 * X["a"] + X["b"] + 3 * (X["city"] == "Rye") + random.normal(size=30)).round(1)
     X.loc[::7, "b"] = np.nan
+    if kind == "counts":
+        y = y.clip(0).round()
     classes = {"binary": ["no", "yes"], "classes": ["low", "mid", "top"]}.get(kind)
     return X, (pd.qcut(y, len(classes), labels=classes).astype(str) if classes else y).rename("y")
 

@@ -79,6 +79,15 @@ LOSSES = {
         base_score="median",
         line_search="huber",
     ),
+    "count:poisson": LossFormulas(
+        "poisson",
+        g=Formula("g", r"\hat{y} - y", "#p - #y"),
+        h=Formula("h", r"e^{@ + \text{max_delta_step}}", "e^{#m + #c}"),
+        constant=("max_delta_step", "max_delta_step"),
+        note="gradients.poisson",
+        g_slips={"margin_for_mean": lambda y, m, right: m - y},
+        metric=("poisson-nloglik", r"\hat{y}_i - y_i ln \hat{y}_i + ln(y_i !)"),
+    ),
     "binary:logistic": LossFormulas(
         "logistic",
         g=Formula("g", "p - y", "#p - #y"),
