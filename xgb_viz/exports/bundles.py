@@ -14,10 +14,11 @@ from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.steps import Stage, Step, places_in
-from xgb_viz.text.phrases import class_name, test_text
+from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram import font_notice, render, tree_bytes
 from xgb_viz.trees.dot import FONT, INK, DiagramOptions, drawn_nodes, printable, tree_dot
+from xgb_viz.trees.titles import tree_title
 
 A4, SLIDE = (842, 595), (960, 540)  # in points, both lying on their side
 MARGIN, CAPTION_HEIGHT = 28, 30
@@ -48,12 +49,6 @@ def file_stem(tree: Tree) -> str:
 
 def padded_number(position: int, total: int) -> str:
     return str(position + 1).zfill(len(str(total)))
-
-
-def tree_title(tree: Tree, words: Words) -> str:
-    key = "export.title" if tree.trace.problem.outputs == 1 else "export.class_title"
-    name = class_name(tree.trace, tree.class_index) if tree.trace.classes else ""
-    return words(key, round=tree.round.index + 1, name=name)
 
 
 def finished_trees(trees: Iterable[Tree], options: DiagramOptions) -> list[TreeImage]:

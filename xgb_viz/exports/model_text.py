@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from xgb_core.trace import Trace, Tree
-from xgb_viz.exports.bundles import tree_title
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import as_test, class_name
 from xgb_viz.text.words import Words
 from xgb_viz.trees.dot import DiagramOptions, node_lines, printable
+from xgb_viz.trees.titles import tree_title
 
 
 def model_lines(trace: Trace, words: Words) -> Iterator[str]:

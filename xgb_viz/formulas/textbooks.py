@@ -56,6 +56,7 @@ class Textbook:
     second_order: ClassVar[bool] = False  # whether it uses h, and the penalties that go with it
     signed: ClassVar[bool] = False  # whether labels and leaves are −1 and +1
     has_gradients: ClassVar[bool] = True
+    shares_weight: ClassVar[bool] = False  # whether a row's g and h depend on the other training rows
 
     def __init__(self, trace: Trace, convention: Convention) -> None:
         self.trace, self.params = trace, trace.params
@@ -211,6 +212,7 @@ class GBDT(Textbook):
 
 class AdaBoost(Textbook):
     name, weight_symbol, coefficient_symbol, signed = "adaboost", "G(x)", "α", True
+    shares_weight = True
 
     CUT_ERROR = Formula("e", "min(W_{+}, W_{-})_L + min(W_{+}, W_{-})_R", "min(#a, #b) + min(#c, #d)")
     TREE_ERROR = Formula("e", "Σ min(W_{+}, W_{-})")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from xgb_core.io.xgboost import Promise, Report
 from xgb_core.io.xgboost.node_pairs import Figures
 from xgb_core.trace import Trace
-from xgb_viz.exports.bundles import tree_title
 from xgb_viz.text.numerals import cell_numeral, numeral
 from xgb_viz.text.words import Words
+from xgb_viz.trees.titles import tree_title
 
 DIGITS = 7  # all that float32 has
 

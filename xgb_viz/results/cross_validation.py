@@ -7,7 +7,6 @@ import pandas as pd
 
 from xgb_core.api.fit_and_cv import fold_problems, fold_summary
 from xgb_core.inputs.problem import Problem
-from xgb_core.objectives import OwnLoss
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.trace.metrics import best_round
@@ -15,6 +14,7 @@ from xgb_core.trace.training import train
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.by_round import round_axis, round_mark
 from xgb_viz.results.requirements import require_settings
 from xgb_viz.text.words import Words
@@ -23,7 +23,7 @@ from xgb_viz.text.words import Words
 def check_repeatable(trace: Trace) -> None:
     """Refuse a run that we could not train again."""
     require_settings(trace)
-    if isinstance(trace.problem.loss, OwnLoss) and trace.problem.loss.function is None:
+    if not textbook(trace).loss.known and trace.problem.own_function is None:
         raise InputError("view_needs_loss")
 
 

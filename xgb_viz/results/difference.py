@@ -10,6 +10,7 @@ import numpy as np
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.tree import Split
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.requirements import require_trees
 
 
@@ -102,6 +103,15 @@ def both_replayed(one: Node, other: Node) -> bool:
     return one.tree.trace.replayed and other.tree.trace.replayed
 
 
+def same_loss(first: Trace, second: Trace) -> bool:
+    """The same formula, with the same constants and the same weights on the rows."""
+    return (
+        textbook(first).loss == textbook(second).loss
+        and vars(first.problem.loss) == vars(second.problem.loss)
+        and np.array_equal(np.asarray(first.algorithm.weights), np.asarray(second.algorithm.weights))
+    )
+
+
 def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -> Cause:
     first, second = one.tree.trace, other.tree.trace
     if not both_replayed(one, other):
@@ -114,12 +124,10 @@ def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -
         return Cause.NOT_OFFERED
     if np.allclose([found.gain for found in scores], [one.split.gain, other.split.gain], rtol=1e-6, atol=0):
         return Cause.TIE
-    if type(first.algorithm) is not type(second.algorithm):
+    if textbook(first).name != textbook(second).name:
         return Cause.OTHER_ALGORITHM
     if all(np.array_equal(getattr(one.tree, name), getattr(other.tree, name)) for name in ("g", "h")):
         return Cause.OTHER_SCORE
-    weighted_alike = np.array_equal(np.asarray(first.algorithm.weights), np.asarray(second.algorithm.weights))
-    same_loss = type(first.problem.loss) is type(second.problem.loss)
-    if not (same_loss and weighted_alike and first.params.quantile_alpha == second.params.quantile_alpha):
+    if not same_loss(first, second):
         return Cause.OTHER_LOSS
     return Cause.OTHER_LEAVES if np.array_equal(first.base_score, second.base_score) else Cause.OTHER_START

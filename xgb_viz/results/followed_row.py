@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from xgb_core.objectives import Exponential, OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.requirements import require_trees
 from xgb_viz.steps import Stage, Step
 
@@ -92,13 +92,13 @@ class FollowedRow:
 
     def gradients(self, k: int) -> tuple[Floats, Floats]:
         """g and h at the start of each round. Only a training row's are ever summed into a tree."""
-        trace = self.trace
+        trace, book = self.trace, textbook(self.trace)
         trace.require_training()
         if self.training_row is not None:
             pairs = [[table[self.training_row, k] for table in each.gradients] for each in trace.rounds]
         elif self.y is None:
             raise InputError("gradients_need_label")
-        elif trace.params.objective in (OwnLoss.name, Exponential.name):
+        elif book.shares_weight or not book.loss.known:
             raise InputError("gradients_need_training_row")
         else:
             pairs = [self.unseen_gradients(self.y, index, k) for index in range(len(trace.rounds))]
@@ -109,7 +109,7 @@ class FollowedRow:
         """g and h of a row that training never saw, taken as a row of weight 1."""
         loss = self.trace.algorithm.loss_at(self.trace.margins(index))
         g, h = loss.gradients(y, self.margins[[index]])
-        return [g[0, k], h[0, k] if self.trace.params.algorithm == "xgboost" else 1.0]
+        return [g[0, k], h[0, k] if textbook(self.trace).second_order else 1.0]
 
 
 def leaf_step(leaf: Node) -> Step:

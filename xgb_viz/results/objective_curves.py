@@ -5,12 +5,13 @@ import pandas as pd
 from markupsafe import Markup
 
 from xgb_core.extensions.linear import penalties
-from xgb_core.objectives import OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace, Tree
+from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
+from xgb_viz.formulas.objective import tree_penalty, weight_penalty
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.by_round import round_axis, round_line
 from xgb_viz.results.requirements import require_settings
 from xgb_viz.text.markup import link, paragraph
@@ -21,7 +22,7 @@ from xgb_viz.trace_cache import remembered
 
 @remembered(16)
 def objective_table(trace: Trace) -> pd.DataFrame:
-    if trace.params.objective == OwnLoss.name:
+    if not textbook(trace).loss.known:
         raise InputError("view_needs_loss")
     require_settings(trace)
     counts = range(len(trace.rounds) + 1)
@@ -39,33 +40,16 @@ def running_penalty(trace: Trace) -> Floats:
     """After 0, 1, 2, … rounds. Trees pile up, whereas the linear booster rewrites one set of weights."""
     if trace.params.linear:
         weights = (trace.coefficients(count)[:-1] for count in range(len(trace.rounds) + 1))
-        return np.array(
-            [
-                weight_penalty(w, *penalties(trace.problem.params, trace.problem.train.total_weight))
-                for w in weights
-            ]
-        )
+        scaled = penalties(trace.params, trace.problem.train.total_weight)
+        return np.array([weight_penalty(w, *scaled).sum() for w in weights])
     return np.cumsum([0.0, *(sum(map(tree_penalty, boosting.trees)) for boosting in trace.rounds)])
-
-
-def tree_penalty(tree: Tree) -> float:
-    """Ω of the tree as it is added, so with leaves of η·w.
-
-    The library compares γ with twice the fall in the objective, so there a leaf costs ½γ.
-    """
-    params, values = tree.trace.params, np.array([leaf.value for leaf in tree.leaves])
-    return params.gamma * len(values) / 2 + weight_penalty(values, params.reg_lambda, params.reg_alpha)
-
-
-def weight_penalty(w: Floats, reg_lambda: float, reg_alpha: float) -> float:
-    return float(reg_lambda * (w**2).sum() / 2 + reg_alpha * np.abs(w).sum())
 
 
 def objective_summary(trace: Trace, rounds: int, words: Words) -> Markup:
     line = objective_table(trace).iloc[rounds]
     (loss, penalty), total = addends([line["loss"], line["penalty"]])
     terms = {"loss": link(loss, rounds=rounds), "penalty": penalty, "objective": total}
-    kind = "none" if trace.params.algorithm != "xgboost" else "linear" if trace.params.linear else "trees"
+    kind = "none" if not textbook(trace).second_order else "linear" if trace.params.linear else "trees"
     return paragraph(words.html("results.objective_is", **terms), words(f"results.penalty_of.{kind}"))
 
 

@@ -23,7 +23,10 @@ def history_chart(
     data, layout = [line | {"mode": "lines+markers", "marker": {"size": 6 if total < 40 else 1}}], {}
     data += [marks.line([0, total], [value] * 2, HELD_OUT, words("row.label"), 2, "dot") for value in truth]
     x = round_axis(words, total) | {"range": [-0.6, total + 0.6]}
-    y = axis(outcome_name(trace, k, words), span(table["prediction"], truth, [0, 1] if trace.classes else []))
+    y = axis(
+        outcome_name(trace, k, words),
+        span(table["prediction"], truth, [0, 1] if textbook(trace).link.predicts == "probability" else []),
+    )
     if "g" in table:
         x["anchor"], y["domain"] = "y3", [0.6, 1]
         for number, name, domain in ((2, "g", [0.28, 0.55]), (3, "h", [0, 0.22])):

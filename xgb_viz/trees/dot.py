@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from dataclasses import dataclass
+from math import isnan
 from typing import NamedTuple
 
 import graphviz
@@ -86,10 +87,9 @@ def lines_of(node: Node, options: DiagramOptions, narrow: bool, cut_off: bool) -
         gain = numeral(book.gain(node.best.gain))
         lines += [Line("test", part) for part in parts]
         lines.append(Line("gain", words(f"tree.{book.name}.gain", gain=gain)))
-    sums = [f"{name}={numeral(sum_)}" for name, sum_ in book.sums(node.G, node.H).items()]
-    if not trace.replayed:
-        sums = sums[1:]  # a model file holds H, as the cover, but not G
-    elif book.convention is Convention.SIMILARITY:
+    # A model file holds H, as the cover, but not G.
+    sums = [f"{name}={numeral(sum_)}" for name, sum_ in book.sums(node.G, node.H).items() if not isnan(sum_)]
+    if book.convention is Convention.SIMILARITY and not isnan(node.G):
         sums.append(
             words("tree.similarity", score=numeral(trace.algorithm.score(node.G, node.H) if node.H else 0))
         )

@@ -34,7 +34,7 @@ def shown_sum(markup):
 def formula_and_result(markup):
     """The prediction's formula worked out on a calculator, and the result that is printed after it."""
     *_, formula, result = typed_in(ElementTree.fromstring(re.search("<math.*</math>", markup)[0])).split("=")
-    return eval(formula, {"exp": np.exp}), float(result)
+    return eval(formula, {"e": np.e}), float(result)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -48,9 +48,9 @@ def test_the_displayed_terms_add_up_and_lead_to_the_prediction(name):
             total, terms = shown_sum(markup)
             assert sum(terms) == total
             assert float(total) == pytest.approx(margins[row, k], rel=1e-3, abs=1e-5)
-            if trace.classes:
+            if trace.problem.loss.link.name != "identity":
                 worked_out, printed = formula_and_result(markup)
-                assert worked_out == pytest.approx(printed, abs=2e-4)
+                assert worked_out == pytest.approx(printed, abs=2e-4 if trace.classes else 1e-3 * printed)
 
 
 def test_a_hundred_terms_add_up_too():
@@ -80,6 +80,20 @@ def test_g_and_h_are_those_that_each_round_began_with(part):
     table = history_table(FollowedRow.of_row(both.trace, part, 5), 0)
     assert table["g"][2:].tolist() == pytest.approx(p - both.labels(part)[5], abs=1e-6)
     assert table["h"][2:].tolist() == pytest.approx(p * (1 - p), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["adaboost", "own loss"])
+def test_g_and_h_are_not_made_up_for_a_row_that_cannot_have_them(name):
+    followed = FollowedRow.of_row(run(name), 0, 0)
+    assert "g" in history_table(followed, 0)
+    with pytest.raises(xgb_core.InputError, match="only training rows have g and h"):
+        followed.changed("a", 1.0).gradients(0)
+
+
+def test_gbdt_gives_a_new_row_its_residual_and_a_weight_of_1():
+    trace = xgb_core.fit([[1], [2], [3], [4]], [0, 1, 1, 1], algorithm="gbdt", n_estimators=1)
+    g, h = FollowedRow.typed(trace, {}, label=1).gradients(0)
+    assert (g.tolist(), h.tolist()) == (pytest.approx([0.75 - 1]), [1])
 
 
 def test_a_typed_row_with_blanks_is_predicted_as_xgboost_predicts_it():

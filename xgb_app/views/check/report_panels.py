@@ -14,9 +14,9 @@ from xgb_core.io.xgboost import Promise, Report, script
 from xgb_core.io.xgboost.node_pairs import Figures, Pair
 from xgb_core.io.xgboost.script import check_scriptable
 from xgb_core.trace import Trace
-from xgb_viz.exports.bundles import tree_title
 from xgb_viz.results import check_text
 from xgb_viz.text.markup import html_table, link, strong, tiles
+from xgb_viz.trees.titles import tree_title
 
 COLUMNS = ("node", "ours", "theirs", "result")
 MOST_NODES = 255

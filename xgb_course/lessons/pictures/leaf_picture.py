@@ -11,6 +11,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import axis, figure, span
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, NEGATIVE, TRAIN
 from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.formulas.objective import parabola, weight_penalty
 from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
@@ -27,18 +28,17 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     g, h = leaf.tree.g[leaf.rows], leaf.tree.h[leaf.rows]
     w, lowest = float(leaf_weight(G, H, params)), -float(score(G, H, params)) / 2
 
-    unpenalised = -(G**2) / H / 2
+    unpenalised = parabola(G, H, leaf.weight)
     grid = grid_along(span([0, 2 * leaf.weight], pad=0.25))
-    total = G * grid + H * grid**2 / 2
-    penalty = params.reg_lambda * grid**2 / 2 + params.reg_alpha * abs(grid)
+    total = parabola(G, H, grid)
+    penalty = weight_penalty(grid, params.reg_lambda, params.reg_alpha)
     rows = [
-        marks.line(
-            grid, g_i * grid + h_i * grid**2 / 2, NEGATIVE, "" if i else words("picture.leaf.row"), 1.5
-        )
+        marks.line(grid, parabola(g_i, h_i, grid), NEGATIVE, "" if i else words("picture.leaf.row"), 1.5)
         for i, (g_i, h_i) in enumerate(zip(g, h, strict=True))
     ]
+    own_weights = leaf_weight(g, h, example.trace.params)  # the example itself has no penalty
     rows += [
-        marks.dots(-g / h, -(g**2) / h / 2, NEGATIVE, size=7),
+        marks.dots(own_weights, parabola(g, h, own_weights), NEGATIVE, size=7),
         marks.line(grid, total, TRAIN, words("picture.leaf.sum"), 4),
         marks.dots([leaf.weight], [unpenalised], TRAIN, size=12),
     ]

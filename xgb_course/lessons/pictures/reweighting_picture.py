@@ -12,6 +12,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import MODEL, MUTED, signed_colour
 from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
@@ -69,7 +70,7 @@ def extent_of(x: Floats) -> list[float]:
 
 
 def lanes_chart(trace: Trace, count: int, words: Words, hidden: bool) -> Json:
-    x, labels = trace.problem.train.X[:, 0], 2 * trace.problem.train.y[:, 0] - 1
+    x, labels = trace.problem.train.X[:, 0], textbook(trace).label(trace.problem.train.y[:, 0])
     extent, data, notes, shapes = extent_of(x), [], [], []
     for index in range(count):
         tree, lane = trace.rounds[index].trees[0], np.full(len(x), index)

@@ -1,5 +1,7 @@
 """The sorted rows with their running sums, above the gain curve that the scan traces."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -37,7 +39,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     cut = passed.iloc[-1]
     sums = (cut.G_left, cut.H_left), (cut.G_right, cut.H_right), (root.G, root.H)
     left, right, parent = (float(score(G, H, params)) for G, H in sums)
-    unpenalised = np.dot([G**2 / H for G, H in sums], (1, 1, -1))
+    no_lambda = replace(params, reg_lambda=0)
+    unpenalised = np.dot([score(G, H, no_lambda) for G, H in sums], (1, 1, -1))
     slips = {Slip.HALF: cut.gain / 2, Slip.NO_PARENT: left + right, Slip.NO_LAMBDA: unpenalised}
     figures = {
         "cut": at["cut"],
@@ -106,7 +109,8 @@ def sorted_rows(root: Node, split: Split, words: Words) -> Json:
 
 def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden: bool) -> Json:
     thresholds, known = cuts["threshold"].to_numpy(), cuts.iloc[: passed - hidden]
-    ceiling = (root.tree.g**2 / root.tree.h).sum()  # no cut can gain more, and it hints at none of them
+    # No cut can gain more than a leaf for every row would, so this height hints at none of them.
+    ceiling = float(np.sum(score(root.tree.g, root.tree.h, replace(root.tree.trace.params, reg_lambda=0))))
     data = [
         marks.line(known["threshold"], known["gain"], GAIN),
         marks.dots(known["threshold"], known["gain"], GAIN, size=11),

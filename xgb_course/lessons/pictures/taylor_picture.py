@@ -13,6 +13,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, TRAIN
 from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.formulas.objective import parabola, tree_penalty
 from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
@@ -34,7 +35,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     margin, g, h = float(run.trace.base_margin[0]), tree.g[row], tree.h[row]
     loss, f = float(loss_at(label, margin)), tree.output(run.trace.problem.train.X)
     y, weights = np.array(run.y), np.array([leaf.value for leaf in tree.leaves])
-    omega = run.params["reg_lambda"] * (weights**2).sum() / 2
+    omega = tree_penalty(tree)
     figures = {
         "y": label,
         "p": at["p"],
@@ -49,7 +50,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "f": f[row],
         "new_margin": margin + f[row],
         "true_loss": float(loss_at(label, margin + f[row])),
-        "parabola_loss": loss + g * f[row] + h * f[row] ** 2 / 2,
+        "parabola_loss": loss + parabola(g, h, f[row]),
         "leaves": len(weights),
         "w_left": weights[0],
         "w_right": weights[-1],
@@ -59,8 +60,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "old_total": loss_at(y, margin + 0 * f).sum(),
         "new_total": loss_at(y, margin + f).sum(),
         "objective": loss_at(y, margin + f).sum() + omega,
-        "parabolas": (tree.g * f + tree.h * f**2 / 2).sum(),
-        "q": (tree.g * f + tree.h * f**2 / 2).sum() + omega,
+        "parabolas": np.sum(parabola(tree.g, tree.h, f)),
+        "q": np.sum(parabola(tree.g, tree.h, f)) + omega,
     }
     new_p = float(sigmoid(np.array(margin - g / h)))
     answers = {
@@ -85,12 +86,12 @@ def curves(label: int, margin: float, g: float, h: float, words: Words, hidden: 
     if hidden:
         notes.append(marks.question_mark(0.5 - 0.2 * np.sign(g), 0.7))
     else:
-        data.append(marks.line(grid, loss + g * f + h * f**2 / 2, GAIN, words("picture.taylor.parabola")))
-        data.append(marks.rings([margin - g / h], [loss - g**2 / h / 2], GAIN, size=10))
+        data.append(marks.line(grid, loss + parabola(g, h, f), GAIN, words("picture.taylor.parabola")))
+        data.append(marks.rings([margin - g / h], [loss + parabola(g, h, -g / h)], GAIN, size=10))
         landings.append((-g / h, GAIN, "diamond", words("picture.taylor.xgboost"), 2.45))
     for step, colour, symbol, name, height in landings:
         landed = float(loss_at(label, margin + step))
-        foot = min(landed, loss - g**2 / h / 2) if colour == GAIN else landed
+        foot = min(landed, loss + parabola(g, h, -g / h)) if colour == GAIN else landed
         data.append(marks.line([margin + step] * 2, [foot, height], colour, width=1, dash="dot"))
         data.append(marks.dots([margin + step], [landed], colour, size=13, symbol=symbol))
         side = "left" if step > 0 else "right"
