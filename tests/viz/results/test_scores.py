@@ -10,6 +10,9 @@ import xgb_core
 from tests.viz.reading import actions, text
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import stump
+from xgb_core.objectives import LOSSES, metrics_of
+from xgb_core.support.catalogues import catalogue
+from xgb_viz.formulas.link_formulas import LINKS
 from xgb_viz.results.classification import Classification, area_under, roc_chart, roc_curves
 from xgb_viz.results.cross_validation import best_of_folds, cross_validate, folds_chart
 from xgb_viz.results.importance import (
@@ -172,3 +175,10 @@ def test_the_single_trees_add_up_to_xgboost_s_margin():
     assert margins == pytest.approx(both.booster.inplace_predict(points, validate_features=False), rel=1e-5)
     opened = [action["step"] for action in actions(tree_tiles(trace, 2, columns, 0, EN))]
     assert opened == [[0, 0, "base", 0], [0, 0, "leaves", 0], [1, 0, "leaves", 0]]
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_every_loss_has_the_words_that_results_need(name):
+    loss = LOSSES[name]
+    keys = [f"results.metric.{metric}" for metric in metrics_of(loss)]
+    assert {*keys, f"results.trees_add_up.{LINKS[loss.link.name].predicts}"} <= set(catalogue("en"))
