@@ -8,9 +8,10 @@ from typing import Any
 import pandas as pd
 
 from xgb_app.cli.console import Parser
+from xgb_app.runs.source import table_task
 from xgb_core import InputError, Notice, load_dataset
 from xgb_core.io.tables.datasets import DATASETS
-from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, Examples, find_column, split_table
+from xgb_core.io.tables.examples import Examples, find_column, split_table
 from xgb_core.io.tables.read_options import Options
 from xgb_core.io.tables.reader import read_file
 from xgb_core.objectives import LOSSES
@@ -50,7 +51,7 @@ def read(given: Namespace, objective: str | None) -> tuple[Examples, Any, tuple[
     weights = frame.pop(find_column(frame, given.weights)) if given.weights else None
     if features and len(features) == 1 and features[0] not in frame.columns:
         features = features[0].split(",")
-    task = objective and (REGRESSION if LOSSES[objective].task == REGRESSION else CLASSIFICATION)
+    task = objective and table_task(LOSSES[objective].task)
     examples = split_table(frame, target, features, task=task, positive=given.positive)
     if weights is not None:
         weights = weights[frame[examples.y.name].notna().to_numpy()]  # rows with no label were left out

@@ -17,7 +17,9 @@ from xgb_core.inputs.keywords import canonical, default_objective
 from xgb_core.inputs.problem import Problem, prepare
 from xgb_core.io.saved_runs import SUFFIX, run_bytes
 from xgb_core.io.tables.datasets import DATASETS
-from xgb_core.io.tables.examples import REGRESSION, Examples
+from xgb_core.io.tables.examples import Examples
+from xgb_core.objectives import LOSSES
+from xgb_core.params import Params
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
 from xgb_core.trace.metrics import measure
@@ -79,8 +81,8 @@ def defaults_for(data: str, examples: Examples, values: dict[str, Any]) -> tuple
         return applicable_settings(source, initial_settings(source, values)), source.held_out
     if "objective" in values:
         return {}, 0.0
-    task = {0: REGRESSION, 2: "binary"}.get(len(examples.classes), "multiclass")
-    return {"objective": default_objective(values.get("algorithm", "xgboost"), task)}, 0.0
+    task = LOSSES[examples.objective].task
+    return {"objective": default_objective(values.get("algorithm", Params.algorithm), task)}, 0.0
 
 
 def trained(problem: Problem, words: Words, quiet: bool) -> Trace:
@@ -102,15 +104,9 @@ def summary_lines(trace: Trace, words: Words) -> list[str]:
     settings = applied_settings(trace) | {"eval_metric": ",".join(trace.params.eval_metric)}
     settings["base_score"] = ",".join(f"{score:.6g}" for score in trace.base_score)
     counts = {"rows": len(train.X), "held_out": sum(len(rows.X) for rows in held_out)}
-    lines = [
-        *(
-            [metrics_table(trace).to_string(index=False, float_format="{:.6g}".format), ""]
-            * bool(trace.rounds)
-        ),
-        printable(
-            words("cli.train.sizes", target=trace.problem.target.name, features=train.X.shape[1], **counts)
-        ),
-    ]
+    history = metrics_table(trace).to_string(index=False, float_format="{:.6g}".format)
+    sizes = words("cli.train.sizes", target=trace.problem.target.name, features=train.X.shape[1], **counts)
+    lines = [history, "", printable(sizes)] if trace.rounds else [printable(sizes)]
     if trace.params.task == "binary" and trace.classes:
         lines.append(printable(words("cli.train.positive_class", name=trace.classes[-1])))
     lines.append(words("cli.train.settings", settings=" ".join(f"{n}={v}" for n, v in settings.items())))

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from xgb_viz.steps import Opened, Stage
 
 UPLOADED, SAVED = "uploaded", "saved"  # values of `data` beside the bundled names
-UNSET = "default"  # the value of a parameter that the data set would otherwise open with
-NO_CONTROLS = "none"
+UNSET = "default"  # the value of a parameter that the data set would otherwise set
+NONE = "none"  # the value of `controls` that shows none
 
 
 class Field(NamedTuple):
     attribute: str
-    first: int = 0  # a link counts as the screen does
+    first: int = 0  # 1 where a link counts from 1, as the screen does
     kind: type[StrEnum] | None = None  # unset for a whole number
 
     def written(self, value: Any) -> str:

@@ -8,15 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.links.field_table import (
-    NO_CONTROLS,
-    SAVED,
-    SELECTION_FIELDS,
-    STEP_FIELDS,
-    UNSET,
-    UPLOADED,
-    Field,
-)
+from xgb_app.links.field_table import NONE, SAVED, SELECTION_FIELDS, STEP_FIELDS, UNSET, UPLOADED, Field
 from xgb_app.links.table_field import unpacked
 from xgb_app.runs.chosen_run import Run, first_run
 from xgb_app.runs.launch import saved_run
@@ -87,7 +79,7 @@ def values_of(table: Mapping[str, Field], fields: Fields) -> dict[str, Any]:
 
 
 def controls_of(text: str) -> tuple[str, ...]:
-    names = set() if text == NO_CONTROLS else {NAMES.get(name, name) for name in text.split(",")}
+    names = set() if text == NONE else {NAMES.get(name, name) for name in text.split(",")}
     if not names <= set(CONTROLS):
         raise ValueError(text)
     return tuple(name for name in CONTROLS if name in names)

@@ -10,15 +10,14 @@ import pandas as pd
 from xgb_app.runs.source import Source
 from xgb_core import InputError
 from xgb_core.inputs.parameters import ALL_OBJECTIVES
+from xgb_core.support.limits import MAX_LINK_BYTES, MAX_LINK_CELLS, MAX_LINK_CHARACTERS
 
-MAX_CELLS = 2_000
-MAX_CHARACTERS = 6_000  # proxies commonly refuse an address past 8,000
-MAX_JSON_BYTES = 200_000
+DAMAGE = (zlib.error, ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError)
 
 
 def packed(source: Source) -> str | None:
     """None for a table that a link cannot hold."""
-    if source.uploaded or source.X.size + source.y.size > MAX_CELLS:
+    if source.uploaded or source.X.size + source.y.size > MAX_LINK_CELLS:
         return None
     ordered = source.y.dtype == "category" and source.y.cat.ordered
     record = {
@@ -33,7 +32,7 @@ def packed(source: Source) -> str | None:
     filled = {key: value for key, value in record.items() if value is not None}
     data = json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).encode()
     text = urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
-    return text if len(text) <= MAX_CHARACTERS and len(data) <= MAX_JSON_BYTES else None
+    return text if len(text) <= MAX_LINK_CHARACTERS and len(data) <= MAX_LINK_BYTES else None
 
 
 def cells_of(column: pd.Series) -> list[Any]:
@@ -43,19 +42,11 @@ def cells_of(column: pd.Series) -> list[Any]:
 def unpacked(text: str) -> Source:
     try:
         inflater = zlib.decompressobj()
-        data = inflater.decompress(urlsafe_b64decode(text + "=="), MAX_JSON_BYTES + 1)
+        data = inflater.decompress(urlsafe_b64decode(text + "=="), MAX_LINK_BYTES + 1)
         if not inflater.eof:
             raise ValueError("cut short, or too long")
         return source_of(json.loads(data))
-    except (
-        zlib.error,
-        ValueError,
-        TypeError,
-        KeyError,
-        AttributeError,
-        RecursionError,
-        OverflowError,
-    ) as error:
+    except DAMAGE as error:
         raise InputError("link_table") from error
 
 
@@ -66,11 +57,8 @@ def source_of(record: dict[str, Any]) -> Source:
     if "classes" in record:
         y = y.astype(pd.CategoricalDtype(record["classes"], ordered=True))
     lengths = {len(y), *map(len, record["X"].values()), len(y if weights is None else weights)}
-    if (
-        len(lengths) > 1
-        or X.size + y.size > MAX_CELLS
-        or record.get("objective") not in (None, *ALL_OBJECTIVES)
-    ):
+    known_loss = record.get("objective") in (None, *ALL_OBJECTIVES)
+    if len(lengths) > 1 or X.size + y.size > MAX_LINK_CELLS or not known_loss:
         raise ValueError("not a table that `packed` writes")
     return Source(X, y, weights, objective=record.get("objective"), title=str(record.get("title", "")))
 

@@ -4,15 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from xgb_app.links.field_table import (
-    NO_CONTROLS,
-    SAVED,
-    SELECTION_FIELDS,
-    STEP_FIELDS,
-    UNSET,
-    UPLOADED,
-    Field,
-)
+from xgb_app.links.field_table import NONE, SAVED, SELECTION_FIELDS, STEP_FIELDS, UNSET, UPLOADED, Field
 from xgb_app.links.table_field import packed
 from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.launch import saved_run
@@ -42,7 +34,7 @@ def link_fields(state: Visitor) -> dict[str, str | None]:
 
 
 def controls_field(controls: tuple[str, ...] | None) -> str | None:
-    return None if controls is None else ",".join(controls) or NO_CONTROLS
+    return None if controls is None else ",".join(controls) or NONE
 
 
 def differences(fields: Mapping[str, Field], value: Any, usual: Any) -> dict[str, str]:

@@ -13,11 +13,11 @@ from xgb_app.runs.settings import Settings
 from xgb_app.runs.source import Source
 from xgb_core import InputError
 from xgb_core.inputs.problem import Problem, prepare
+from xgb_core.support.limits import MAX_DEPTH, MAX_FIT_BYTES
 from xgb_core.trace import Trace
 from xgb_core.trace.training import Training
 
-MB = 2**20
-MAX_FIT_BYTES = 600 * MB  # of the rounds of one fit
+CACHE_BYTES = 400 * 2**20
 BYTES_PER_NODE = 450
 BYTES_PER_CELL = 32  # the table, its encoding and its sorted columns
 SMALL_WORK = 20_000_000  # cell visits; about a second
@@ -32,7 +32,7 @@ def nodes_per_round(problem: Problem) -> int:
     params = problem.params
     if params.linear:
         return problem.outputs * (len(problem.features) + 1)
-    leaves = min(len(problem.train.X), 2 ** (params.max_depth or 64), params.max_leaves or 2**64)
+    leaves = min(len(problem.train.X), 2 ** (params.max_depth or MAX_DEPTH), params.max_leaves or 2**64)
     return problem.outputs * (2 * leaves - 1)
 
 
@@ -47,7 +47,7 @@ def bytes_per_round(problem: Problem) -> int:
 def work_of(problem: Problem) -> int:
     """Each level of each tree visits every cell, and each node has an overhead of its own."""
     nodes = nodes_per_round(problem)
-    levels = min(problem.params.max_depth or 64, nodes)
+    levels = min(problem.params.max_depth or MAX_DEPTH, nodes)
     return problem.params.n_estimators * (problem.train.X.size * problem.outputs * levels + 2000 * nodes)
 
 
@@ -128,8 +128,8 @@ class Fits:
         return len(self.kept) > self.most or sum(fit.bytes for fit in self.kept.values()) > self.most_bytes
 
 
-BUNDLED_FITS = Fits(64, 400 * MB)  # shared by everyone; a visitor's own tables never enter it
+BUNDLED_FITS = Fits(64, CACHE_BYTES)  # shared by everyone; a visitor's own tables never enter it
 
 
 def private_fits() -> Fits:
-    return Fits(12, 400 * MB)
+    return Fits(12, CACHE_BYTES)

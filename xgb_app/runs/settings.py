@@ -1,6 +1,6 @@
 """Keeping the settings of a run possible while they are changed one at a time.
 
-`xgb_core.fit` refuses a combination that cannot be. A control cannot refuse, so the newest choice wins.
+`xgb_core.fit` refuses an impossible combination. A control cannot refuse, so the newest choice wins.
 """
 
 from collections.abc import Mapping
@@ -8,19 +8,19 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from xgb_app.runs.source import Source
-from xgb_core.algorithms import ALGORITHMS
+from xgb_core.algorithms import ALGORITHMS, AdaBoost, ResidualTrees, XGBoost
 from xgb_core.inputs.keywords import canonical, default_objective, resolve, settle_method
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
-from xgb_core.objectives import LOSSES, OwnLoss, SquaredError
+from xgb_core.objectives import LOSSES, OwnLoss
 from xgb_core.params import Params
 
 Settings = dict[str, Any]  # keywords for `fit`, under their own names; the rest keep their defaults
 
 NEED_BINS = ("colsample_bynode", "grow_policy", "max_leaves")
-NO_CURVATURE = [name for name, loss in LOSSES.items() if loss.line_search and "xgboost" in loss.algorithms]
-# What makes an ancestor the algorithm of the textbooks, and so is not carried over from another.
-TEXTBOOK = {"residual": ("eta", "base_score"), "adaboost": ("eta", "max_depth")}
+NEED_TREES = [name for name in XGBoost.objectives() if LOSSES[name].line_search]  # losses with no useful h
+# These settings define an older algorithm, so choosing it does not carry them over from another.
+DEFINING = {ResidualTrees.name: ("eta", "base_score"), AdaBoost.name: ("eta", "max_depth")}
 FOR_OWN_TABLES = {"n_estimators": 10, "max_depth": 3}
 
 
@@ -29,13 +29,11 @@ def algorithms_for(source: Source) -> list[str]:
 
 
 def objectives_for(source: Source, algorithm: str) -> list[str]:
-    return [
-        objective for objective in ALGORITHMS[algorithm].objectives() if LOSSES[objective].task == source.task
-    ]
+    return [name for name in ALGORITHMS[algorithm].objectives() if LOSSES[name].task == source.task]
 
 
 def initial_settings(source: Source, given: Mapping[str, Any]) -> Settings:
-    """What a table opens with, and over that the given values."""
+    """The settings that a table starts with, changed by the given ones."""
     given = canonical(given, [])
     dataset = DATASETS.get(source.name or "")
     settings = dict(dataset.params if dataset else FOR_OWN_TABLES)
@@ -48,12 +46,12 @@ def with_changes(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Sett
     unset = {name for name, value in values.items() if value is None}
     values = canonical(values, [])
     if values.get("algorithm") != settings.get("algorithm"):
-        unset.update(TEXTBOOK.get(values.get("algorithm", ""), ()))
+        unset.update(DEFINING.get(values.get("algorithm", ""), ()))
     if values.get("tree_method") == "exact":
         unset.update(NEED_BINS, ["max_depth"] if settings.get("max_depth") == 0 else [])
-    if values.get("booster") == "gblinear" and settings.get("objective") in NO_CURVATURE:
-        values.setdefault("objective", SquaredError.name)
-    if values.get("objective") in NO_CURVATURE:
+    if values.get("booster") == "gblinear" and settings.get("objective") in NEED_TREES:
+        values.setdefault("objective", Params.objective)
+    if values.get("objective") in NEED_TREES:
         unset.add("booster")
     return {name: value for name, value in settings.items() if name not in unset} | values
 
@@ -61,18 +59,17 @@ def with_changes(settings: Mapping[str, Any], values: Mapping[str, Any]) -> Sett
 def applicable_settings(source: Source, settings: Mapping[str, Any]) -> Settings:
     """The settings that apply to this table and algorithm. The others wait until they apply again."""
     values = canonical(settings, [])
-    algorithm = values.setdefault("algorithm", "xgboost")
-    wanted = (values.get("objective"), source.objective)
-    values["objective"] = next(
-        (objective for objective in wanted if objective in ALGORITHMS[algorithm].objectives()), None
-    ) or default_objective(algorithm, source.task)
-    if algorithm != "xgboost":
+    algorithm = values.setdefault("algorithm", Params.algorithm)
+    offered = ALGORITHMS[algorithm].objectives()
+    wanted = [name for name in (values.get("objective"), source.objective) if name in offered]
+    values["objective"] = wanted[0] if wanted else default_objective(algorithm, source.task)
+    if not PARAMETERS["booster"].applies(Params(algorithm)):
         values.pop("booster", None)
     if not (source.held_out or source.eval_set):
         values.pop("early_stopping_rounds", None)
 
-    # Left to itself the method is exact wherever exact can do the work.
-    without_loss = replace(Params(**values), objective=SquaredError.name)
+    # A chosen exact method gives way to a later setting that only the binned methods have.
+    without_loss = replace(Params(**values), objective=Params.objective)
     if values.get("tree_method") == "exact" and settle_method(without_loss, {}, []).tree_method != "exact":
         del values["tree_method"]
     params = settle_method(Params(**values), values, [])

@@ -12,8 +12,14 @@ from xgb_core import load_dataset
 from xgb_core.inputs.holdout import Parts, hold_out
 from xgb_core.inputs.target import apparent_task
 from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
 from xgb_core.objectives import LOSSES, OwnLoss
 from xgb_core.trace import Trace
+
+
+def table_task(task: str) -> str:
+    """The reader of tables takes two classes and many as one task."""
+    return REGRESSION if task == REGRESSION else CLASSIFICATION
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,9 +20,9 @@ def sidebar() -> None:
     state = visitor()
     source, params = state.run.source, params_of(state.run.source, state.run.settings)
     chosen = CONTROLS if state.controls is None else state.controls
-    shown = [name for name in chosen if name not in PARAMETERS or applies(name, source, params)]
-    if params.algorithm != "xgboost" or params.linear:
-        shown = [name for name in shown if name != "gain"]
+    # The conventions for the gain differ in how they count γ, so they are offered wherever γ is.
+    needs = {name: name for name in PARAMETERS} | {"gain": "gamma"}
+    shown = [name for name in chosen if name not in needs or applies(needs[name], source, params)]
     # The few controls that a link chose are all in view.
     folded = [name for name in shown if name in (*FOLDED, "gain") and state.controls is None]
 

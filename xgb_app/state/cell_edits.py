@@ -6,8 +6,8 @@ import pandas as pd
 from pandas.api import types
 
 from xgb_app.runs.chosen_run import Run
-from xgb_app.runs.source import Source
-from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION, split_table
+from xgb_app.runs.source import Source, table_task
+from xgb_core.io.tables.examples import split_table
 from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.support.errors import Worded
 
@@ -47,8 +47,7 @@ def edited_source(original: Source, cells: pd.DataFrame) -> tuple[Source, tuple[
     *features, target = cells.columns
     classes = list(original.y.cat.categories) if original.y.dtype == "category" else []
     positive = classes[-1] if len(classes) == 2 and set(cells[target].dropna()) == set(classes) else None
-    task = REGRESSION if original.task == "regression" else CLASSIFICATION
-    examples = split_table(cells, target, features, task=task, positive=positive)
+    examples = split_table(cells, target, features, task=table_task(original.task), positive=positive)
     X = pd.DataFrame({n: whole_if_possible(c) if c.dtype == float else c for n, c in examples.X.items()})
     source = replace(original, X=X, y=examples.y, objective=examples.objective, name=None, served=False)
     return source, examples.notices

@@ -16,6 +16,7 @@ from xgb_app.runs.settings import Settings, applicable_settings, initial_setting
 from xgb_app.runs.source import Source
 from xgb_app.state.visitor import message, notify, place, visitor
 from xgb_core import InputError
+from xgb_core.params import Params
 from xgb_core.trace import Trace
 from xgb_viz.steps import FIRST_SPLIT, Selection
 
@@ -71,7 +72,7 @@ def change_settings(**values: Any) -> bool:
     """Refit with these values; None unsets one. An algorithm used before gets its settings back."""
     state = visitor()
     source, settings = state.run.source, state.run.settings
-    state.settings_by_algorithm[settings.get("algorithm", "xgboost")] = settings
+    state.settings_by_algorithm[settings.get("algorithm", Params.algorithm)] = settings
     try:
         settings = with_changes(
             state.settings_by_algorithm.get(values.get("algorithm", ""), settings), values

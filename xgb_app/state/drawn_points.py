@@ -53,9 +53,8 @@ class Plane:
     @cached_property
     def source(self) -> Source | None:
         """None until there is something to learn."""
-        table = pd.DataFrame(self.points, columns=[*self.axes, "class"]).astype(
-            dict.fromkeys(self.axes, float)
-        )
+        table = pd.DataFrame(self.points, columns=[*self.axes, "class"])
+        table[self.axes] = table[self.axes].astype(float)
         if self.task == REGRESSION:
             return Source(table[["x"]], table["y"], objective=SquaredError.name) if len(table) > 1 else None
         return Source(table[self.axes], table["class"]) if table["class"].nunique() > 1 else None

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from xgb_app.runs.source import Source
+from xgb_app.runs.source import Source, table_task
 from xgb_app.state.table_draft import Draft, Roles, without_traceback
 from xgb_core import InputError
-from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
+from xgb_core.io.tables.examples import CLASSIFICATION
 from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.io.xgboost.model_replay import Progress
 from xgb_core.io.xgboost.model_source import read_model
@@ -43,7 +43,7 @@ def as_trained(draft: Draft, model: XgboostModel) -> Draft:
     """The table as the model saw it: its task, every row, and perhaps columns that we advise against."""
     if draft.table.empty:
         return draft
-    task = REGRESSION if LOSSES[model.settings["objective"]].task == "regression" else CLASSIFICATION
+    task = table_task(LOSSES[model.settings["objective"]].task)
     others = tuple(name for name in draft.table if name != draft.target)
     takes_all = model.names or len(others) == model.width or draft.document.is_libsvm
     features = others if takes_all and draft.roles.features is None else draft.roles.features

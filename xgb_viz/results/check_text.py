@@ -6,6 +6,7 @@ from xgb_core.io.xgboost import Promise, Report
 from xgb_core.io.xgboost.node_pairs import Figures
 from xgb_core.trace import Trace
 from xgb_viz.text.numerals import cell_numeral, numeral
+from xgb_viz.text.phrases import exact_test_text
 from xgb_viz.text.words import Words
 from xgb_viz.trees.titles import tree_title
 
@@ -19,9 +20,8 @@ def verdict(report: Report, words: Words) -> str:
 
 def promise(report: Report, words: Words) -> tuple[str, str]:
     """What is promised, and why."""
-    return words(f"check.promise.{report.promise}", version=report.version), words(
-        f"check.ground.{report.ground}"
-    )
+    promised = words(f"check.promise.{report.promise}", version=report.version)
+    return promised, words(f"check.ground.{report.ground}")
 
 
 def counts(report: Report, words: Words) -> Iterator[tuple[str, str]]:
@@ -64,9 +64,7 @@ def node_parts(node: Figures | None, words: Words) -> tuple[str, str]:
         return words("check.absent"), ""
     split, cover = node.split, numeral(node.cover, DIGITS)
     if split is None:
-        return words("check.leaf"), words(
-            "check.leaf_figures", value=numeral(node.value, DIGITS), cover=cover
-        )
-    key = "check.split_left" if split.missing_left else "check.split_right"
-    test = words(key, feature=split.feature, threshold=cell_numeral(split.threshold))
+        value = numeral(node.value, DIGITS)
+        return words("check.leaf"), words("check.leaf_figures", value=value, cover=cover)
+    test = exact_test_text(split, words)
     return test, words("check.split_figures", gain=numeral(split.gain, DIGITS), cover=cover)

@@ -57,6 +57,12 @@ def threshold_text(trace: Trace, split: Split) -> str:
     return cut_numeral(split.threshold, column_values(trace, split.column)[0])
 
 
+def exact_test_text(split: Split, words: Words) -> str:
+    """The test as the model stores it: every digit, and the side for missing values."""
+    key = "check.split_left" if split.missing_left else "check.split_right"
+    return words(key, feature=split.feature, threshold=cell_numeral(split.threshold))
+
+
 def class_name(trace: Trace, k: int) -> str:
     """The class that output k scores: of two classes, the positive one."""
     classes: list[Any] = trace.classes or []
