@@ -73,7 +73,9 @@ def test_negative_labels_are_named_and_leave_the_run(open_page, capsys, tmp_path
         assert POISSON in text and "≥ 0" in text
 
 
-@pytest.mark.parametrize("more", [{}, {"max_delta_step": "0.2"}, {"booster": "gblinear"}], ids=str)
+@pytest.mark.parametrize(
+    "more", [{}, {"max_delta_step": "0.2"}, {"booster": "gblinear", "stage": "update"}], ids=str
+)
 def test_a_link_holds_it_and_only_what_differs_from_its_defaults(open_page, more):
     app = open_page("results", **LINK, **more)
     written = dict(parse_qsl(link_query(app.session_state["visitor"])))
