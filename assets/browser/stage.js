@@ -101,7 +101,7 @@ class Stage {
 
   // With answers hidden, the first press shows the answer and the second moves on.
   next(by, from = this.position) {
-    if (by > 0 && from.mode === "hidden" && this.source.scene(from)?.veiled !== false) return { ...from, mode: null };
+    if (by > 0 && from.mode === "hidden" && this.source.scene(from)?.hides_answers !== false) return { ...from, mode: null };
     if (by > 0 && from.index === this.last) return from;
     return this.at(from.index + by, by < 0 && !this.pressed.ask ? null : undefined);
   }
@@ -133,7 +133,7 @@ class Stage {
     root.setAttribute("aria-busy", !scene);
     if (scene && scene !== this.scene) {
       this.scene = scene;
-      root.classList.toggle("bl-unsavable", !scene.panels.main.svg || scene.veiled);
+      root.classList.toggle("bl-unsavable", !scene.panels.main.svg || scene.hides_answers);
       await drawScene(root, scene, this.source.parts, this.text, (action) => this.open(action));
       if (this.scene === scene) root.dataset.index = position.index;
       root.querySelector(".bl-quiz [autofocus]")?.focus({ preventScroll: true });

@@ -94,7 +94,7 @@ export default function (component) {
   server.receive(data);
   stage.press("present", data.presenting);
   if (moved && !data.run) {
-    server.epoch = null; // a new stage, answered as if it were the old one: ask to be told the position
+    server.epoch = null; // the server took this new stage for the old one, so ask it for the position
     component.setStateValue("request", { serial: Math.random() });
   } else if (moved) stage.start(data.run, positionOf(data.at));
   else stage.draw();

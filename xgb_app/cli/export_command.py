@@ -45,7 +45,7 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
     parser.add("--max-depth", type=int, metavar="N")
     parser.add("--root", type=int, metavar="NODE")
     parser.add("--no-pruned", action="store_true")
-    parser.add("--convention", choices=[way.value for way in Convention])
+    parser.add("--convention", choices=[each.value for each in Convention])
     parser.add("--rounds", type=int, metavar="N")
     parser.add("--table", choices=TABLES)
     parser.add("--xgboost", action="store_true")

@@ -1,4 +1,4 @@
-"""What the `boostlab` command tells the app, by way of the environment."""
+"""What the `boostlab` command tells the app, through the environment."""
 
 import os
 from dataclasses import replace

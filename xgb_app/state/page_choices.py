@@ -88,7 +88,7 @@ class CheckChoices:
 
 @dataclass(slots=True)
 class ExportChoices:
-    """A choice whose default or range varies is kept by that default or range, and lapses with it."""
+    """The dictionaries hold a choice under the default and range that it was made with."""
 
     figures: InBrowser[list[str]] = field(default_factory=lambda: list(FIGURES))
     direction: InBrowser[str] = "down"
@@ -109,7 +109,7 @@ class ExportChoices:
 class DataChoices:
     tab: InBrowser[str] = "bundled"
     drafts: InBrowser[dict[str, Draft]] = field(default_factory=dict)  # by the tab that read them
-    last_used: InVisit[dict[str, Source]] = field(default_factory=dict)  # by the tab that made it the run's
+    last_used: InVisit[dict[str, Source]] = field(default_factory=dict)  # the last table that each tab gave
     edits: InBrowser[Edits | None] = None
     planes: InBrowser[dict[str, Plane]] = field(default_factory=dict)  # by task
     plane_task: InBrowser[str] = "classification"

@@ -67,7 +67,7 @@ def packed_scene(trace: Trace, index: int, selection: Selection, display: Displa
     whole = scene_json(scene(trace, outline(trace).steps[index], selection, display))
     panels = {name: panel and packed_panel(panel) for name, panel in whole["panels"].items()}
     place = place_in_run(trace, index, Words(display.language))
-    return Packed(whole | {"panels": panels, "veiled": bool(display.hidden), **place}, parts)
+    return Packed(whole | {"panels": panels, "hides_answers": bool(display.hidden), **place}, parts)
 
 
 def place_in_run(trace: Trace, index: int, words: Words) -> Json:

@@ -83,4 +83,4 @@ def tiles(figures: Iterable[tuple[str, object]]) -> Markup:
 
 def paragraph(*sentences: str) -> Markup:
     text = Markup(" ").join(sentences).replace("。 ", "。")  # Chinese puts no space between sentences
-    return tag("p", text, class_="bl-said")
+    return tag("p", text, class_="bl-paragraph")

@@ -8,7 +8,7 @@ from xgb_viz.steps import Stage, Step, searched
 
 class State(StrEnum):
     ABSENT = auto()
-    UNDECIDED = "bud"  # it has its rows, but is neither split nor given a weight yet
+    UNDECIDED = "undecided"  # it has its rows, but is neither split nor given a weight yet
     SPLIT = auto()
     CUT = auto()  # its split has been pruned
     GHOST = auto()  # it lies below a pruned split

@@ -34,7 +34,7 @@ def test_each_data_set_opens_on_its_first_split(open_page, name):
     split = app.session_state["visitor"].run.trace.rounds[0].trees[0].root.split
     scene = shown_scene(app)
     assert text(scene["sentence"]).startswith(split.feature.split("=")[0])
-    assert scene["panels"]["main"]["states"] == {"0": "split", "1": "bud", "2": "bud"}
+    assert scene["panels"]["main"]["states"] == {"0": "split", "1": "undecided", "2": "undecided"}
     assert "data" in scene["panels"]["upper"]
 
 

@@ -118,7 +118,7 @@ def test_every_step_can_be_asked_and_shows_its_answer_only_after_a_try(data, par
 
     for index in range(reply_to({}, showing).data["run"]["starts"][1]):
         fresh, unasked = asked(index, None, False), asked(index, None, True)
-        assert "Question 1" in fresh["question"] and fresh["veiled"] == unasked["veiled"]
+        assert "Question 1" in fresh["question"] and fresh["hides_answers"] == unasked["hides_answers"]
         assert "Next" not in unasked["question"]
         if "<input" in fresh["question"]:
             assert "Next" not in asked(index, "no idea", True)["question"]

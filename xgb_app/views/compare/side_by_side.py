@@ -45,7 +45,7 @@ def longest(runs: NamedRuns) -> int:
 
 
 def open_in(run: Run, action: Json) -> None:
-    """Step through shows only the current run, so this one replaces it. That one is pinned, if none is."""
+    """Step through shows the current run, so `run` replaces it. The old one is pinned if no other is."""
     assert run.trace
     if run.trace is not current_trace():
         if visitor().compare.pinned in (None, run):

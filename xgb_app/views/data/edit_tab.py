@@ -40,8 +40,8 @@ def edit_table() -> None:
 
 
 def current_edits() -> Edits:
-    edits, source = visitor().data.edits, current_source()
-    if edits is None or edits.source is not source:
+    edits = visitor().data.edits
+    if edits is None or edits.source is not current_source():
         edits = visitor().data.edits = fresh_edits(edits.serial + 1 if edits else 0)
     return edits
 

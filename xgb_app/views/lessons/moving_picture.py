@@ -71,8 +71,7 @@ def on_click(figure: Json, picture: ConfiguredPicture, progress: Progress) -> An
 
 
 def control_widget(control: Control, picture: ConfiguredPicture, progress: Progress, disabled: bool) -> None:
-    several = control.kind is Kind.ANY_OF
-    value = progress.position(picture)[control.name]
+    several, value = control.kind is Kind.ANY_OF, progress.position(picture)[control.name]
 
     def changed(new: Any) -> None:
         move(picture, progress, {control.name: tuple(sorted(new)) if several else new})
