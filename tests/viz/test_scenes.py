@@ -104,7 +104,7 @@ def test_a_candidate_says_why_it_lost():
 
 def test_pruning_leaves_ghosts_and_spares_a_weak_split_above_a_strong_one():
     states = scene(run("pruned"), PRUNE)["panels"]["main"]["states"]
-    assert states == {0: "cut", 1: "ghost", 2: "ghost", 3: "ghost", 4: "ghost"}
+    assert states == {0: "pruned", 1: "removed", 2: "removed", 3: "removed", 4: "removed"}
     assert "yet dosage < 15 stays" in text(scene(run("held"), PRUNE)["lines"])
 
 

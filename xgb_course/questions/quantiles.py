@@ -9,7 +9,7 @@ from xgb_course.marking import RIGHT, WRONG
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Question, choice_question
 from xgb_viz.steps import Answer, Selection
-from xgb_viz.text.numerals import numeral
+from xgb_viz.text.numerals import numeral, without_noise
 
 
 def quantile_question(
@@ -23,7 +23,7 @@ def quantile_question(
 ) -> Question:
     """Textbooks and libraries interpolate quantiles in different ways, so it asks which one, by name."""
     loss = examiner.book.loss
-    level = round(examiner.params.quantile_alpha, 6) if loss.base_score == "quantile" else 0.5
+    level = without_noise(examiner.params.quantile_alpha) if loss.base_score == "quantile" else 0.5
 
     def named(share: float) -> str:
         return (
@@ -33,7 +33,7 @@ def quantile_question(
         )
 
     markings = {examiner.say("statistic.mean"): WRONG}
-    markings |= {named(share): WRONG for share in sorted({0.5, level, round(1 - level, 6)})}
+    markings |= {named(share): WRONG for share in sorted({0.5, level, without_noise(1 - level)})}
     markings |= {named(level): RIGHT, examiner.say("statistic.midrange"): WRONG}
     lines = (
         examiner.say(f"loss.{loss.key}"),

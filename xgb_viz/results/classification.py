@@ -14,7 +14,7 @@ from xgb_viz.charts.figure import Json, axis, bare_axis, figure, label
 from xgb_viz.charts.fit_chart import class_codes, class_colour
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.results.by_round import dash
-from xgb_viz.results.predictions import class_probabilities, predictions
+from xgb_viz.results.predicted_rows import class_probabilities, predictions
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 

@@ -8,7 +8,7 @@ from xgb_core.trace import Trace
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure, shown_rows, span
 from xgb_viz.charts.palette import NEGATIVE, POSITIVE, signed_colour
-from xgb_viz.results.predictions import predictions
+from xgb_viz.results.predicted_rows import predictions
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 

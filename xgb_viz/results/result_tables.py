@@ -8,7 +8,7 @@ from xgb_core.trace import Node, Trace
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
 from xgb_viz.results.classification import Classification
 from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step
-from xgb_viz.results.predictions import class_probabilities
+from xgb_viz.results.predicted_rows import class_probabilities
 from xgb_viz.results.residuals import regression_scores
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.markup import html_table, link, paragraph, tag, tiles

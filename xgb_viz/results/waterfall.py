@@ -17,7 +17,7 @@ from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.text import markup
 from xgb_viz.text.markup import paragraph, strong, tag
 from xgb_viz.text.mathml import Word, math
-from xgb_viz.text.numerals import addends, numeral, read
+from xgb_viz.text.numerals import DIGITS, addends, numeral, read
 from xgb_viz.text.phrases import as_test, class_name
 from xgb_viz.text.plain_math import plain_math
 from xgb_viz.text.words import Words
@@ -118,7 +118,7 @@ def link_curve(
     predicted, own = trace.problem.loss.prediction(margins)[:, k], float(followed.predictions[rounds, k])
     scale: Json = {"range": [-0.06, 1.06], "dtick": 0.5}
     if link.predicts != "probability":
-        scale = {"range": span(predicted, truth, 0), "nticks": 4}
+        scale = {"range": span(predicted, truth, pad=0.15), "nticks": 4}
     point = marks.dots([own], [followed.margins[rounds, k]], MODEL, size=11, hoverinfo="skip", xaxis="x2")
     point |= {"mode": "markers+text", "text": [f"{plain_math(link.forward.symbol)} = {numeral(own)}"]}
     point["textposition"] = "top left" if own > sum(scale["range"]) / 2 else "top right"
@@ -144,10 +144,14 @@ def prediction_formula(followed: FollowedRow, rounds: int, k: int, margin: str, 
     name = Word(class_name(trace, k) if trace.classes else words("results.prediction"))
     if not forward:
         return math("#name = #m = #p", name=name, m=Word(words("row.margin")), p=margin)
-    each = {f"m{j}": margin if j == k else numeral(value) for j, value in enumerate(followed.margins[rounds])}
+    margins, p = followed.margins[rounds], numeral(followed.predictions[rounds, k])
+    # A link can magnify a rounding, so the margins get more digits until a calculator would give `p`.
+    for digits in range(DIGITS, 9):
+        shown = [margin if j == k and digits == DIGITS else numeral(m, digits) for j, m in enumerate(margins)]
+        if numeral(trace.problem.loss.prediction(np.array([[*map(read, shown)]]))[0, k]) == p:
+            break
+    each = {f"m{j}": text for j, text in enumerate(shown)}
     worked = forward.worked.replace("#total", " + ".join(f"e^{{#{key}}}" for key in each))
-    figures = {"m": margin, "negated": numeral(-read(margin), 15), **each}
+    figures = {"m": shown[k], "negated": numeral(-read(shown[k]), 15), **each}
     subject = f"{forward.symbol}(#name)" if trace.classes else "#name"
-    return math(
-        f"{subject} = {worked} = #p", name=name, p=numeral(followed.predictions[rounds, k]), **figures
-    )
+    return math(f"{subject} = {worked} = #p", name=name, p=p, **figures)

@@ -10,6 +10,7 @@ from xgb_viz.charts.figure import axis, figure, label, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN, signed_colour
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, Panel, Scrolling
 from xgb_viz.formulas.linear_step import MOVE, best_weight
+from xgb_viz.formulas.objective import parabola, weight_penalty
 from xgb_viz.scenes import row_tables
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, View
@@ -122,8 +123,8 @@ def panels(focus: Focus) -> list[Panel]:
     w = np.append(
         np.linspace(move.target - reach, move.target + reach, 61), [move.before, move.target, move.after]
     )
-    change = move.G * (w - move.before) + move.H * (w - move.before) ** 2 / 2
-    change += reg_lambda * (w**2 - move.before**2) / 2 + reg_alpha * (np.abs(w) - abs(move.before))
+    change = parabola(move.G, move.H, w - move.before)
+    change += weight_penalty(w, reg_lambda, reg_alpha) - weight_penalty(move.before, reg_lambda, reg_alpha)
     data = [
         marks.line(w[:-3], change[:-3], TRAIN),
         marks.dots([w[-3]], [change[-3]], MUTED, words("table.before"), 11, "circle-open"),

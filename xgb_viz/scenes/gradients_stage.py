@@ -10,6 +10,7 @@ from xgb_viz.charts.palette import GAIN, MODEL, MUTED, NEGATIVE, POSITIVE, TRAIN
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, Panel
 from xgb_viz.formulas.formula import Equation, Formula, equation
 from xgb_viz.formulas.link_formulas import margin_figures
+from xgb_viz.formulas.objective import parabola
 from xgb_viz.scenes import row_tables
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, View
@@ -145,7 +146,7 @@ def loss_panel(focus: Focus, approximated: bool = True) -> Panel:
     moved[:, focus.k] = x
     height = focus.loss.value(y, margins).item() if book.loss.known else 0.0
     curved = book.second_order and book.loss.curved
-    stand_in = height + g * (x - now) + curved * h * (x - now) ** 2 / 2
+    stand_in = height + parabola(g, curved * h, x - now)
     true = focus.loss.value(np.tile(y, (len(x), 1)), moved)[:, 0] if book.loss.known else stand_in
     if not np.isfinite(true).all():
         return MessagePanel(words("scene.too_large"), title)

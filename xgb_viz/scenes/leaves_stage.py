@@ -9,6 +9,7 @@ from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
 from xgb_viz.charts.panels import ChartPanel, Panel, TablePanel
 from xgb_viz.formulas.formula import equation
+from xgb_viz.formulas.objective import parabola, weight_penalty
 from xgb_viz.formulas.textbooks import NEWTON_LEAF
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.stop_reasons import why_stopped
@@ -114,7 +115,7 @@ def objective_chart(focus: Focus) -> Json:
         totals = [focus.row_weights[rows] @ focus.loss.value(y, margin + each)[:, 0] for each in (0, *w)]
         change = (np.array(totals[1:]) - totals[0]) * leaf.count / len(rows)
     else:
-        change = leaf.G * w + (leaf.H + settings.reg_lambda) * w**2 / 2 + settings.reg_alpha * np.abs(w)
+        change = parabola(leaf.G, leaf.H, w) + weight_penalty(w, settings.reg_lambda, settings.reg_alpha)
     depth = max(-change.min(), 0.02 * change.max()) or 1
     data = [
         marks.line(w[:-2], compact(change[:-2], 6), TRAIN),

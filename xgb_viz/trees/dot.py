@@ -28,8 +28,8 @@ SHOWN = {
     State.ABSENT: (),
     State.UNDECIDED: (),
     State.SPLIT: ("test", "gain", "more"),
-    State.CUT: ("test", "gain"),
-    State.GHOST: ("test", "gain"),
+    State.PRUNED: ("test", "gain"),
+    State.REMOVED: ("test", "gain"),
     State.LEAF: ("test", "gain", "value", "weight"),
 }
 
@@ -142,7 +142,7 @@ def tree_dot(tree: Tree, options: DiagramOptions = DiagramOptions(), step: Step 
         if node.best and node.children and node.children[0].id in lines:
             test = as_test(tree.trace, node.best, Words(options.language))
             for child, answer in zip(node.children, (test.left, test.right), strict=True):
-                style = {State.ABSENT: "invis", State.GHOST: "dashed"}.get(states[child.id], "solid")
+                style = {State.ABSENT: "invis", State.REMOVED: "dashed"}.get(states[child.id], "solid")
                 graph.edge(f"n{node_id}", f"n{child.id}", f" {answer} ", id=f"e{child.id}", style=style)
     return str(graph.source)
 
@@ -150,8 +150,8 @@ def tree_dot(tree: Tree, options: DiagramOptions = DiagramOptions(), step: Step 
 def label(lines: list[Line], state: State) -> str:
     cells = []
     for kind, text in lines:
-        undone = kind in ("test", "gain") and state in (State.CUT, State.LEAF)
-        colour = CLEAR if not shows(state, kind) else MUTED if state is State.GHOST else INK
+        undone = kind in ("test", "gain") and state in (State.PRUNED, State.LEAF)
+        colour = CLEAR if not shows(state, kind) else MUTED if state is State.REMOVED else INK
         strong = kind in ("test", "value")
         size = 13 if strong else 12
         inert = html.escape(text).replace("\\", "\\\\")
@@ -167,7 +167,7 @@ def box(node: Node, state: State, largest: float) -> dict[str, str]:
     match state:
         case State.ABSENT:
             return {"style": "invis"}
-        case State.GHOST:
+        case State.REMOVED:
             return {"style": "rounded,dashed", "color": MUTED}
         case State.LEAF:
             colour, strength = signed_colour(node.value), 30 + round(90 * abs(node.value) / largest)

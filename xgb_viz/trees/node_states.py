@@ -8,10 +8,10 @@ from xgb_viz.steps import Stage, Step, searched
 
 class State(StrEnum):
     ABSENT = auto()
-    UNDECIDED = "undecided"  # it has its rows, but is neither split nor given a weight yet
+    UNDECIDED = auto()  # it has its rows, but is neither split nor given a weight yet
     SPLIT = auto()
-    CUT = auto()  # its split has been pruned
-    GHOST = auto()  # it lies below a pruned split
+    PRUNED = auto()  # its split has been pruned
+    REMOVED = auto()  # it lies below a pruned split
     LEAF = auto()
 
 
@@ -22,7 +22,7 @@ def states_at(tree: Tree, step: Step | None) -> list[State]:
     if step.stage is Stage.PRUNE:
         pruned = {State.LEAF: State.UNDECIDED}
         return [
-            State.CUT if node.pruned and not node.removed else pruned.get(finished(node), finished(node))
+            State.PRUNED if node.pruned and not node.removed else pruned.get(finished(node), finished(node))
             for node in tree.grown
         ]
     grown = tree.grown
@@ -35,4 +35,4 @@ def states_at(tree: Tree, step: Step | None) -> list[State]:
 
 
 def finished(node: Node) -> State:
-    return State.GHOST if node.removed else State.LEAF if node.stop else State.SPLIT
+    return State.REMOVED if node.removed else State.LEAF if node.stop else State.SPLIT

@@ -20,7 +20,7 @@ from xgb_viz.exports.trace_tables import trace_csv, trace_json
 from xgb_viz.results.difference import Cause, cause_of, cross_scores, first_difference
 from xgb_viz.results.followed_row import FollowedRow, history_table
 from xgb_viz.results.objective_curves import objective_table
-from xgb_viz.results.predictions import hardest_rows, predictions_table
+from xgb_viz.results.predicted_rows import hardest_rows, predictions_table
 from xgb_viz.results.waterfall import sum_markup
 from xgb_viz.text.words import Words
 

@@ -13,7 +13,7 @@ from tests.viz.reading import actions, text, typed_in
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import NAMES, run, stump
 from xgb_viz.results.followed_row import FollowedRow, detours, history_table
-from xgb_viz.results.predictions import hardest_rows
+from xgb_viz.results.predicted_rows import hardest_rows
 from xgb_viz.results.result_tables import detour_list
 from xgb_viz.results.waterfall import path_text, sum_markup, waterfall_chart
 from xgb_viz.text.words import Words
@@ -50,7 +50,7 @@ def test_the_displayed_terms_add_up_and_lead_to_the_prediction(name):
             assert float(total) == pytest.approx(margins[row, k], rel=1e-3, abs=1e-5)
             if trace.problem.loss.link.name != "identity":
                 worked_out, printed = formula_and_result(markup)
-                assert worked_out == pytest.approx(printed, abs=2e-4 if trace.classes else 1e-3 * printed)
+                assert float(f"{worked_out:.4g}") == printed
 
 
 def test_a_hundred_terms_add_up_too():

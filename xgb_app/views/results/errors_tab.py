@@ -14,7 +14,7 @@ from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.classification import Classification, confusion_table, roc_chart, roc_table
-from xgb_viz.results.predictions import hardest_rows
+from xgb_viz.results.predicted_rows import hardest_rows
 from xgb_viz.results.residuals import residual_chart, residual_table
 from xgb_viz.results.result_tables import class_tiles, confusion_markup, regression_tiles, row_list
 

@@ -11,7 +11,7 @@ from xgb_app.widgets.notices import or_show_reason
 from xgb_core.trace import Trace
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.formulas.textbooks import textbook
-from xgb_viz.results.predictions import predictions_table
+from xgb_viz.results.predicted_rows import predictions_table
 from xgb_viz.results.single_trees import tree_tiles
 
 

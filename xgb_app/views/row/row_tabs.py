@@ -17,7 +17,7 @@ from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import Detour, FollowedRow, detours, history_table
-from xgb_viz.results.predictions import hardest_rows
+from xgb_viz.results.predicted_rows import hardest_rows
 from xgb_viz.results.result_tables import detour_list, detour_table, prediction_text, row_list, tree_name
 from xgb_viz.results.row_history import history_chart
 from xgb_viz.results.single_trees import strongest_columns
