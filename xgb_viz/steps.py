@@ -29,6 +29,7 @@ class Step(NamedTuple):
 
 
 FIRST_SPLIT = Step(stage=Stage.SPLIT)
+NEED_TRAINING = (Stage.GRADIENTS, Stage.PRUNE)  # a model without a record of training skips these
 
 
 class Opened(StrEnum):
@@ -107,7 +108,7 @@ def steps_of(trace: Trace) -> list[Step]:
 
 def places_in(trace: Trace, index: int, k: int) -> list[tuple[Stage, int]]:
     params = trace.params
-    places = [(Stage.GRADIENTS, 0)] if trace.replayed else []
+    places = [(Stage.GRADIENTS, 0)]
     if params.linear:
         places += [(Stage.COORDINATE, i) for i in range(len(trace.problem.features) + 1)]
     else:
@@ -115,10 +116,11 @@ def places_in(trace: Trace, index: int, k: int) -> list[tuple[Stage, int]]:
         drawn = tree.sample is not None or any(node.features is not None for node in tree.grown)
         places += [(Stage.SAMPLE, 0)] * drawn
         places += [(Stage.SPLIT, node) for node in searched(trace, index, k)]
-        places += [(Stage.PRUNE, 0)] * (params.prunes and trace.replayed and len(tree.grown) > 1)
+        places += [(Stage.PRUNE, 0)] * (params.prunes and len(tree.grown) > 1)
         places.append((Stage.LEAVES, 0))
     # The trees of a round all grow from the same margins, so the update comes after the last class.
-    return places + [(Stage.UPDATE, 0)] * (k == trace.problem.outputs - 1)
+    places += [(Stage.UPDATE, 0)] * (k == trace.problem.outputs - 1)
+    return [place for place in places if trace.replayed or place[0] not in NEED_TRAINING]
 
 
 def searched(trace: Trace, index: int, k: int) -> list[int]:

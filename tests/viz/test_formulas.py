@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import xgb_core
 from tests.viz.runs import RUNS, run
 from xgb_core.algorithms import ALGORITHMS
 from xgb_core.objectives import LOSSES, metrics_of
@@ -77,6 +78,13 @@ def test_the_rules_for_a_node(name):
         assert w == pytest.approx(node.weight, rel=1e-5, abs=1e-7)
         score = trace.algorithm.score(node.G, node.H)
         assert evaluated(book.score().rule, w=w, **symbols) == pytest.approx(score, rel=1e-5, abs=1e-7)
+
+
+def test_large_counts_do_not_hide_a_real_sum_as_rounding_noise():
+    trace = xgb_core.fit([[0], [1]], [100_000, 100_200], objective="count:poisson", n_estimators=1)
+    book, root = textbooks.textbook(trace), trace.trees[0].root
+    assert book.sums(root.G, root.H)["G"] == 0
+    assert book.sums(root.left.G, root.left.H)["G"] == pytest.approx(100, abs=0.1)
 
 
 def test_formulas_as_plain_text():

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from xgb_core.trace import Trace
-from xgb_course.questions import adaboost_questions, cuts, gains, gradients, leaves, predictions, samples
+from xgb_course.questions import (
+    adaboost_questions,
+    cuts,
+    gains,
+    gradients,
+    leaves,
+    prediction_questions,
+    samples,
+)
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Question
 from xgb_viz.formulas.textbooks import GBDT, AdaBoost, ModelOnly, Textbook
@@ -13,14 +21,14 @@ __all__ = ["Question", "questions_at"]
 
 Asked = dict[Stage, tuple[Callable[[Examiner], Iterator[Question]], ...]]
 ASKED_AT: Asked = {
-    Stage.BASE: (predictions.start,),
+    Stage.BASE: (prediction_questions.start,),
     Stage.GRADIENTS: (gradients.of_a_row,),
     Stage.SAMPLE: (samples.of_a_sample,),
     Stage.SPLIT: (cuts.best_cut, gains.structure_gain, gains.made_or_refused),
     Stage.PRUNE: (gains.kept_or_pruned,),
     Stage.LEAVES: (leaves.of_a_leaf,),
     Stage.COORDINATE: (leaves.of_a_coordinate,),
-    Stage.UPDATE: (predictions.new_margin, predictions.through_the_link),
+    Stage.UPDATE: (prediction_questions.new_margin, prediction_questions.through_the_link),
 }
 OWN_QUESTIONS: dict[type[Textbook], Asked] = {
     GBDT: {Stage.SPLIT: (cuts.best_cut, gains.fall_in_error, gains.made_or_refused)},
@@ -33,8 +41,8 @@ OWN_QUESTIONS: dict[type[Textbook], Asked] = {
     },
     ModelOnly: dict.fromkeys(Stage, ())
     | {
-        Stage.BASE: (predictions.start,),
-        Stage.UPDATE: (predictions.value_added, predictions.through_the_link),
+        Stage.BASE: (prediction_questions.start,),
+        Stage.UPDATE: (prediction_questions.value_added, prediction_questions.through_the_link),
     },
 }
 

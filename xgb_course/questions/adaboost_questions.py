@@ -7,7 +7,7 @@ import numpy as np
 from xgb_core import algorithms
 from xgb_core.trace import Tree
 from xgb_course.marking import RIGHT, WRONG, Marking, Slip
-from xgb_course.questions import gains, leaves, predictions
+from xgb_course.questions import gains, leaves, prediction_questions
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Givens, Question, choice_question, number_question
 from xgb_viz.formulas.textbooks import AdaBoost
@@ -117,13 +117,13 @@ def alpha(examiner: Examiner) -> Iterator[Question]:
 
 
 def new_vote(examiner: Examiner) -> Iterator[Question]:
-    yield predictions.leaf_added(examiner, *predictions.weight_givens(examiner))
+    yield prediction_questions.leaf_added(examiner, *prediction_questions.weight_givens(examiner))
 
 
 def predicted_class(examiner: Examiner) -> Iterator[Question]:
     vote = examiner.after[examiner.row, 0]
-    lines = (predictions.after_round(examiner), f"F(x) = {numeral(vote)}", examiner.say("ask.class"))
+    lines = (prediction_questions.after_round(examiner), f"F(x) = {numeral(vote)}", examiner.say("ask.class"))
     solution = f"sign({numeral(vote)}) = {numeral(np.sign(vote), signed=True)}"
     yield choice_question(
-        lines, sign_markings(vote), solution, predictions.HIDES, Selection(row=examiner.row)
+        lines, sign_markings(vote), solution, prediction_questions.HIDES, Selection(row=examiner.row)
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from xgb_course.marking import Slip
 from xgb_course.questions.examiner import Examiner
-from xgb_course.questions.predictions import FEW_CLASSES, link_working, margins_name
+from xgb_course.questions.prediction_questions import FEW_CLASSES, link_working, margins_name
 from xgb_course.questions.question import Givens, Question, number_question
 from xgb_viz.formulas.formula import Formula
 from xgb_viz.steps import Answer, Selection

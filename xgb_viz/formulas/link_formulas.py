@@ -19,7 +19,7 @@ class LinkFormulas(NamedTuple):
     inverse: Formula | None = None  # from #p, the base score
     inverse_of_mean: str = ""  # its worked form, when the base score is the mean #total/#n
     reach: float = 3  # how far a chart of the loss goes to each side, in margins
-    centre: Callable[[float], float] = lambda y: 0  # the margin that this chart should show, for a label
+    centre: Callable[[float], float] = lambda y: 0  # a margin that suits a label
 
 
 SIGMOID = Formula("p", r"\frac{1}{1 + e^{-@}}", r"\frac{1}{1 + e^{#negated}}")
@@ -41,7 +41,7 @@ LINKS = {
         "m",
         "mean",
         Formula(r"\hat{y}", "e^{@}", "e^{#m}"),
-        Formula("@_0", r"ln \hat{y}_0", "ln #p"),
+        Formula("@_0", r"ln(\hat{y}_0)", "ln(#p)"),
         r"ln \frac{#total}{#n}",
         reach=1.5,
         centre=lambda y: np.log(y) if y else -np.inf,

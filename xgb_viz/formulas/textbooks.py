@@ -103,9 +103,11 @@ class Textbook:
         """What a node's rows add up to, by symbol. A sum that is only rounding noise is shown as 0."""
         return self.exact_sums(self.without_noise(G, H), H)
 
-    def without_noise(self, value: float, count: float = 1) -> float:
-        """0, if rounding alone could have left this much in a sum of so many rows' g."""
-        return float(without_noise(value, count * largest_label(self.trace), self.trace.algorithm.dtype))
+    def without_noise(self, value: float, H: float = 1) -> float:
+        """0, if rounding the margins alone could have left this much in a sum of g over so much h."""
+        largest = largest_label(self.trace)
+        margin = 1 + self.link.centre(max(largest, 1)) if self.link.forward else largest
+        return float(without_noise(value, H * margin, self.trace.algorithm.dtype))
 
     def exact_sums(self, G: float, H: float) -> dict[str, float]:
         raise NotImplementedError

@@ -79,8 +79,9 @@ def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
     worked = [over_sides(score.worked)]
     found: list[Line] = [equation(score.statement, **values)] if score.symbol else []
     if settings.max_delta_step:  # the note gives each w, since the worked scores would be too long to read
-        weights = {name: numeral(algorithm.weight(G, H)) for name, (G, H) in zip(SIDES, sums, strict=True)}
-        found.append(focus.say("split.clipped", limit=settings.max_delta_step, **weights))
+        weights = (numeral(algorithm.weight(book.without_noise(G, H), H)) for G, H in sums)
+        by_side = dict(zip(SIDES, weights, strict=True))
+        found.append(focus.say("split.clipped", limit=settings.max_delta_step, **by_side))
         worked = []
     with np.errstate(all="ignore"):
         left, right, parent = (float(algorithm.score(np.float64(G), np.float64(H))) for G, H in sums)
