@@ -44,7 +44,8 @@ def running_edges(column: Floats, weights: Floats, max_bin: int) -> Floats:
         return with_outer_edges(values, max_bin)
     running = np.cumsum(weight)
     nth = np.arange(max_bin)
-    reached = np.searchsorted(running, nth * running[-1] / max_bin)
+    shares = (nth * running[-1] / max_bin).astype(np.float32)  # rounding decides where all weights are equal
+    reached = np.searchsorted(running, shares)
     kept = np.maximum.accumulate(reached - nth) + nth  # a heavy value is kept once, not once for each share
     return with_outer_edges(values[np.append(kept[kept < len(values) - 1], -1)], max_bin)
 
