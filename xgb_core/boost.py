@@ -7,7 +7,7 @@ import numpy as np
 
 from xgb_core.algorithms import Algorithm
 from xgb_core.grow import Grower
-from xgb_core.support.arrays import Features, Floats
+from xgb_core.support.arrays import Floats
 from xgb_core.tree import GrownTree
 
 
@@ -18,12 +18,12 @@ class TreeRound(NamedTuple):
     margin: Floats  # after the round
 
 
-def boost(X: Features, algorithm: Algorithm, grower: Grower) -> Iterator[TreeRound]:
+def boost(algorithm: Algorithm, grower: Grower) -> Iterator[TreeRound]:
     """A model has one output, or one for each class. A round grows a tree for each output k."""
     eta, outputs = algorithm.params.eta, range(len(algorithm.base_margin))
-    margin = np.tile(algorithm.base_margin, (len(X), 1))
+    margin = np.tile(algorithm.base_margin, (len(algorithm.y), 1))
     for _ in range(algorithm.params.n_estimators):
         g, h = algorithm.gradients(margin)
         trees = [grower.grow(g[:, k], h[:, k], margin) for k in outputs]
-        margin = margin + eta * np.stack([tree.predict(X) for tree in trees], axis=1, dtype=margin.dtype)
+        margin = margin + eta * np.array([tree.weight_by_row() for tree in trees], margin.dtype).T
         yield TreeRound(g, h, trees, margin)

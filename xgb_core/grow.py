@@ -62,7 +62,7 @@ class Grower:
         found = search(lineup, node.G, node.H, node.features, self.algorithm)
         if (best := found.best) is None:
             return why_none_allowed(found)
-        (node.best,) = found.splits(np.array([best]), self.names)
+        node.best = found.split(best, self.names)
         if stop := self.too_weak(node.best.gain, node):
             return stop
 

@@ -7,7 +7,6 @@ at once, in tables with a line for each feature and a position for each row.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import copysign
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -15,7 +14,8 @@ import numpy as np
 from xgb_core.algorithms import Algorithm
 from xgb_core.gain import split_gain
 from xgb_core.params import Params
-from xgb_core.support.arrays import Features, Floats, Indices, Mask, keep_in_lines, locate
+from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
+from xgb_core.support.fast_arrays import keep_in_lines, locate, running_sums
 from xgb_core.support.reasons import Refusal
 from xgb_core.tree import Split
 
@@ -23,7 +23,7 @@ EVERY = slice(None)
 
 
 class Tests(NamedTuple):
-    """The tests that some cuts stand for."""
+    """The tests that some cuts stand for, or the test of one cut."""
 
     column: Indices
     threshold: Floats
@@ -37,7 +37,7 @@ class Tests(NamedTuple):
 class Lineup(Protocol):
     """A node's rows, lined up. `SortedRows` is the plain kind; extensions/ adds missing values and bins."""
 
-    def lines(self) -> tuple[Floats, Floats, Mask]:
+    def lines(self) -> tuple[Pairs, Mask]:
         """g and h at each position, and whether a cut can fall just after it."""
 
     def tests(self, line: Indices, position: Indices) -> Tests: ...
@@ -51,7 +51,7 @@ class Cuts(NamedTuple):
     lineup: Lineup
     can_cut: Mask
 
-    def tests(self, which: Indices | slice = EVERY) -> Tests:
+    def tests(self, which: Indices | slice | int = EVERY) -> Tests:
         return self.lineup.tests(*locate(self.can_cut, which))
 
 
@@ -72,15 +72,17 @@ class Candidates(NamedTuple):
         """Which have weight on both sides, and not just what rounding has left of a subtraction."""
         return np.minimum(self.H_left, self.H_right) > 1e-12 * (self.H_left + self.H_right)
 
-    def splits(self, which: Indices, names: Sequence[str]) -> list[Split]:
-        fields = [field.tolist() for field in (*self.cuts.tests(which), self.gain[which])]
-        return [Split(names[line[0]], *line) for line in zip(*fields, strict=True)]
+    def split(self, which: int, names: Sequence[str]) -> Split:
+        column, threshold, missing_left = self.cuts.tests(which)
+        return Split(
+            names[int(column)], int(column), float(threshold), bool(missing_left), self.gain.item(which)
+        )
 
 
 def search(lineup: Lineup, G: float, H: float, features: Mask | None, algorithm: Algorithm) -> Candidates:
     """Score every cut of a node whose sums are G and H, and find the best of those that are allowed."""
-    g, h, can_cut = lineup.lines()
-    G_left, H_left = g.cumsum(axis=1)[can_cut], h.cumsum(axis=1)[can_cut]
+    g_and_h, can_cut = lineup.lines()
+    G_left, H_left = running_sums(g_and_h, can_cut)
     G_right, H_right = G - G_left, H - H_left
 
     left, right = algorithm.score(G_left, H_left), algorithm.score(G_right, H_right)
@@ -88,7 +90,7 @@ def search(lineup: Lineup, G: float, H: float, features: Mask | None, algorithm:
 
     cuts = Cuts(lineup, can_cut)
     refused = refusals(cuts, H_left, H_right, features, algorithm.params)
-    best = best_allowed(cuts, gain, refused, algorithm)
+    best = best_allowed(cuts, gain, refused, G, H, algorithm)
     return Candidates(cuts, G_left, H_left, G_right, H_right, gain, refused, best)
 
 
@@ -106,40 +108,39 @@ def refusals(
     return refused
 
 
-def best_allowed(cuts: Cuts, gain: Floats, refused: dict[Refusal, Mask], algorithm: Algorithm) -> int | None:
+def best_allowed(
+    cuts: Cuts, gain: Floats, refused: dict[Refusal, Mask], G: float, H: float, algorithm: Algorithm
+) -> int | None:
     """The cut with the largest gain. The algorithm says which of equal ones is taken."""
-    gain = gain.copy()
     for forbidden in refused.values():
-        gain[forbidden] = -np.inf
-    largest = float(np.fmax.reduce(gain, initial=-np.inf))
-    if largest == -np.inf:
+        gain = np.where(forbidden, -np.inf, gain)
+    if not len(gain) or not (largest := gain.item(gain.argmax())) > -np.inf:
         return None
-    (equals,) = (gain >= largest * (1 - copysign(algorithm.tie_tolerance, largest))).nonzero()
-    return int(equals[algorithm.tie_order(*cuts.tests(equals))[0] if len(equals) > 1 else 0])
+    (equals,) = (~(gain < largest - algorithm.tie_width(largest, G, H))).nonzero()
+    return equals.item(algorithm.tie_order(*cuts.tests(equals))[0] if len(equals) > 1 else 0)
 
 
 @dataclass
 class SortedRows:
     """A node's rows in rising order of each feature."""
 
-    g: Floats  # of every row of the table
-    h: Floats
+    g_and_h: Pairs  # of every row of the table
     order: Indices  # the row at each position of each feature's line
     values: Floats  # that row's value of the feature
 
-    def lines(self) -> tuple[Floats, Floats, Mask]:
-        return self.g.take(self.order), self.h.take(self.order), next_differs(self.values)
+    def lines(self) -> tuple[Pairs, Mask]:
+        return self.g_and_h.take(self.order, axis=0), next_differs(self.values)
 
     def tests(self, line: Indices, position: Indices) -> Tests:
         """The library sends left a missing value that it first meets after training."""
         threshold = midpoint(self.values[line, position], self.values[line, position + 1])
-        return Tests(line, threshold, missing_left=np.ones(len(line), dtype=bool))
+        return Tests(line, threshold, missing_left=np.full(line.shape, True))
 
     def only(self, rows: Indices) -> Self:
         """The same lines with the other rows struck out. They stay in order, so nothing is sorted again."""
-        wanted = np.zeros(len(self.g), dtype=bool)
+        wanted = np.zeros(len(self.g_and_h), dtype=bool)
         wanted[rows] = True
-        return type(self)(self.g, self.h, *keep_in_lines(wanted, self.order, self.values))
+        return type(self)(self.g_and_h, *keep_in_lines(wanted, self.order, self.values))
 
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple[Self, Self]:
         return self.only(left_rows), self.only(right_rows)
@@ -153,7 +154,7 @@ class SortedTable:
         self.values = np.take_along_axis(X.T, self.order, axis=1)
 
     def line_up(self, g: Floats, h: Floats, rows: Indices) -> SortedRows:
-        every_row = SortedRows(g, h, self.order, self.values)
+        every_row = SortedRows(np.column_stack([g, h]), self.order, self.values)
         return every_row if len(rows) == len(g) else every_row.only(rows)
 
 

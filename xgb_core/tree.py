@@ -54,11 +54,11 @@ class GrownTree:
     leaves: list[GrownNode]
     vote: float  # 1, except in AdaBoost
 
-    def predict(self, X: Features) -> Floats:
-        """The weight of the leaf that each row reaches."""
-        weights = np.empty(len(X))
-        for leaf, rows in leaves_reached(self.nodes, X):
-            weights[rows] = self.vote * self.nodes[leaf].weight
+    def weight_by_row(self) -> Floats:
+        """For each training row, the weight of the leaf that it is in."""
+        weights = np.empty(sum(len(leaf.rows) for leaf in self.leaves))
+        for leaf in self.leaves:
+            weights[leaf.rows] = self.vote * leaf.weight
         return weights
 
 

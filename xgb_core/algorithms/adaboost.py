@@ -33,7 +33,8 @@ class AdaBoost(Algorithm):
         return self.noise
 
     def weight(self, G: float, H: float) -> float:
-        return -1.0 if G > 0 else 1.0
+        """The majority's label, and +1 in a tie."""
+        return -1.0 if self.noise * H < G else 1.0
 
     def error(self, leaves: LeafSums) -> float:
         return -sum(self.score(G, H) for G, H in leaves) / sum(H for _, H in leaves)

@@ -20,7 +20,6 @@ class Algorithm:
     name: ClassVar[str]
     defaults: ClassVar[dict[str, float]] = {}  # those that differ from xgboost's
     dtype: ClassVar[type] = np.float64  # of its margins, g and h
-    tie_tolerance: ClassVar[float] = 1e-10  # gains that differ by a smaller share count as equal
 
     def __init__(self, params: Params, loss: Loss, y: Floats, weights: Floats | None) -> None:
         self.params, self.loss = params, loss
@@ -65,6 +64,10 @@ class Algorithm:
     def score(self, G: Sums, H: Sums) -> Sums:
         """How good a leaf with these sums is. A split gains its children's scores less its own."""
         raise NotImplementedError
+
+    def tie_width(self, gain: float, G: float, H: float) -> float:
+        """How far below this gain another still counts as equal, so that rounding picks no winner."""
+        return max(1e-10 * abs(gain), self.least_gain(G, H))
 
     @staticmethod
     def tie_order(column: Indices, threshold: Floats, missing_left: Mask) -> Indices:

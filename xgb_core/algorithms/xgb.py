@@ -14,7 +14,6 @@ from xgb_core.support.arrays import Floats, Indices, Mask, Sums
 class XGBoost(Algorithm):
     name = "xgboost"
     dtype = np.float32
-    tie_tolerance = 0
 
     def __init__(self, params: Params, loss: Loss, y: Floats, weights: Floats | None) -> None:
         super().__init__(params, loss, y, weights)
@@ -31,6 +30,9 @@ class XGBoost(Algorithm):
 
     def score(self, G: Sums, H: Sums) -> Sums:
         return gain.score(G, H, self.params)
+
+    def tie_width(self, gain: float, G: float, H: float) -> float:
+        return 0.0
 
     @staticmethod
     def tie_order(column: Indices, threshold: Floats, missing_left: Mask) -> Indices:

@@ -13,7 +13,7 @@ from xgb_core.extensions.sampling import FeatureSampler, sample_rows, sampled_po
 from xgb_core.grow import Grower
 from xgb_core.split import Lineup, SortedTable
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, frozen
-from xgb_core.tree import GrownNode, GrownTree
+from xgb_core.tree import GrownNode, GrownTree, leaves_reached
 
 SearchTable = SortedTable | SortedTableWithMissing | BinnedTable
 
@@ -45,6 +45,9 @@ class ExtendedGrower(Grower):
         self.sample = sample_rows(len(g), self.params, self.random)
         self.sampler = FeatureSampler(len(self.names), self.params, self.random)
         tree = super().grow(g, h, margin)
+        if self.sample is not None:  # the rows that were left out are updated too
+            for leaf, rows in leaves_reached(tree.nodes, self.X):
+                tree.nodes[leaf].rows = rows
         return ExtendedTree(tree.nodes, tree.leaves, tree.vote, self.sample, self.edges)
 
     def root_rows(self, g: Floats, h: Floats) -> tuple[Indices, Lineup]:

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from xgb_core.split import SortedRows, SortedTable, Tests, midpoint, next_differs
-from xgb_core.support.arrays import Features, Floats, Indices, Mask
+from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
 
 
 class SortedTableWithMissing:
@@ -41,12 +41,12 @@ class RowsWithMissing:
                 table[width + column, :count], table[width + column, count:] = line[-count:], line[:-count]
         return order, values
 
-    def lines(self) -> tuple[Floats, Floats, Mask]:
+    def lines(self) -> tuple[Pairs, Mask]:
         (order, values), width = self.both_ways, len(self.may_go_right)
         can_cut, missing = next_differs(values), np.isnan(values)
         can_cut[:, :-1] &= ~(missing[:, :-1] & missing[:, 1:])  # missing values stay together
         can_cut[:width] &= self.may_go_right[:, None]
-        return self.rows.g.take(order), self.rows.h.take(order), can_cut
+        return self.rows.g_and_h.take(order, axis=0), can_cut
 
     def tests(self, line: Indices, position: Indices) -> Tests:
         (_, values), width = self.both_ways, len(self.may_go_right)

@@ -37,9 +37,7 @@ class Training:
         self.loop: Iterator[TreeRound | LinearRound] = (
             boost_linear(rows.X, self.algorithm, rows.total_weight)
             if problem.params.linear
-            else boost(
-                rows.X, self.algorithm, grower_for(rows.X, problem.features, self.algorithm, rows.weights)
-            )
+            else boost(self.algorithm, grower_for(rows.X, problem.features, self.algorithm, rows.weights))
         )
         self.trees: list[ModelTree] = []
         self.coefficients: list[Floats] = []

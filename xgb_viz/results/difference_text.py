@@ -1,6 +1,6 @@
 """The first difference between two runs, in words and numbers."""
 
-from math import isclose, isnan
+from math import isnan
 
 import numpy as np
 from markupsafe import Markup
@@ -66,7 +66,9 @@ def gains_table(
         head.append(test_text(node.tree.trace, node.split, words))
         if isnan(rival.gain):
             own, others = numeral(node.split.gain), words("compare.no_candidate")
-        elif isclose(node.split.gain, rival.gain, rel_tol=node.tree.trace.algorithm.tie_tolerance):
+        elif abs(node.split.gain - rival.gain) <= node.tree.trace.algorithm.tie_width(
+            rival.gain, node.G, node.H
+        ):
             own = others = numeral(node.split.gain)
         else:
             own, others = apart(node.split.gain, rival.gain)

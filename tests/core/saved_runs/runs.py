@@ -51,7 +51,7 @@ def example(kind):
         "not-replayed": (price > 11, {}),
     }[kind]
     trace = xgb_core.fit(X, y, **{"n_estimators": 3, "max_depth": 3} | params)
-    return replace(trace, replayed=False) if kind == "not-replayed" else trace
+    return replace(trace, records=None) if kind == "not-replayed" else trace
 
 
 KINDS = ["pruned", "classes", "leaf-wise", "quantile", "linear", "own-loss"]

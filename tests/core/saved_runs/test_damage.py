@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import xgb_core
-from tests.core.storage.runs import assert_same_numbers, example
+from tests.core.saved_runs.runs import assert_same_numbers, example
 from xgb_core.io.saved_runs import run_bytes, stored_rounds
 
 

@@ -11,12 +11,13 @@ import pytest
 from scipy import sparse
 
 import xgb_core
-from tests.core.storage.runs import KINDS, assert_same_numbers, example, mixed_table
+from tests.core.saved_runs.runs import KINDS, assert_same_numbers, example, mixed_table
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.inputs.target import Target
 from xgb_core.io.saved_runs import run_bytes
 from xgb_core.params import Params
 from xgb_core.trace import records
+from xgb_core.trace.model import Model, ModelNode, ModelTree
 
 VERSION_1 = Path(__file__).parent / "version-1"
 
@@ -121,14 +122,22 @@ def test_files_of_version_1_still_open(kind):
 
 def test_the_format_knows_every_field():
     """A new field must be saved too, which needs a new version of the format: see docs/saved-runs.md."""
-    counts = {kind.__name__: len(fields(kind)) for kind in (xgb_core.Trace, Problem, Rows, Target, Params)}
-    counts |= {kind.__name__: len(kind._fields) for kind in (records.NodeRecord, records.TreeRecord)}
+    counts = {
+        kind.__name__: len(fields(kind)) for kind in (xgb_core.Trace, Problem, Rows, Target, Params, Model)
+    }
+    counts |= {
+        kind.__name__: len(kind._fields)
+        for kind in (ModelNode, ModelTree, records.NodeRecord, records.TreeRecord)
+    }
     assert counts == {
         "Trace": 5,
         "Problem": 6,
         "Rows": 5,
         "Target": 3,
         "Params": 28,
-        "NodeRecord": 10,
-        "TreeRecord": 4,
+        "Model": 6,
+        "ModelNode": 7,
+        "ModelTree": 2,
+        "NodeRecord": 4,
+        "TreeRecord": 3,
     }

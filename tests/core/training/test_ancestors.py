@@ -8,6 +8,7 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 
 import xgb_core
 from tests.core.training.small import T, all_trees, first_tree, leaf_values, plain, table, tied_rows
+from xgb_core.inputs.problem import prepare
 from xgb_core.support.reasons import Ending
 
 LIMITS = [
@@ -133,3 +134,18 @@ def test_a_useless_stump_ends_adaboost_and_is_not_kept():
     assert (len(trace.rounds), trace.ending) == (0, Ending.USELESS)
     assert list(trace.predict(xor)) == [0.5] * 4
     assert trace.history.empty and trace.to_frame().empty
+
+
+def test_rounding_decides_neither_a_tied_vote_nor_the_best_of_useless_cuts():
+    """The weights 0.1 + 0.2 and 0.3 are equal, though their float64 sums are not."""
+    X, y, weights = (
+        [[1], [1], [1], [2], [2], [3], [3]],
+        [0, 0, 1, 0, 1, 0, 1],
+        [0.1, 0.2, 0.3, 0.7, 0.7, 0.1, 0.1],
+    )
+    problem = prepare(X, y, {"algorithm": "adaboost"}, weights)
+    for sign in (1, -1):
+        assert problem.algorithm.weight(sign * (0.1 + 0.2 - 0.3), 0.6) == 1
+    root = xgb_core.fit(X, y, sample_weight=weights, algorithm="gbdt", n_estimators=1).rounds[0].trees[0].root
+    assert root.split is None
+    assert root.best.threshold == 1.5

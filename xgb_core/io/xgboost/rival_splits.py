@@ -86,7 +86,7 @@ def rivals_of(
     leading = leading[np.argsort(-gains[leading], kind="stable")]
     smaller = np.minimum(found.H_left, found.H_right)
     leading = leading[np.unique(np.maximum.accumulate(smaller[leading]), return_index=True)[1]]
-    rivals = tuple(map(Rival, found.splits(leading, problem.features), smaller[leading].tolist()))
+    rivals = tuple(Rival(found.split(i, problem.features), smaller.item(i)) for i in leading.tolist())
     slack = tolerance * float(abs(algorithm.score(np.float64(G), H)) + abs(rivals[-1].split.gain))
     return NodeRivals(rivals, slack, chosen is None or bool(found.cuts.tests().same_as(chosen).any()))
 
