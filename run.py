@@ -1,7 +1,7 @@
 """Start Boostlab from this folder, with nothing installed but Python.
 
     python3 run.py [arguments of boostlab]       starts the app
-    python3 run.py test [arguments of pytest]    runs the tests
+    python3 run.py test [arguments of pytest]    runs the tests, on all cores (`-n 0` for one)
 
 On Windows, type `py` for `python3`. What they need is installed in `.venv`, the first time only.
 """
@@ -57,7 +57,9 @@ def main() -> None:
     if sys.argv[1:2] == ["test"]:
         set_up("test")
         os.chdir(ROOT)
-        hand_over("python", "-m", "pytest", *sys.argv[2:])
+        # Each core has its own process, so more threads would only get in each other's way.
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+        hand_over("python", "-m", "pytest", "--numprocesses=auto", "--dist=loadfile", *sys.argv[2:])
     set_up("xgboost")
     hand_over("boostlab", *sys.argv[1:])
 
