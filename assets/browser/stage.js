@@ -10,6 +10,7 @@ const ICONS = {
   previous_round: "M2 2h2v12H2zM14 2v12L5 8z",
   back: "M10.5 1.5 4 8l6.5 6.5 1.7-1.7L7.4 8l4.8-4.8z",
   play: "M4 2v12l10-6z",
+  pause: "M3 2h4v12H3zM9 2h4v12H9z",
   forward: "M5.5 1.5 12 8l-6.5 6.5-1.7-1.7L8.6 8 3.8 3.2z",
   next_round: "M12 2h2v12h-2zM2 2v12l9-6z",
   enlarge: "M2 2h5v1.5H3.5V7H2zM14 14H9v-1.5h3.5V9H14z",
@@ -74,7 +75,7 @@ class Stage {
     clearTimeout(this.timer);
   }
 
-  start({ starts, text }, position) {
+  start({ starts, text, answers = "show" }, position) {
     if (JSON.stringify(text) !== JSON.stringify(this.text)) {
       for (const chart of this.root.querySelectorAll(".bl-chart")) Plotly.purge(chart);
       this.root.innerHTML = stageMarkup(text, !!this.source.request);
@@ -83,6 +84,13 @@ class Stage {
     Object.assign(this, { starts, text, last: starts.at(-1) - 1 });
     this.root.querySelector("[type=range]").max = starts.length - 1;
     this.fillWindow();
+    this.treatAnswers(answers, position);
+  }
+
+  // One of "show", "hide" and "ask", so that the two toggles are never on together.
+  treatAnswers(answers, position) {
+    this.answers = answers;
+    for (const name of ["hide", "ask"]) this.press(name, name === answers);
     this.go({ ...position, mode: this.arrivalMode() });
   }
 
@@ -154,6 +162,7 @@ class Stage {
   press(name, on) {
     this.pressed[name] = on;
     this.root.querySelector(`[data-do=${name}]`)?.setAttribute("aria-pressed", on);
+    if (name === "play") this.root.querySelector("[data-do=play] path").setAttribute("d", ICONS[on ? "pause" : "play"]);
     if (name === "present") document.body.classList.toggle("bl-presenting", on);
   }
 
@@ -174,11 +183,7 @@ class Stage {
       this.press("play", !this.pressed.play);
       if (this.pressed.play) this.go(this.next(1) === this.position ? this.at(0) : this.next(1));
       else clearTimeout(this.timer);
-    } else {
-      this.press(name, !this.pressed[name]);
-      this.press(name === "ask" ? "hide" : "ask", false);
-      this.go({ ...this.position, mode: this.arrivalMode() });
-    }
+    } else this.treatAnswers(this.pressed[name] ? "show" : name, this.position);
   }
 
   enlarge(panel) {

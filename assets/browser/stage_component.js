@@ -35,10 +35,10 @@ class Server {
   // A scene that is wanted now is asked for alone, so that it does not wait for its neighbours.
   request(position, likely) {
     if (this.awaiting) return;
-    const at = keyOf(position);
+    const [at, { answers }] = [keyOf(position), this.stage];
     const wanted = this.scenes.has(at) ? [...new Set(likely.map(keyOf))].filter((key) => !this.scenes.has(key)) : [at];
-    if (at === this.sent?.at && wanted.every((key) => this.sent.wanted.includes(key))) return;
-    this.sent = { epoch: this.epoch, at, wanted, has: [...this.parts.keys()], serial: Math.random() };
+    if (at === this.sent?.at && answers === this.sent.answers && wanted.every((key) => this.sent.wanted.includes(key))) return;
+    this.sent = { epoch: this.epoch, at, answers, wanted, has: [...this.parts.keys()], serial: Math.random() };
     clearTimeout(this.timer);
     // Sending makes Streamlit work, so a scene that is already here is painted first.
     this.timer = setTimeout(() => this.send(), this.scenes.has(at) ? AFTER_PAINT : 0);
@@ -100,7 +100,7 @@ export default function (component) {
   else stage.draw();
   if (presenting !== data.presenting) stage.fillWindow();
   if (data.file) server.download(data.file);
-  if (data.link !== server.link) history.replaceState(history.state, "", `?${(server.link = data.link)}`);
+  if (data.link !== server.link) writeAddress((server.link = data.link));
 
   // Streamlit calls this when the stage leaves the page.
   return () => {

@@ -12,19 +12,18 @@ from xgb_app.runs.launch import lan_address
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound_field, titled
 from xgb_app.widgets.buttons import button
+from xgb_app.widgets.components import component
 from xgb_app.widgets.parameter_controls import CONTROLS
 from xgb_core.inputs.parameters import PARAMETERS
-from xgb_core.support.assets import asset
 
 MAX_QR_CHARACTERS = 600  # a denser code cannot be scanned off a screen
-ADDRESS_SCRIPT = asset("browser", "address.js").read_text("utf-8")
 
 
 def keep_address() -> None:
     """Put the current link in the address bar, without adding to the browser's history."""
     # Navigating clears the address while the link stays the same, and the script runs only for new data.
     data = {"query": link_query(visitor()), "time": monotonic()}
-    st.components.v2.component("address", js=ADDRESS_SCRIPT)(data=data, key="address")
+    component("address", "address.js", "address_component.js")(data=data, key="address")
 
 
 @st.fragment

@@ -12,6 +12,7 @@ from xgb_app.state import page_choices
 from xgb_app.state.homes import InBrowser, InLink, InVisit
 from xgb_core.support.errors import Worded
 from xgb_core.trace import Trace
+from xgb_course.stage.position import Answers
 from xgb_course.stage.serving import Epoch
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step
 from xgb_viz.text.words import Words
@@ -25,6 +26,7 @@ class Place:
     selection: InLink[Selection] = field(default_factory=Selection)
     convention: InLink[Convention] = Convention.LIBRARY
     presenting: InLink[bool] = False
+    answers: InBrowser[Answers] = Answers.SHOW  # the stage's Hide answers and Ask me
     epoch: InVisit[Epoch] = field(default_factory=Epoch)
 
     def move(self, step: Step, selection: Selection) -> None:

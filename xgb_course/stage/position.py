@@ -1,11 +1,27 @@
 """Where the browser is in a run, and the key by which it names that position."""
 
 import json
+from enum import StrEnum, auto
 from typing import Literal, NamedTuple
 
 from xgb_course.stage.quiz import Attempt
 from xgb_viz.stage.packing import as_json
 from xgb_viz.steps import Opened, Selection
+
+
+class Answers(StrEnum):
+    """What each step does with its answer on arrival. The stage's two toggles have the last two names."""
+
+    SHOW = auto()
+    HIDE = auto()
+    ASK = auto()
+
+
+ARRIVAL_MODES: dict[Answers, Attempt | Literal["hidden"] | None] = {
+    Answers.SHOW: None,
+    Answers.HIDE: "hidden",
+    Answers.ASK: Attempt(0, None, False),
+}
 
 
 class Position(NamedTuple):

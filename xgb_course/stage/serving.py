@@ -1,8 +1,8 @@
 """From a browser's request to its reply. The browser owns the position, and asks for the scenes around it.
 
 A request names the position that the browser is `at`, the positions whose scenes are `wanted`, the heavy
-parts that it `has` already, and the `epoch` in which it got them. Its `serial` comes back in the reply.
-assets/browser/stage_component.js is the other end.
+parts that it `has` already, and the `epoch` in which it got them. It also says what its toggles do with
+`answers`. Its `serial` comes back in the reply. assets/browser/stage_component.js is the other end.
 """
 
 import uuid
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from xgb_core.trace import Trace
 from xgb_course.questions import questions_at
-from xgb_course.stage.position import Position
+from xgb_course.stage.position import ARRIVAL_MODES, Answers, Position
 from xgb_course.stage.quiz import Attempt, quiz_form
 from xgb_viz.charts.figure import Json
 from xgb_viz.stage.packing import Packed, controls_text, outline, packed_scene
@@ -48,25 +48,29 @@ class Showing(NamedTuple):
     step: Step
     selection: Selection
     epoch: str
+    answers: Answers = Answers.SHOW
 
 
 class Reply(NamedTuple):
     data: Json  # for the browser
     step: Step  # where the browser now is, for the server to remember
     selection: Selection
+    answers: Answers
 
 
 def reply_to(request: Json, showing: Showing) -> Reply:
     """An empty request, or one from another epoch, is told to start again from the server's position."""
-    trace, display, step, selection, epoch = showing
+    trace, display, step, selection, epoch, answers = showing
     steps, starts = outline(trace)
-    known = Position(nearest(steps, step), selection)
+    known = Position(nearest(steps, step), selection, ARRIVAL_MODES[answers])
     data: Json = {"epoch": epoch, "serial": request.get("serial")}
     if request.get("epoch") == epoch:
         at, wanted, has = Position.of_key(request["at"]), request["wanted"][:MOST_WANTED], set(request["has"])
+        answers = Answers(request.get("answers", answers))
     else:
         at, wanted, has = known, [known.key], set()
-        data |= {"at": at.key, "run": {"starts": starts, "text": controls_text(Words(display.language))}}
+        run = {"starts": starts, "text": controls_text(Words(display.language)), "answers": answers}
+        data |= {"at": at.key, "run": run}
 
     scenes = {key: scene_at(trace, Position.of_key(key), display) for key in wanted}
     data["scenes"] = {key: packed.scene for key, packed in scenes.items()}
@@ -75,7 +79,8 @@ def reply_to(request: Json, showing: Showing) -> Reply:
     }
     # A refitted run may lack the server's step, and then shows the nearest one. The step is remembered until
     # the browser moves, so that undoing the change of settings returns to it.
-    return Reply(data, step if at.step_index == known.step_index else steps[at.step_index], at.selection)
+    step = step if at.step_index == known.step_index else steps[at.step_index]
+    return Reply(data, step, at.selection, answers)
 
 
 @remembered(600)

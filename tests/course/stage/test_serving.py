@@ -10,7 +10,7 @@ import pytest
 from tests.viz.reading import text
 from xgb_core import fit, load_dataset
 from xgb_core.io.tables.datasets import DATASETS
-from xgb_course.stage.position import Position
+from xgb_course.stage.position import Answers, Position
 from xgb_course.stage.quiz import Attempt
 from xgb_course.stage.serving import MOST_WANTED, Epoch, Showing, reply_to
 from xgb_course.stage.tree_download import tree_download
@@ -50,7 +50,7 @@ def test_a_key_is_the_text_that_the_browser_writes():
 
 @pytest.mark.parametrize("sent", [{}, request(key(5), key(6), has=["x"], epoch="earlier")])
 def test_a_new_or_outdated_browser_starts_from_the_servers_position(sent):
-    data, step, _ = reply_to(sent, DOSAGE)
+    data, step, *_ = reply_to(sent, DOSAGE)
     assert (data["at"], list(data["scenes"]), step) == (key(2), [key(2)], FIRST_SPLIT)
     assert "120.3" in text(data["scenes"][key(2)]["sentence"])  # StatQuest's gain
     assert data["scenes"][key(2)]["uses"] == list(data["parts"])
@@ -60,11 +60,18 @@ def test_a_new_or_outdated_browser_starts_from_the_servers_position(sent):
 
 def test_the_server_follows_the_browser_and_sends_only_what_it_lacks():
     has = reply_to({}, DOSAGE).data["parts"].keys()
-    data, step, selection = reply_to(request(key(1, row=3), key(3), has=has), DOSAGE)
+    data, step, selection, _ = reply_to(request(key(1, row=3), key(3), has=has), DOSAGE)
     assert (step, selection) == (Step(stage=Stage.GRADIENTS), Selection(row=3))
     assert (data["serial"], "run" in data, list(data["scenes"])) == (7, False, [key(3)])
     uses = set(data["scenes"][key(3)]["uses"])
     assert uses & has and data["parts"].keys() == uses - has
+
+
+def test_the_toggles_are_remembered_and_a_new_browser_is_sent_no_answer():
+    answers = reply_to(request(key(2)) | {"answers": "hide"}, DOSAGE).answers
+    data = reply_to({}, DOSAGE._replace(answers=answers)).data
+    assert (answers, data["run"]["answers"], data["at"]) == (Answers.HIDE, "hide", key(2, "hidden"))
+    assert "120.3" not in json.dumps(data)
 
 
 def test_a_reply_holds_a_few_scenes_at_most():
@@ -73,7 +80,7 @@ def test_a_reply_holds_a_few_scenes_at_most():
 
 def test_a_step_that_a_refit_lacks_is_remembered_until_the_browser_moves():
     showing = DOSAGE._replace(step=Step(17, 0, Stage.LEAVES))
-    data, step, _ = reply_to({}, showing)
+    data, step, *_ = reply_to({}, showing)
     assert steps_of(DOSAGE.trace)[Position.of_key(data["at"]).step_index] == Step(4, 0, Stage.LEAVES)
     assert step == reply_to(request(data["at"]), showing).step == showing.step
     assert reply_to(request(key(0)), showing).step == Step()

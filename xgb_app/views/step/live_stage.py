@@ -21,14 +21,15 @@ CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "
 def stage(trace: Trace) -> None:
     at, sent = place(), widget_value("stage") or {}
     display = Display(visitor().language, at.convention)
-    showing = Showing(trace, display, at.step, at.selection, at.epoch.current(trace, display))
-    data, at.step, at.selection = reply_to(sent.get("request") or {}, showing)
+    showing = Showing(trace, display, at.step, at.selection, at.epoch.current(trace, display), at.answers)
+    data, at.step, at.selection, at.answers = reply_to(sent.get("request") or {}, showing)
     data |= {"presenting": at.presenting, "link": link_query(visitor())}
     if sent.get("save"):
         data["file"], notice = tree_download(sent["save"], trace, display)
         if notice:
             st.toast(worded(notice), duration="long")
-    shown = component("stage", *SCRIPTS, "stage_component.js")(key="stage", data=data, **CALLBACKS)
+    draw = component("stage", *SCRIPTS, "address.js", "stage_component.js")
+    shown = draw(key="stage", data=data, **CALLBACKS)
     if shown.present:
         at.presenting = bool(shown.present["on"])
         st.rerun()
