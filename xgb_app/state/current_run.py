@@ -62,6 +62,8 @@ def use_run(run: Run) -> None:
     state = visitor()
     if not state.run.source.name:
         state.own_run = state.run
+    if run.source.key != state.run.source.key:
+        state.forget_choices_of_table()
     state.run = run
     state.settings_by_algorithm.clear()
     state.stopped_fits.clear()

@@ -62,6 +62,14 @@ class Visitor:
     link_is_read: InVisit[bool] = False
     linked_step: InVisit[dict[str, Any] | None] = None  # the link's fields of `Step`, until they are checked
 
+    def forget_choices_of_table(self) -> None:
+        """A round, a row, a feature or a class means nothing in another table. The open tabs stay."""
+        self.charts = page_choices.ChartChoices()
+        self.results = page_choices.ResultsChoices(self.results.tab)
+        self.row = page_choices.RowChoices(self.row.tab, self.row.part)
+        self.compare.which_tree, self.data.tree_number = None, 1
+        self.export.round, self.export.class_index, self.export.round_range = {}, {}, {}
+
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:

@@ -14,7 +14,7 @@ from xgb_viz.charts.figure import Json, axis, bare_axis, figure, label
 from xgb_viz.charts.fit_chart import class_codes, class_colour
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.results.by_round import dash
-from xgb_viz.results.predicted_rows import class_probabilities, predictions
+from xgb_viz.results.predicted_rows import class_probabilities, hardest_rows, predictions
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 
@@ -97,6 +97,13 @@ class Classification:
 
     def rows_in(self, truth: int, predicted: int) -> Indices:
         return np.flatnonzero((self.truth == truth) & (self.predicted == predicted))
+
+
+def rows_behind(classified: Classification, truth: int, predicted: int, words: Words) -> pd.DataFrame:
+    """The lines of `hardest_rows` in one count, with the prediction that the threshold gives them."""
+    rows = hardest_rows(classified.trace, classified.rounds, classified.part)
+    counted = rows[rows.index.isin(classified.rows_in(truth, predicted))]
+    return counted.assign(prediction=classified.names(words)[predicted])
 
 
 def confusion_table(classified: Classification, words: Words) -> pd.DataFrame:

@@ -39,7 +39,10 @@ def cross_validate(trace: Trace, nfold: int, trained: Callable[[Problem], Trace]
 
 def best_of_folds(table: pd.DataFrame, metric: str) -> tuple[int, float, float]:
     """The best round of the mean, from 1, with that mean and its standard deviation."""
-    line = table.iloc[best_round(metric, table[f"test-{metric}-mean"].to_numpy())]
+    means = table[f"test-{metric}-mean"]
+    if means.isna().all():
+        raise InputError("folds_without_metric", metric=metric)
+    line = table.iloc[best_round(metric, means.to_numpy())]
     return int(line["round"]), line[f"test-{metric}-mean"], line[f"test-{metric}-std"]
 
 

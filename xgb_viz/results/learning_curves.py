@@ -61,6 +61,8 @@ def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Ma
     ]
     if best := best_rounds(trace, metric):
         sentences.append(words.html("results.best_round", rounds=best, value=at(best, last)))
+    elif last and total:
+        sentences.append(words.html("results.no_best_round", metric=metric))
     if trace.ending is not Ending.ALL_ROUNDS:
         watched, patience = trace.params.eval_metric[-1], trace.params.early_stopping_rounds
         sentences.append(

@@ -10,7 +10,7 @@ import streamlit as st
 from sklearn import metrics
 
 from tests.app.driving import page_text
-from tests.viz.reading import text
+from tests.viz.reading import cells, text
 from tests.viz.runs import run
 from xgb_app.runs.chosen_run import Run
 from xgb_app.views.compare.run_choice import READY, SWEEPS
@@ -154,6 +154,34 @@ def test_choices_outlive_a_change_of_language_page_and_run(open_page, sound, cho
     assert sound(app.switch_page("row.py").run()).slider(key="rounds").value == 7
     sound(app.switch_page("results.py").run().select_slider(key="set_n_estimators").set_value(5).run())
     assert (app.button_group(key="results.tab").value, app.slider(key="rounds").value) == ("fit", 5)
+
+
+def test_choices_do_not_carry_over_to_another_data_set(open_page, sound, choose):
+    app = choose(open_page("results", data="moons"), "results.tab", "errors")
+    app.slider(key="rounds").set_value(2).run().slider(key="results.threshold").set_value(0.1).run()
+    app.switch_page("row.py").run().number_input(key="row.number").set_value(3).run()
+    sound(app.selectbox(key="set_data").set_value("dosage_classes").run())
+    assert app.number_input(key="row.number").value == 1
+    sound(app.switch_page("results.py").run())
+    assert app.slider(key="rounds").value == len(trace_of(app).rounds) > 2
+    assert app.slider(key="results.threshold").value == 0.5
+
+
+def test_the_rows_behind_a_count_are_predicted_at_the_chosen_threshold(open_page, sound, choose):
+    app = choose(open_page("results", data="moons", **SHORT), "results.tab", "errors")
+    app.session_state["visitor"].results.confusion_cell = (0, 1)
+    sound(app.slider(key="results.threshold").set_value(0.1).run())
+    lines, classes = cells(pictures(app)["cell_rows"]), trace_of(app).classes
+    assert {(line["label"], line["prediction"]) for line in lines} == {tuple(map(str, classes))}
+
+
+def test_cross_validation_names_no_best_round_where_auc_is_undefined(open_page, sound, choose):
+    app = choose(open_page("results", data="dosage_classes", **SHORT), "results.tab", "folds")
+    app.selectbox(key="charts.metric").set_value("auc").run().selectbox(key="results.folds").set_value(
+        4
+    ).run()
+    sound(app.button(key="validate").click().run())
+    assert "auc is undefined" in page_text(app) and "best round is" not in page_text(app)
 
 
 def test_a_typed_row_may_have_blanks_and_an_unseen_value(open_page, sound, choose):

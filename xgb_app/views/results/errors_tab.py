@@ -13,8 +13,7 @@ from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
-from xgb_viz.results.classification import Classification, confusion_table, roc_chart, roc_table
-from xgb_viz.results.predicted_rows import hardest_rows
+from xgb_viz.results.classification import Classification, confusion_table, roc_chart, roc_table, rows_behind
 from xgb_viz.results.residuals import residual_chart, residual_table
 from xgb_viz.results.result_tables import class_tiles, confusion_markup, regression_tiles, row_list
 
@@ -69,7 +68,6 @@ def confusion(verdicts: Classification) -> None:
     if not cell or max(cell) >= len(names):
         st.caption(message("results.click_a_count"))
         return
-    rows = hardest_rows(trace, verdicts.rounds, part)
     st.caption(message("results.rows_in_cell", truth=escaped(names[cell[0]]), called=escaped(names[cell[1]])))
-    in_cell = rows[rows.index.isin(verdicts.rows_in(*cell))]
+    in_cell = rows_behind(verdicts, *cell, words())
     picture(row_list(trace, in_cell, words()), "cell_rows", 200, row_follower(part))
