@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
+from math import floor
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xgb_core import load_dataset
-from xgb_core.inputs.holdout import Parts, hold_out
+from xgb_core.inputs.holdout import Parts, hold_out, rejoined
 from xgb_core.inputs.target import apparent_task
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.io.tables.examples import CLASSIFICATION, REGRESSION
@@ -35,7 +36,9 @@ class Source:
     uploaded: bool = False  # a link never holds an uploaded table, but does hold a small typed one
     name: str | None = None  # set by `bundled` alone: fits of a named source are shared among visitors
     served: bool = False  # whether it is the saved run that the server was started with
-    eval_set: tuple[tuple[pd.DataFrame, pd.Series], ...] = ()  # rows that an opened run had held out
+    eval_set: tuple[
+        tuple[pd.DataFrame, pd.Series], ...
+    ] = ()  # rows that an opened run had held out in a way of its own
 
     @staticmethod
     def bundled(name: str, held_out: float | None = None) -> "Source":
@@ -44,16 +47,19 @@ class Source:
 
     @staticmethod
     def of_trace(trace: Trace, title: str = "") -> "Source":
-        train, *held = trace.problem.parts
-        return Source(
-            train.table,
-            train.labels,
-            train.weights,
-            objective=None if trace.params.objective == OwnLoss.name else trace.params.objective,
-            title=title,
-            uploaded=True,
-            eval_set=tuple((rows.table, rows.labels) for rows in held),
+        """Rows that the app held out go back into the table, so that their share can be changed again."""
+        train, *held = (rows.indexed for rows in trace.problem.parts)
+        objective = None if trace.params.objective == OwnLoss.name else trace.params.objective
+        weights = trace.problem.train.weights
+        as_stored = Source(
+            *train, weights, objective=objective, title=title, uploaded=True, eval_set=tuple(held)
         )
+        if len(held) != 1 or weights is not None:  # a run keeps no weights for its held-out rows
+            return as_stored
+        X, y = rejoined([train, *held])
+        share = floor(20 * len(held[0][1]) / len(y) + 1e-9) / 20  # the app offers steps of 5%
+        whole = replace(as_stored, X=X, y=y, held_out=share, eval_set=())
+        return whole if whole.parts.y.index.equals(train[1].index) else as_stored
 
     @cached_property
     def task(self) -> str:
@@ -75,7 +81,7 @@ class Source:
             classes = list(y.cat.categories) if y.dtype == "category" else None
             digest.update(repr((list(X.columns), list(map(str, X.dtypes)), y.name, classes)).encode())
             for cells in (X, y):
-                digest.update(pd.util.hash_pandas_object(cells, index=False).to_numpy().tobytes())
+                digest.update(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
         return digest.digest(), self.held_out, self.objective
 
 

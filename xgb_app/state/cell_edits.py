@@ -7,6 +7,7 @@ from pandas.api import types
 
 from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.source import Source, table_task
+from xgb_core.inputs.holdout import rejoined
 from xgb_core.io.tables.examples import split_table
 from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.support.errors import Worded
@@ -23,11 +24,12 @@ class Edits:
 
 
 def whole_table(source: Source) -> pd.DataFrame:
-    """The features, then the target."""
+    """The features, then the target, with every held-out row."""
+    X, y = rejoined([(source.X, source.y), *source.eval_set])
     name = str(source.y.name)
     while name in source.X:
         name += "′"
-    return pd.concat([part.reset_index(drop=True) for part in (source.X, source.y.rename(name))], axis=1)
+    return pd.concat([part.reset_index(drop=True) for part in (X, y.rename(name))], axis=1)
 
 
 def editable_cells(table: pd.DataFrame) -> pd.DataFrame:
@@ -49,5 +51,7 @@ def edited_source(original: Source, cells: pd.DataFrame) -> tuple[Source, tuple[
     positive = classes[-1] if len(classes) == 2 and set(cells[target].dropna()) == set(classes) else None
     examples = split_table(cells, target, features, task=table_task(original.task), positive=positive)
     X = pd.DataFrame({n: whole_if_possible(c) if c.dtype == float else c for n, c in examples.X.items()})
-    source = replace(original, X=X, y=examples.y, objective=examples.objective, name=None, served=False)
+    source = replace(
+        original, X=X, y=examples.y, objective=examples.objective, eval_set=(), name=None, served=False
+    )
     return source, examples.notices

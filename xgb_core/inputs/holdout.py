@@ -1,5 +1,6 @@
 """Setting rows aside for validation."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -59,3 +60,12 @@ def held_out_rows(classes: Indices | None, count: int, share: float) -> Indices:
     )
     unseen = held[~np.isin(classes[held], classes[kept])]
     return np.setdiff1d(held, unseen)
+
+
+def rejoined(pairs: Sequence[tuple[pd.DataFrame, pd.Series]]) -> tuple[pd.DataFrame, pd.Series]:
+    """The parts of a table as one table: in its own order if their indexes tell it, or else in turn."""
+    X, y = (pd.concat(halves) for halves in zip(*pairs, strict=True))
+    if y.index.is_unique:
+        order = y.index.argsort()
+        return X.iloc[order], y.iloc[order]
+    return X.reset_index(drop=True), y.reset_index(drop=True)

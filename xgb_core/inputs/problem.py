@@ -16,7 +16,7 @@ from xgb_core.loss import Loss
 from xgb_core.objectives import OwnLoss
 from xgb_core.objectives.own_loss import GradientFunction
 from xgb_core.params import Params
-from xgb_core.support.arrays import Features, Floats, frozen
+from xgb_core.support.arrays import Features, Floats, Indices, frozen
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_MARGINS, check_size
 
@@ -27,7 +27,13 @@ class Rows:
     labels: pd.Series
     X: Features
     y: Floats  # encoded: rows × outputs
+    numbers: Indices  # each row's number in the user's table, from 1
     weights: Floats | None = None
+
+    @property
+    def indexed(self) -> tuple[pd.DataFrame, pd.Series]:
+        """The table and the labels, in a form that gives the same row numbers when it is fitted again."""
+        return self.table.set_axis(self.numbers - 1), self.labels.set_axis(self.numbers - 1)
 
     @property
     def total_weight(self) -> float:
@@ -92,21 +98,22 @@ def prepare(
     target = Target.of(labels, settings.task, settings.objective, notices)
     encoding = Encoding.of(frame)
 
-    def rows_of(frame: pd.DataFrame, labels: pd.Series, weights: Floats | None = None) -> Rows:
+    def rows_of(frame: pd.DataFrame, labels: pd.Series, given_y: Any, weights: Floats | None = None) -> Rows:
         return Rows(
             frame.copy(),
             labels.copy(),
             frozen(encoding.matrix(frame)),
             frozen(target.encode(labels)),
+            frozen(row_numbers(given_y, len(frame))),
             weights,
         )
 
-    parts = [rows_of(frame, labels, as_weights(sample_weight, len(frame)))]
+    parts = [rows_of(frame, labels, y, as_weights(sample_weight, len(frame)))]
     for held_X, held_y in as_pairs(eval_set):
         held = encoding.matched(held_X)
         if held.empty:
             raise InputError("empty_table")
-        parts.append(rows_of(held, as_labels(held_y, len(held))))
+        parts.append(rows_of(held, as_labels(held_y, len(held)), held_y))
     notices += encoding.mixed_columns(frame) + encoding.merged_values(frame, parts[0].X)
 
     outputs = parts[0].y.shape[1]
@@ -126,6 +133,13 @@ def prepare(
     for rows in parts:
         check_labels(problem.loss, rows.y)
     return problem
+
+
+def row_numbers(y: Any, count: int) -> Indices:
+    """A part of a pandas table keeps its positions in its index. A named index holds something else."""
+    index = y.index if isinstance(y, pd.Series | pd.DataFrame) else pd.Index([])
+    holds_positions = index.dtype.kind == "i" and index.name is None and index.is_unique and not index.hasnans
+    return np.asarray(index if holds_positions and index.min() >= 0 else range(count), dtype=np.intp) + 1
 
 
 def check_labels(loss: Loss, y: Floats) -> None:

@@ -49,7 +49,14 @@ def subset(rows: Rows, positions: Indices) -> Rows:
     weights = None if rows.weights is None else rows.weights[positions]
     if weights is not None and not weights.any():
         raise InputError("fold_without_weight")
-    return Rows(table, labels, np.asfortranarray(rows.X[positions]), rows.y[positions], weights)
+    return Rows(
+        table,
+        labels,
+        np.asfortranarray(rows.X[positions]),
+        rows.y[positions],
+        rows.numbers[positions],
+        weights,
+    )
 
 
 def fold_summary(traces: Iterable[Trace]) -> pd.DataFrame:

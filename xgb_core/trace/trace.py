@@ -102,6 +102,10 @@ class Trace:
         """Rows × outputs after so many rounds. Part 0 is the training rows, and 1 the first held-out set."""
         return self.staged_margins[rounds][part]
 
+    def row_number(self, row: int) -> int:
+        """What the user's own table calls the training row at this position."""
+        return int(self.problem.train.numbers[row])
+
     def coefficients(self, rounds: int) -> Floats:
         """The linear booster's weights after so many rounds: features × outputs, then the bias."""
         shape = (len(self.problem.features) + 1, self.model.outputs)

@@ -34,7 +34,10 @@ def first_weight(examiner: Examiner) -> Iterator[Question]:
     own = 1 if algorithm.weights is None else algorithm.weights[row]
     givens = Givens(lambda own, total: own / total, own=own, total=algorithm.total_weight)
     key = "first_weight" if algorithm.weights is None else "first_weight_given"
-    lines, slips = (examiner.say(key, row=row + 1, **givens.shown),), {Slip.NOT_NORMALISED: own}
+    lines, slips = (
+        (examiner.say(key, row=examiner.trace.row_number(row), **givens.shown),),
+        {Slip.NOT_NORMALISED: own},
+    )
     working = f"w = {plain_math(AdaBoost.first_weight(weighted=False).worked)}"
     yield number_question(lines, givens, working, HIDES, Selection(row=row), slips=slips)
 
@@ -59,7 +62,12 @@ def row_weight(examiner: Examiner) -> Iterator[Question]:
     working = f"{plain_working(AdaBoost.NORMALISER)} = {Z}\n{weight}"
     lines = (
         examiner.say("last_stump", round=examiner.step.round, givens=givens.listed(e="e", a="α")),
-        examiner.say("row_had", row=row + 1, givens=givens.listed(w="w", y="y"), vote=givens.shown["v"]),
+        examiner.say(
+            "row_had",
+            row=examiner.trace.row_number(row),
+            givens=givens.listed(w="w", y="y"),
+            vote=givens.shown["v"],
+        ),
         examiner.say("ask.row_weight"),
     )
     slips = {

@@ -42,7 +42,7 @@ def derivative(examiner: Examiner, formula: Formula) -> Question:
         slips[Slip(slip)] = factor * wrong(y, margin, right / (factor or 1))
     lines = (
         examiner.say(f"loss.{loss.key}", name=examiner.class_name),
-        examiner.say("row_has", row=row + 1, givens=givens.listed(**symbols)),
+        examiner.say("row_has", row=examiner.trace.row_number(row), givens=givens.listed(**symbols)),
         examiner.say("row_weight", weight=numeral(weight)) * (weight != 1),
         examiner.say(f"ask.{name}"),
     )

@@ -43,7 +43,7 @@ def start(examiner: Examiner) -> Iterator[Question]:
         )
     else:
         givens = Givens(lambda y, b: y - b, y=trace.algorithm.y[row, 0], b=right)
-        prompt = (examiner.say("base_given", row=row + 1, **givens.shown),)
+        prompt = (examiner.say("base_given", row=examiner.trace.row_number(row), **givens.shown),)
         yield number_question(prompt, givens, "y − ŷ = {y} − {b}", [Answer.GRADIENTS], Selection(row=row))
 
 
@@ -141,14 +141,16 @@ def margin_question(
         usual[Slip(f"added_to_{link.predicts}")] = examiner.prediction(before) + step
     kind = "class_margin" if len(after) > 1 else "margin" if link.forward else "prediction"
     output = examiner.say(f"output.{kind}", name=examiner.class_name)
-    was = examiner.say("row_was", row=row + 1, output=output, value=givens.shown["m"])
+    was = examiner.say("row_was", row=examiner.trace.row_number(row), output=output, value=givens.shown["m"])
     lines = (was, facts, examiner.say("ask.update", output=output))
     working = plain_math(examiner.book.update().worked, added=added)
     return number_question(lines, givens, working, HIDES, Selection(row=row), right, usual | slips)
 
 
 def after_round(examiner: Examiner) -> str:
-    return examiner.say("after_round", row=examiner.row + 1, round=examiner.step.round + 1)
+    return examiner.say(
+        "after_round", row=examiner.trace.row_number(examiner.row), round=examiner.step.round + 1
+    )
 
 
 def margins_name(examiner: Examiner) -> str:

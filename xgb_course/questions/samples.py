@@ -16,7 +16,7 @@ def of_a_sample(examiner: Examiner) -> Iterator[Question]:
         row = examiner.row if not sample[examiner.row] else int(sample.argmin())
         labels = [examiner.say(f"left_out.{key}") for key in ("nothing", "moved", "both")]
         markings = dict(zip(labels, (WRONG, RIGHT, WRONG), strict=True))
-        lines = (examiner.say("left_out.ask", row=row + 1),)
+        lines = (examiner.say("left_out.ask", row=examiner.trace.row_number(row)),)
         yield choice_question(lines, markings, examiner.say("left_out.solution"), (), Selection(row=row))
         return
     params, count = examiner.params, len(features)

@@ -96,7 +96,7 @@ def rows_table(trace: Trace) -> pd.DataFrame:
     count, outputs = trace.problem.train.y.shape
     rows = {
         "class": np.array([class_of(trace, k) for k in range(outputs)] * count, dtype=object),
-        "row": np.arange(1, count + 1).repeat(outputs),
+        "row": trace.problem.train.numbers.repeat(outputs),
         "label": trace.problem.train.labels.to_numpy().repeat(outputs),
     }
     rounds = (

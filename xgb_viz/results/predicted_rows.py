@@ -23,7 +23,7 @@ def predictions_table(trace: Trace, rounds: int) -> pd.DataFrame:
     scored = (trace.classes or [])[-trace.problem.outputs :]
     names, tables = [f"p({name})" for name in scored] or ["prediction"], []
     for part, (name, rows) in enumerate(zip(trace.problem.part_names, trace.problem.parts, strict=True)):
-        known = pd.DataFrame({"set": name, "row": np.arange(1, len(rows.X) + 1), "label": rows.labels})
+        known = pd.DataFrame({"set": name, "row": rows.numbers, "label": rows.labels})
         tables.append(
             pd.concat([known, pd.DataFrame(predictions(trace, rounds, part), columns=names)], axis=1)
         )
@@ -39,7 +39,5 @@ def hardest_rows(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
         probabilities = class_probabilities(prediction)
         predicted = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]
         miss = 1 - probabilities[np.arange(len(rows.y)), class_codes(trace, part)]
-    table = pd.DataFrame(
-        {"row": np.arange(1, len(miss) + 1), "label": rows.labels, "prediction": predicted, "miss": miss}
-    )
+    table = pd.DataFrame({"row": rows.numbers, "label": rows.labels, "prediction": predicted, "miss": miss})
     return table.sort_values("miss", ascending=False, kind="stable")

@@ -19,7 +19,7 @@ def residual_table(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
     if trace.classes is not None:
         raise InputError("view_needs_numbers")
     y, prediction = trace.problem.parts[part].y[:, 0], predictions(trace, rounds, part)[:, 0]
-    rows = np.arange(1, len(y) + 1)
+    rows = trace.problem.parts[part].numbers
     return pd.DataFrame({"row": rows, "label": y, "prediction": prediction, "residual": y - prediction})
 
 

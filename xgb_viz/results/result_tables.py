@@ -82,12 +82,12 @@ def row_list(trace: Trace, table: pd.DataFrame, words: Words) -> Markup:
     shown = str if trace.classes else numeral
     lines = [
         [
-            link(words("results.row_number", row=row), row=row - 1),
+            link(words("results.row_number", row=row), row=position),
             shown(label),
             shown(predicted),
             numeral(miss),
         ]
-        for row, label, predicted, miss in table.head(MOST_LINES).itertuples(index=False)
+        for position, row, label, predicted, miss in table.head(MOST_LINES).itertuples()
     ]
     miss = words("row.miss_probability" if trace.classes else "row.miss_size")
     head = [words("results.row"), words("row.label"), words("results.prediction"), miss]

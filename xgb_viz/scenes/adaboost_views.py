@@ -42,7 +42,9 @@ def base_lines(focus: Focus) -> list[Line]:
 def weights_sentence(focus: Focus) -> Text:
     weight = opens(Strong(numeral(focus.gradients[1][focus.row])), row=focus.row)
     return focus.say(
-        "gradients.adaboost" if focus.step.round else "gradients.adaboost_first", row=focus.row + 1, h=weight
+        "gradients.adaboost" if focus.step.round else "gradients.adaboost_first",
+        row=focus.trace.row_number(focus.row),
+        h=weight,
     )
 
 

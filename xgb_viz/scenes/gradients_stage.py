@@ -26,7 +26,7 @@ def sentence(focus: Focus) -> Text:
     figures = {"g": g, "h": h, "r": -g / (focus.row_weights[row] or 1)}
     shown = {name: opens(Strong(numeral(value)), row=row) for name, value in figures.items()}
     name = class_name(focus.trace, focus.k) if focus.trace.classes else ""
-    return focus.say("gradients.sentence", row=row + 1, name=name, **shown)
+    return focus.say("gradients.sentence", row=focus.trace.row_number(row), name=name, **shown)
 
 
 def lines(focus: Focus) -> list[Line]:
@@ -115,11 +115,18 @@ def bars_panel(focus: Focus, positive: Mask, extent: list[float], drawn: Mask | 
     words, (name, values) = focus.words, next(iter(focus.terms.items()))
     shown, colours = shown_rows(len(values), MOST_DOTS), np.where(positive, POSITIVE, NEGATIVE)
     colours = colours if drawn is None else np.where(drawn, colours, faded(MUTED, 0.3))
-    bars = marks.bars((shown + 1).tolist(), compact(values[shown], 4), colours[shown].tolist())
-    bars["marker"]["line"], bars["width"] = {"width": 0}, max(0.7, 0.9 * len(values) / len(shown))
-    ring = marks.dots([focus.row + 1], values[[focus.row]], MODEL, size=13, symbol="circle-open")
-    x = axis(words("table.row"), [0.3, len(values) + 0.7], showgrid=False)
-    x |= {"dtick": 1} if len(values) <= 16 else {}
+    numbers = focus.trace.problem.train.numbers
+    first, last = int(numbers.min()), int(numbers.max())
+    bars = marks.bars(numbers[shown].tolist(), compact(values[shown], 4), colours[shown].tolist())
+    bars["marker"]["line"], bars["width"] = (
+        {"width": 0},
+        max(0.7, 0.9 * len(values) / len(shown), (last - first) / 1000),
+    )
+    ring = marks.dots(
+        [focus.trace.row_number(focus.row)], values[[focus.row]], MODEL, size=13, symbol="circle-open"
+    )
+    x = axis(words("table.row"), [first - 0.7, last + 0.7], showgrid=False)
+    x |= {"dtick": 1} if last - first < 16 else {}
     data = [marks.clickable(bars, "row", shown), ring]
     chart = figure(data, x, axis(name, extent), annotations=sample_note(focus.trace, words))
     return ChartPanel(chart, words(focus.book.key("panel.terms")))
@@ -138,7 +145,11 @@ def margins_to_draw(focus: Focus) -> tuple[float, float]:
 
 def loss_panel(focus: Focus, approximated: bool = True) -> Panel:
     """One row's true loss, with the parabola (or, without h, the tangent) that stands in for it."""
-    words, book, title = focus.words, focus.book, focus.words("panel.row_loss", row=focus.row + 1)
+    words, book, title = (
+        focus.words,
+        focus.book,
+        focus.words("panel.row_loss", row=focus.trace.row_number(focus.row)),
+    )
     y, margins = focus.trace.problem.train.y[[focus.row]], focus.before[[focus.row]].astype(np.float64)
     g, h = unweighted_gradients(focus)
     x, now = np.linspace(*margins_to_draw(focus), 61), margins[0, focus.k]

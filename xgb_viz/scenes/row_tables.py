@@ -51,7 +51,9 @@ def label_text(focus: Focus, row: int) -> str:
 
 
 def row_heading(focus: Focus) -> Text:
-    return focus.say("gradients.heading", row=focus.row + 1, label=label_text(focus, focus.row))
+    return focus.say(
+        "gradients.heading", row=focus.trace.row_number(focus.row), label=label_text(focus, focus.row)
+    )
 
 
 def prediction_column(focus: Focus, margins: Floats) -> dict[str, Column]:
@@ -83,7 +85,11 @@ def rows_panel(
     marks_row = not focus.has_tree or focus.selection.row is not None or focus.rounds > focus.step.round
     lines = [
         TableRow(
-            [row + 1, *(column(row) for column in columns.values()), *(terms[i] for terms, _ in added)],
+            [
+                focus.trace.row_number(row),
+                *(column(row) for column in columns.values()),
+                *(terms[i] for terms, _ in added),
+            ],
             {"row": row},
             "chosen" if marks_row and row == focus.row else "faint" * (drawn is not None and not drawn[row]),
         )

@@ -84,7 +84,9 @@ def rows_axis(focus: Focus, shown: Indices, title_key: str) -> Json:
     title = words(title_key) if len(shown) == count else words("chart.sample", shown=len(shown), count=count)
     if len(shown) > MOST_NAMED:
         return axis(title, showticklabels=False)
-    return axis(title, tickvals=list(range(len(shown))), ticktext=[str(row + 1) for row in shown])
+    return axis(
+        title, tickvals=list(range(len(shown))), ticktext=[str(focus.trace.row_number(row)) for row in shown]
+    )
 
 
 def moves_panel(focus: Focus) -> Panel:

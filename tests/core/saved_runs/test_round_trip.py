@@ -132,7 +132,7 @@ def test_the_format_knows_every_field():
     assert counts == {
         "Trace": 5,
         "Problem": 6,
-        "Rows": 5,
+        "Rows": 6,
         "Target": 3,
         "Params": 28,
         "Model": 6,

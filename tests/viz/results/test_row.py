@@ -139,5 +139,5 @@ def test_the_hardest_rows_come_first(name):
     both = twins(name)
     y, p = both.labels(1), both.predicted(3, 1)
     misses = np.abs(y - p) if name == "diabetes" else 1 - p[np.arange(len(y)), y.astype(int)]
-    listed = hardest_rows(both.trace, 3, 1)["row"] - 1
+    listed = hardest_rows(both.trace, 3, 1).index
     assert misses[listed] == pytest.approx(np.sort(misses)[::-1], abs=1e-4)

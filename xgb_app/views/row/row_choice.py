@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
-from xgb_app.widgets.binding import bound_entry
+from xgb_app.widgets.binding import bound, bound_entry
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import class_choice, part_names, switch, toolbar, whole_number
 from xgb_app.widgets.components import picture
@@ -28,14 +28,36 @@ def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
     if part == TYPED:
         row = typed_row(trace, bar)
     else:
-        count = len(trace.problem.parts[part].X)
         with bar:
-            index = whole_number("row.number", message("row.number", count=count), count) - 1
+            index = chosen_position(trace, part)
         row = FollowedRow.of_row(trace, part, index)
     with bar:
         k = class_choice(trace, "row.class_index", int(row.margins[-1].argmax()))
     picture(row_summary(row, rounds, words(), with_cells=part != TYPED), "row_summary")
     return row, k
+
+
+def chosen_position(trace: Trace, part: int) -> int:
+    """The box shows the row's number in the table. The state holds its place in its set, from 1."""
+    state, parts = visitor().row, trace.problem.parts
+    numbers = parts[part].numbers
+    position = min(state.number, len(numbers)) - 1
+
+    def choose(wanted: int) -> None:
+        """A typed number is looked for in every set. A step of one passes over the rows of other sets."""
+        way = wanted - numbers[position]
+        for index in (part, *(range(len(parts)) if abs(way) > 1 else ())):
+            if len(found := np.flatnonzero(parts[index].numbers == wanted)):
+                state.part, state.number = index, int(found[0]) + 1
+                return
+        beyond = (numbers - wanted) * np.sign(way)
+        if beyond.max() > 0:
+            state.number = int(np.where(beyond > 0, beyond, np.inf).argmin()) + 1
+
+    last = max(int(rows.numbers.max()) for rows in parts)
+    keywords = bound("row.number", int(numbers[position]), choose)
+    st.number_input(message("row.number", count=last), 1, last, width=150, **keywords)
+    return position
 
 
 def followed_part(trace: Trace) -> int:

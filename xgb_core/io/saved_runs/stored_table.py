@@ -57,6 +57,7 @@ def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
             stored = joined_numbers(column.name, cells)
         columns.append(entry)
         arrays[f"columns/{position}"] = stored
+    arrays["row_numbers"] = np.concatenate([rows.numbers for rows in problem.parts], dtype="<i8")
     if problem.train.weights is not None:
         arrays["weights"] = problem.train.weights.astype(np.float64)
     return {
@@ -64,6 +65,7 @@ def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
         "columns": columns,
         "target": write_labels(problem, arrays),
         "weighted": "weights" in arrays,
+        "numbered": True,
     }
 
 
@@ -135,13 +137,23 @@ def read_rows(
     with reading("weights.npy"):
         stored = archive.array("weights", ("<f8",), counts[0]) if description["weighted"] else None
         weights = as_weights(stored, counts[0])
-    parts = []
+    numbers, parts = read_row_numbers(archive, description, counts), []
     for start, end in pairwise(accumulate(counts, initial=0)):
         frame, y = (whole.iloc[start:end].reset_index(drop=True) for whole in (table, labels))
         with reading("columns"):
             encoded = frozen(encoding.encode(frame)), frozen(target.encode(y))
-        parts.append(Rows(frame, y, *encoded, None if start else weights))
+        parts.append(Rows(frame, y, *encoded, numbers[start:end], None if start else weights))
     return tuple(parts)
+
+
+def read_row_numbers(archive: Archive, description: dict[str, Any], counts: list[int]) -> Indices:
+    """The first release did not store them. Its rows are numbered through, in the order of the file."""
+    if not description.get("numbered"):
+        return frozen(np.arange(1, sum(counts) + 1))
+    numbers = archive.array("row_numbers", ("<i8",), sum(counts))
+    parts = np.split(numbers, np.cumsum(counts[:-1], dtype=int))
+    require(numbers.min() > 0 and all(pd.Index(part).is_unique for part in parts), "row_numbers.npy")
+    return numbers
 
 
 def read_cells(archive: Archive, columns: list[dict[str, Any]], count: int) -> pd.DataFrame:

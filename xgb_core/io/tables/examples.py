@@ -23,7 +23,7 @@ TARGET_NAMES = ("target", "label", "class", "y", "outcome", "survived", "目标"
 class Examples:
     """For `fit(examples.X, examples.y, objective=examples.objective)`."""
 
-    X: pd.DataFrame
+    X: pd.DataFrame  # its index holds each row's position in the table
     y: pd.Series
     task: str
     classes: tuple[Any, ...]  # of two, the last is positive; empty for regression
@@ -78,8 +78,8 @@ def split_table(
     rows = y.index
     y = y.reset_index(drop=True)
     y, classes = _as_classes(y, positive) if task == CLASSIFICATION else (_as_numbers(y, rows, positive), ())
-    X = frame[_features(frame, target, features, notices)].iloc[rows].reset_index(drop=True)
-    return Examples(X, y, task, classes, tuple(notices))
+    X = frame[_features(frame, target, features, notices)].iloc[rows]
+    return Examples(X.set_axis(rows), y.set_axis(rows), task, classes, tuple(notices))
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
