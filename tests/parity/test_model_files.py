@@ -41,7 +41,7 @@ def refusal(model):
         ({"booster": "dart", "rate_drop": 0.5}, "DART"),
         ({"booster": "gblinear", "max_depth": None}, "gblinear"),
         ({"objective": "rank:ndcg", "labels": y % 2}, "Ranking"),
-        ({"objective": "count:poisson"}, "count:poisson"),
+        ({"objective": "survival:cox"}, "survival:cox"),
         ({"num_parallel_tree": 2}, "num_parallel_tree"),
         ({"labels": np.c_[y, y]}, "several targets"),
         ({"labels": np.c_[y, y], "multi_strategy": "multi_output_tree"}, "multi_output_tree"),
@@ -80,7 +80,6 @@ def test_other_kinds_of_model_are_refused_by_name(params, name):
         (xgboost.Booster(), "Train it first"),
         (xgboost.XGBRegressor(), "Train it first"),
         (xgboost.train({}, xgboost.DMatrix(X, y), 0), "Train it first"),
-        (xgboost.XGBRegressor(n_estimators=1, missing=-1).fit(X, y), "missing=-1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -148,7 +147,13 @@ def test_no_damage_escapes_as_another_error():
 
 
 @pytest.mark.parametrize(
-    "limit", ["sources.MAX_FILE_BYTES", "model.MAX_NODES", "model.MAX_DEPTH", "opening.MAX_MARGINS"]
+    "limit",
+    [
+        "model_source.MAX_FILE_BYTES",
+        "model_reader.MAX_MODEL_NODES",
+        "model_reader.MAX_DEPTH",
+        "model_opening.MAX_REPLAYED_MARGINS",
+    ],
 )
 def test_limits(limit, monkeypatch):
     monkeypatch.setattr(f"xgb_core.io.xgboost.{limit}", 1)

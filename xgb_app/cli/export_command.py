@@ -1,5 +1,6 @@
 """`boostlab export`: turn a saved run into another file. The output's ending says which kind."""
 
+import warnings
 from argparse import SUPPRESS, Namespace
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import xgb_core
 from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_core import InputError
-from xgb_core.io.xgboost import model_bytes, script
+from xgb_core.io.xgboost import model_bytes, release_notice, script
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
@@ -79,9 +80,9 @@ def content_of(trace: Trace, ending: str, options: Options, words: Words) -> byt
         case "csv":
             return trace_csv(trace, options.get("table", "model"))
         case "json":
-            return model_bytes(trace) if "xgboost" in options else trace_json(trace)
+            return xgboost_model(trace) if "xgboost" in options else trace_json(trace)
         case "ubj":
-            return model_bytes(trace, binary=True)
+            return xgboost_model(trace, binary=True)
         case "py":
             return script(trace, words.language).encode()
     return drawing(trace, ending, options, look)
@@ -113,3 +114,9 @@ def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> li
     if class_name not in names:
         raise InputError("not_a_choice", name="--class", value=class_name, choices=", ".join(names))
     return [tree for tree in trees if tree.class_index == names.index(class_name)]
+
+
+def xgboost_model(trace: Trace, binary: bool = False) -> bytes:
+    if notice := release_notice(trace):
+        warnings.warn(notice, stacklevel=1)
+    return model_bytes(trace, binary)

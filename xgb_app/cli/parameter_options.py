@@ -4,11 +4,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from xgb_core import InputError
-from xgb_core.inputs.keywords import NAMES, OLD_NAMES, UNSUPPORTED, WITHOUT_EFFECT
+from xgb_core.inputs.keywords import LIBRARY_ONLY, NAMES, OLD_NAMES, WITHOUT_EFFECT
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_viz.text.words import Words
 
-KNOWN = (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *UNSUPPORTED, "num_class")
+KNOWN = (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *LIBRARY_ONLY, "num_class")
 
 
 def as_option(name: str) -> str:

@@ -7,10 +7,10 @@ from xgb_app.runs.source import Source, table_task
 from xgb_app.state.table_draft import Draft, Roles, without_traceback
 from xgb_core import InputError
 from xgb_core.io.tables.examples import CLASSIFICATION
+from xgb_core.io.xgboost.model_opening import open_model
 from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.io.xgboost.model_replay import Progress
 from xgb_core.io.xgboost.model_source import read_model
-from xgb_core.io.xgboost.open_model import open_model
 from xgb_core.objectives import LOSSES
 from xgb_core.trace import Trace
 

@@ -35,6 +35,8 @@ class Algorithm:
         """The prediction before any tree, for each output."""
         given = self.params.base_score
         scores = self.best_constant() if given is None else given
+        if self.params.linear:  # the library's linear booster starts every class from the first one's score
+            scores = np.ravel(scores)[0]
         return frozen(np.full(self.y.shape[1], scores, dtype=self.dtype))
 
     @property

@@ -12,13 +12,25 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from xgb_core.api.fit_and_cv import fit
-from xgb_core.inputs.keywords import NAMES, OLD_NAMES, WITHOUT_EFFECT, canonical, default_objective, name_of
+from xgb_core.inputs.keywords import (
+    LIBRARY_ONLY,
+    NAMES,
+    OLD_NAMES,
+    WITHOUT_EFFECT,
+    canonical,
+    default_objective,
+    name_of,
+)
 from xgb_core.inputs.problem import as_pairs
 from xgb_core.objectives import LOSSES, OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 
-KEYWORDS = [name for name in (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT) if not keyword.iskeyword(name)]
+KEYWORDS = [
+    name
+    for name in (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *LIBRARY_ONLY, "missing")
+    if not keyword.iskeyword(name)
+]
 
 
 class Boosting(BaseEstimator):
@@ -41,7 +53,7 @@ class Boosting(BaseEstimator):
 
     def _fit(self, X: Any, y: pd.Series, task: str, sample_weight: Any, eval_set: Any) -> Self:
         params = {name: value for name, value in self.get_params().items() if value is not None}
-        given = canonical(params, [])
+        given = canonical({name: value for name, value in params.items() if name != "missing"}, [])
         if "objective" not in given:
             params["objective"] = default_objective(given.get("algorithm", "xgboost"), task)
         self._check_task(given.get("objective") or params["objective"], task)

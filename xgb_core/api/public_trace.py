@@ -10,7 +10,7 @@ from xgb_core import trace
 from xgb_core.api.trees_frame import trees_frame
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs import read_run, run_bytes
-from xgb_core.io.xgboost import save_xgboost
+from xgb_core.io.xgboost import release_notice, save_xgboost
 from xgb_core.support.user_files import FilePath, write_whole
 
 
@@ -32,6 +32,8 @@ class Trace(trace.Trace):
     def save_xgboost(self, path: FilePath) -> None:
         """Write a model that xgboost loads and predicts the same from: JSON, or UBJ for a .ubj name."""
         save_xgboost(self, path)
+        if notice := release_notice(self):
+            warnings.warn(notice, stacklevel=2)
 
 
 def load(source: FilePath | bytes) -> Trace:

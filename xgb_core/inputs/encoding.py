@@ -28,6 +28,21 @@ class Feature(NamedTuple):
     value: str | None = None
 
 
+class DerivedColumn(NamedTuple):
+    """How to make a column that an opened model has, for a table that lacks it."""
+
+    name: str
+    source: str | None = None  # the table's column that it comes from; with none, it is all missing
+    value: str | None = None  # it is this value's indicator; with none, it is a copy
+    missing_as_zero: bool = False  # as pandas makes indicators
+
+    def cells(self, frame: pd.DataFrame) -> Any:
+        if self.source is None or self.value is None:
+            return np.nan if self.source is None else frame[self.source]
+        text = as_text(frame[self.source])
+        return np.where(text.isna() & (not self.missing_as_zero), np.nan, text == self.value)
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """Columns without names are called f0, f1, …, as in the library. Absent sparse entries are missing."""
     if sparse.issparse(X):
@@ -101,10 +116,12 @@ def as_numbers(name: str, cells: pd.Series) -> Floats:
 @dataclass(frozen=True)
 class Encoding:
     columns: tuple[Column, ...]
+    missing: float | None = None  # a number that marks a missing value, such as −999
+    derived: tuple[DerivedColumn, ...] = ()
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "Encoding":
-        encoding = cls(tuple(describe(name, cells) for name, cells in frame.items()))
+    def of(cls, frame: pd.DataFrame, missing: float | None = None) -> "Encoding":
+        encoding = cls(tuple(describe(name, cells) for name, cells in frame.items()), missing)
         if len(frame) * len(encoding.features) > MAX_CELLS:
             widest = max(encoding.columns, key=lambda column: len(column.values))
             raise InputError(
@@ -132,6 +149,11 @@ class Encoding:
             if frame.shape[1] != len(names):
                 raise InputError("feature_count", found=frame.shape[1], expected=len(names))
             return frame.set_axis(names, axis=1)
+        # A table with none of our columns is another table, and not one whose cells are all missing.
+        sources = {*frame, None} if frame.columns.isin(names).any() else {*frame}
+        lacking = [each for each in self.derived if each.name not in frame and each.source in sources]
+        if made := {each.name: each.cells(frame) for each in lacking}:
+            frame = pd.concat([frame, pd.DataFrame(made, frame.index)], axis=1)
         if absent := [name for name in names if name not in frame.columns]:
             raise InputError("feature_absent", names=", ".join(absent))
         return frame[names]
@@ -152,8 +174,18 @@ class Encoding:
                 start += len(column.values)
             else:
                 matrix[:, start] = as_numbers(column.name, cells)
+                if self.missing is not None:
+                    matrix[matrix[:, start] == np.float32(self.missing), start] = np.nan
                 start += 1
         return matrix
+
+    def without_mark(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A copy of a frame of our columns, with NaN in place of the mark for a missing value."""
+        copy = frame.copy()
+        for name, kind, _ in self.columns if self.missing is not None else ():
+            if kind == "number":
+                copy[name] = frame[name].mask(as_numbers(name, frame[name]).astype("f4") == self.missing)
+        return copy
 
     def mixed_columns(self, frame: pd.DataFrame) -> list[Notice]:
         """One stray mark among numbers turns the whole column into text."""

@@ -41,11 +41,36 @@ OLD_VALUES = {
     "tree_method": {"auto": "hist"},
 }
 WITHOUT_EFFECT = ("silent", "verbosity", "verbose", "verbose_eval", "nthread", "n_jobs")
-# The library's parameters that we do not teach, so that they are not taken for misspellings.
-UNSUPPORTED = (
-    *("monotone_constraints", "interaction_constraints", "num_parallel_tree", "enable_categorical"),
-    *("rate_drop", "skip_drop", "sampling_method", "device", "updater", "feature_selector", "missing"),
-)
+# The library's other parameters, each with the values that ask for what we do anyway.
+LIBRARY_ONLY: dict[str, tuple[Any, ...]] = {
+    "device": ("cpu",),
+    "updater": ("coord_descent",),
+    "feature_selector": ("cyclic",),
+    "sampling_method": ("uniform",),
+    "multi_strategy": ("one_output_per_tree",),
+    "process_type": ("default",),
+    "num_parallel_tree": (1,),
+    "num_target": (1,),
+    "boost_from_average": (1,),
+    "monotone_constraints": ("()",),
+    "importance_type": ("gain", "weight", "cover", "total_gain", "total_cover"),
+    **dict.fromkeys(("validate_parameters", "refresh_leaf", "use_rmm"), (False, True)),
+    **dict.fromkeys(
+        ("enable_categorical", "disable_default_eval_metric", "seed_per_iteration", "use_label_encoder"),
+        (False,),
+    ),
+    **dict.fromkeys(("rate_drop", "skip_drop", "one_drop", "top_k"), (0,)),
+    **dict.fromkeys(("max_cat_to_onehot", "max_cat_threshold", "interaction_constraints", "callbacks"), ()),
+    **dict.fromkeys(("feature_types", "feature_weights", "sample_type", "normalize_type", "predictor"), ()),
+    **dict.fromkeys(("huber_slope", "tweedie_variance_power", "gpu_id", "max_cached_hist_node"), ()),
+    **dict.fromkeys(("aft_loss_distribution", "aft_loss_distribution_scale", "ndcg_exp_gain"), ()),
+    **dict.fromkeys(("lambdarank_pair_method", "lambdarank_num_pair_per_sample", "lambdarank_unbiased"), ()),
+    **dict.fromkeys(
+        ("lambdarank_normalization", "lambdarank_score_normalization", "lambdarank_bias_norm"), ()
+    ),
+    **dict.fromkeys(("default_direction", "opt_dense_col", "sparse_threshold", "extmem_single_page"), ()),
+    **dict.fromkeys(("debug_synchronize", "fail_on_invalid_gpu_id"), ()),
+}
 LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -54,7 +79,9 @@ def canonical(given: Mapping[str, Any], notices: list[Notice]) -> dict[str, Any]
     values: dict[str, Any] = {}
     for spelling, value in given.items():
         if spelling in WITHOUT_EFFECT:
-            notices.append(Notice("no_effect", name=spelling))
+            notices += [] if value is None else [Notice("no_effect", name=spelling)]
+            continue
+        if spelling in LIBRARY_ONLY and asks_for_our_way(spelling, value):
             continue
         name = name_of(spelling, notices)
         if value is None:
@@ -65,6 +92,19 @@ def canonical(given: Mapping[str, Any], notices: list[Notice]) -> dict[str, Any]
     return values
 
 
+def asks_for_our_way(name: str, value: Any) -> bool:
+    """Text counts too, since that is what `Booster.save_config` and the command line give."""
+    texts = {str(each).lower() for ours in LIBRARY_ONLY[name] for each in (ours, 1 * ours)}
+    return value is None or str(value).lower() in texts
+
+
+def missing_mark(value: Any) -> float | None:
+    """The library's `missing`. Its default, NaN, needs no mark."""
+    if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
+        return None
+    return float(np.float32(number(Parameter("missing", float), value)))
+
+
 def name_of(spelling: str, notices: list[Notice]) -> str:
     if spelling in OLD_NAMES:
         notices.append(Notice("old_spelling", old=spelling, new=OLD_NAMES[spelling]))
@@ -73,7 +113,7 @@ def name_of(spelling: str, notices: list[Notice]) -> str:
         return NAMES[spelling]
     if spelling in ("eval_set", "evals"):
         raise InputError("eval_set_misplaced", name=spelling)
-    if spelling in UNSUPPORTED:
+    if spelling in (*LIBRARY_ONLY, "missing"):
         raise InputError("parameter_unsupported", name=spelling)
     if near := get_close_matches(spelling.lower(), NAMES, 1):
         raise InputError("parameter_misspelt", name=spelling, near=near[0])
@@ -149,6 +189,8 @@ def resolve(values: Mapping[str, Any], task: str, notices: list[Notice]) -> Para
     params = settle_method(Params(**defaults | values), values, notices)
     params = drop_inapplicable(params, values, Params(**defaults), notices)
     check_together(params)
+    if params.linear and np.ptp(params.base_score or 0):
+        notices.append(Notice("linear_one_start"))
     return params
 
 

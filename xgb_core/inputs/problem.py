@@ -1,7 +1,7 @@
 """A table, its labels and the settings, checked and ready to be boosted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from xgb_core.algorithms import ALGORITHMS, Algorithm
 from xgb_core.inputs.encoding import Encoding, as_frame
-from xgb_core.inputs.keywords import as_float32, canonical, resolve
+from xgb_core.inputs.keywords import as_float32, canonical, missing_mark, resolve
 from xgb_core.inputs.target import Target, apparent_task, as_labels
 from xgb_core.loss import Loss
 from xgb_core.objectives import OwnLoss
@@ -83,11 +83,18 @@ class Problem:
 
 
 def prepare(
-    X: Any, y: Any, given: Mapping[str, Any], sample_weight: Any = None, eval_set: Any = None
+    X: Any,
+    y: Any,
+    given: Mapping[str, Any],
+    sample_weight: Any = None,
+    eval_set: Any = None,
+    class_count: int = 0,
 ) -> Problem:
+    """`class_count` is that of an opened model, whose classes may include codes that no row has."""
     notices: list[Notice] = []
     given = dict(given)
     num_class = given.pop("num_class", None)
+    missing = missing_mark(given.pop("missing", None))
     values = canonical(given, notices)
     frame = as_frame(X)
     if frame.empty:
@@ -96,11 +103,13 @@ def prepare(
     labels = as_labels(y, len(frame))
     settings = resolve(values, apparent_task(labels), notices)
     target = Target.of(labels, settings.task, settings.objective, notices)
-    encoding = Encoding.of(frame)
+    if target.classes and len(target.classes) < class_count and set(target.classes) < set(range(class_count)):
+        target = replace(target, classes=tuple(range(class_count)))
+    encoding = Encoding.of(frame, missing)
 
     def rows_of(frame: pd.DataFrame, labels: pd.Series, given_y: Any, weights: Floats | None = None) -> Rows:
         return Rows(
-            frame.copy(),
+            encoding.without_mark(frame),
             labels.copy(),
             frozen(encoding.matrix(frame)),
             frozen(target.encode(labels)),

@@ -7,6 +7,7 @@ MAX_UNPACKED_BYTES = 400 * 2**20  # of a workbook or a saved run
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 20_000_000  # after each text column has become one indicator per value
+MAX_FEATURES = 200_000  # the most that those limits allow: 100 rows of text that never repeats
 MAX_CLASSES = 100
 MAX_ROUNDS = 10_000
 MAX_DEPTH = 64
@@ -25,5 +26,9 @@ def check_size(rows: int, columns: int) -> None:
         raise InputError("too_many_rows", limit=MAX_ROWS)
     if columns > MAX_COLUMNS:
         raise InputError("too_many_columns", columns=columns, limit=MAX_COLUMNS)
+    check_cells(rows, columns)
+
+
+def check_cells(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
         raise InputError("too_many_cells", rows=rows, columns=columns, limit=MAX_CELLS)

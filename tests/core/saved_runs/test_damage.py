@@ -54,7 +54,7 @@ def test_other_files_are_named_as_such(tmp_path):
     assert fault(zipped({"run.json": "[]"})) == "run_other_kind"
     assert fault(saved()[:-30]) == "run_cut_short"
     assert fault(tmp_path / "absent") == fault(tmp_path) == fault(None) == "run_cannot_open"
-    assert fault(described(version=2)) == "run_newer"
+    assert fault(described(version=3)) == "run_newer"
 
 
 @pytest.mark.parametrize("kind", ["pruned", "linear", "own-loss"])
@@ -163,3 +163,12 @@ def test_a_run_that_could_not_be_opened_is_not_saved(monkeypatch, tmp_path):
     with pytest.raises(xgb_core.InputError, match="too large"):
         example("pruned").save(tmp_path / "run")
     assert (tmp_path / "run").read_bytes() == b"old"
+
+
+@pytest.mark.parametrize(
+    "header", [b"{'descr': '<f8', (", b"{'descr': '''", b"\t{\n  1\n 2", b"{1: ]", b"\0"]
+)
+def test_a_damaged_array_header_in_a_sound_archive(header):
+    entries = entries_of(run_bytes(example("pruned")))
+    entries["labels.npy"] = b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header
+    assert fault(zipped(entries)) == "run_part_invalid labels.npy"

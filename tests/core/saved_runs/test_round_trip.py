@@ -102,6 +102,12 @@ def test_sparse_input_early_stopping_and_a_run_with_no_rounds():
         assert_same_numbers(reopened(trace), trace)
 
 
+def test_a_file_of_version_2_keeps_its_mark_for_a_missing_value():
+    """This file is never written again. By hand, the stump's leaves are 0 and 42/4."""
+    trace = xgb_core.load(VERSION_1.with_name("version-2") / "missing-mark.boostlab")
+    assert trace.predict([[1], [3], [-999]]).tolist() == [0, 10.5, 10.5]
+
+
 def test_numpy_alone_reads_the_file():
     with np.load(io.BytesIO(run_bytes(example("pruned"))), allow_pickle=False) as archive:
         assert json.loads(archive["run.json"])["version"] == 1

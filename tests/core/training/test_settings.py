@@ -127,7 +127,7 @@ def test_every_setting_works_or_is_reported_or_refused(kind):
             ({"gamma": bad}, "gamma must be a finite")
             for bad in ("x", np.nan, np.inf, 1e39, True, np.True_, [1])
         ),
-        ({"objective": "count:poisson"}, "Choose from: reg:squarederror"),
+        ({"objective": "survival:cox"}, "Choose from: reg:squarederror"),
         ({"objective": "reg:huber"}, "xgboost cannot use the objective reg:huber"),
         ({"algorithm": "adaboost"}, "separates two classes"),
         ({"algorithm": "gbdt", "gamma": 1}, "gbdt has no gamma"),

@@ -3,10 +3,12 @@
 import io
 import json
 import math
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,10 @@ MAX_DESCRIPTION_BYTES = 16 * 2**20  # parsed JSON can take twenty times its leng
 MAX_ENTRIES = 10_000
 ZIP_START, ZIP_ENTRY = b"PK\x03\x04", b"PK\x01\x02"
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+PART_FAULTS = (
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError),
+    *(SyntaxError, TokenError),  # an array's header is a Python literal
+)
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -43,7 +49,7 @@ def reading(part: str) -> Iterator[None]:
         if error.code.startswith("run_"):
             raise
         raise InputError("run_part_invalid", part=part) from error
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+    except PART_FAULTS as error:
         raise InputError("run_part_invalid", part=part) from error
 
 
@@ -114,7 +120,8 @@ class Archive:
         with reading(name):
             header = io.BytesIO(content)
             require(np.lib.format.read_magic(header) == (1, 0), name)
-            found, column_major, dtype = np.lib.format.read_array_header_1_0(header)
+            with warnings.catch_warnings(action="ignore"):  # numpy tries to mend a header that does not parse
+                found, column_major, dtype = np.lib.format.read_array_header_1_0(header)
             require(any(dtype == allowed for allowed in dtypes) and not column_major, name)
             require(all(wanted in (None, length) for wanted, length in zip(shape, found, strict=True)), name)
             require(math.prod(found) * dtype.itemsize == len(content) - header.tell(), name)

@@ -27,7 +27,7 @@ from xgb_core.support.reasons import Ending
 from xgb_core.support.user_files import FilePath, read_capped
 from xgb_core.trace import Trace
 
-FORMAT, VERSION = "boostlab run", 1
+FORMAT, VERSION = "boostlab run", 2
 SUFFIX = ".boostlab"
 
 
@@ -36,7 +36,8 @@ def run_bytes(trace: Trace) -> bytes:
     arrays: Arrays = {}
     description = {
         "format": FORMAT,
-        "version": VERSION,
+        # Version 1's readers would pass over the mark, and then predict wrongly.
+        "version": 1 if trace.problem.encoding.missing is None else VERSION,
         "settings": asdict(trace.problem.settings),
         "base_score": trace.base_score.tolist(),
         "rounds": len(trace.rounds),

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.encoding import Column, Encoding, as_numbers, as_text
+from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_numbers, as_text
+from xgb_core.inputs.keywords import missing_mark
 from xgb_core.inputs.problem import Problem, Rows, as_weights
 from xgb_core.inputs.target import Target
 from xgb_core.io.saved_runs.archive import Archive, Arrays, reading, require, within
@@ -66,6 +67,8 @@ def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
         "target": write_labels(problem, arrays),
         "weighted": "weights" in arrays,
         "numbered": True,
+        "missing": problem.encoding.missing,
+        "derived": [each._asdict() for each in problem.encoding.derived],
     }
 
 
@@ -121,7 +124,9 @@ def read_encoding(description: dict[str, Any], counts: list[int]) -> Encoding:
             require(column.kind in ("number", "boolean", "text"), "columns")
             require(all(isinstance(text, str) for text in (column.name, *column.values)), "columns")
         check_table_size(counts, columns)
-        encoding = Encoding(tuple(columns))
+        derived = tuple(DerivedColumn(**entry) for entry in description.get("derived", ()))
+        require(all(isinstance(text, str | None) for each in derived for text in each[:3]), "columns")
+        encoding = Encoding(tuple(columns), missing_mark(description.get("missing")), derived)
         for names in ([column.name for column in columns], [feature.name for feature in encoding.features]):
             require(len(set(names)) == len(names) > 0, "columns")
         return encoding

@@ -7,14 +7,14 @@ It is an optional extra, imported only in library.py, and it never trains for us
     Replaying  model_replay.py sends rows down a model's trees; rival_splits.py searches each node again
     Checking   agreement.py trains the library; promises.py says what must agree, and node_pairs.py
                whether it does; script.py writes the same run as a script
-    Opening    open_model.py starts; the four recover_*.py files find the settings that a file leaves out;
+    Opening    model_opening.py starts; the recover_*.py files find the settings that a file leaves out;
                replayed_trace.py then makes the trace
 """
 
 from xgb_core.io.xgboost.agreement import Report, check
 from xgb_core.io.xgboost.library import installed
-from xgb_core.io.xgboost.model_writer import model_bytes, save_xgboost
-from xgb_core.io.xgboost.open_model import open_model
+from xgb_core.io.xgboost.model_opening import open_model
+from xgb_core.io.xgboost.model_writer import model_bytes, release_notice, save_xgboost
 from xgb_core.io.xgboost.promises import Promise
 from xgb_core.io.xgboost.script import script
 
@@ -25,6 +25,7 @@ __all__ = [
     "installed",
     "model_bytes",
     "open_model",
+    "release_notice",
     "save_xgboost",
     "script",
 ]

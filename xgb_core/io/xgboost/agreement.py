@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from xgb_core.extensions.bins import Edges, bins_move
-from xgb_core.io.xgboost.library import library, library_edges, library_params, train_library
+from xgb_core.io.xgboost.library import library, library_edges, library_params, summary, train_library
 from xgb_core.io.xgboost.model_reader import XgboostModel, numbers_in
 from xgb_core.io.xgboost.model_replay import Progress, no_progress, replay
 from xgb_core.io.xgboost.model_source import read_model
@@ -84,7 +84,10 @@ def check(trace: Trace, progress: Progress = no_progress, params: Mapping[str, A
     ground = ground_for(trace, tuple(map(int, version.split(".")[:2])))
     share = 0.4 if ground.promise is Promise.TIE_PROOF else 0.9
     settings = library_params(trace) | dict(params or {})
-    booster, matrix = train_library(trace, settings, lambda done: progress(done * share))
+    try:
+        booster, matrix = train_library(trace, settings, lambda done: progress(done * share))
+    except library().core.XGBoostError as error:
+        raise InputError("library_refused", reason=summary(error)) from error
     report = outcome(trace, booster, matrix, Report(ground, version))
     if report.promise in (Promise.NONE, Promise.PREDICTIONS):
         return report
@@ -106,11 +109,12 @@ def outcome(trace: Trace, booster: Any, matrix: Any, report: Report) -> Report:
     """Where both start and where both end."""
     problem, ours = trace.problem, trace.margins(len(trace.rounds))
     theirs = booster.predict(matrix, output_margin=True).reshape(ours.shape)
-    stated = json.loads(booster.save_config())["learner"]["learner_model_param"]["base_score"]
+    stated = numbers_in(json.loads(booster.save_config())["learner"]["learner_model_param"]["base_score"])
+    stated = stated[:1] if trace.params.linear else stated  # the linear booster reads only the first
     metric = trace.params.eval_metric[-1]
     return replace(
         report,
-        base_scores=(trace.base_score, np.array(numbers_in(stated), dtype=np.float32)),
+        base_scores=(trace.base_score, np.resize(stated, problem.outputs).astype(np.float32)),
         margins=(ours, theirs),
         metrics=(
             measure(metric, problem, problem.train, ours),

@@ -2,21 +2,34 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.encoding import Encoding, as_frame
+from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_frame
 from xgb_core.io.tables.typed_columns import listing
 from xgb_core.io.xgboost.model_reader import XgboostModel, numbered
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.support.limits import check_size
+from xgb_core.support.limits import check_cells, check_size
 
 LOOKALIKES = str.maketrans("[]<", "()＜")
 
-Arrange = Callable[[Any], pd.DataFrame]
+
+class Arrangement(NamedTuple):
+    """How a table, or held-out rows like it, becomes one that encodes to the model's features in order."""
+
+    encoding: Encoding
+    names: Sequence[str] = ()  # the model's own, for a table whose columns are matched by position
+
+    def table(self, rows: Any) -> pd.DataFrame:
+        matched = self.encoding.matched(rows)
+        return matched.set_axis(self.names, axis=1) if self.names else matched
+
+
+def numbers_named(names: Sequence[str], derived: Iterable[DerivedColumn]) -> Arrangement:
+    return Arrangement(Encoding(tuple(Column(name, "number") for name in names), derived=tuple(derived)))
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
@@ -31,21 +44,24 @@ def safe_names(names: Sequence[str]) -> list[str]:
     return safe
 
 
-def arrangement(model: XgboostModel, X: Any, notices: list[Notice]) -> Arrange:
-    """What turns X, or held-out rows like it, into a table that encodes to the model's features in order."""
+def arrangement(model: XgboostModel, X: Any, notices: list[Notice]) -> Arrangement:
     frame = as_frame(X)
     if frame.empty:
         raise InputError("empty_table")
-    check_size(len(frame), max(model.width, frame.shape[1]))
+    check_size(*frame.shape)
+    check_cells(len(frame), model.width)
     if model.names and isinstance(X, pd.DataFrame | pd.Series | dict):
-        return by_name(model.names, frame, notices)
-    if not model.names and set(frame) < set(numbered(model.width)) and is_libsvm(X, frame):
-        return lambda rows: as_frame(rows).reindex(columns=numbered(model.width))
+        # The library joins the levels of a column's name with spaces.
+        levels = [name for name in getattr(X, "columns", ()) if isinstance(name, tuple)]
+        ours = {" ".join(map(str, name)): str(name) for name in levels}
+        return by_name([ours.get(name, name) for name in model.names], frame, notices)
+    names = numbered(model.width)
+    if not model.names and set(frame) < set(names) and is_libsvm(X, frame):
+        return numbers_named(names, map(DerivedColumn, names))
     encoding = Encoding.of(frame)
     if len(encoding.features) != model.width:
         raise InputError("feature_count", found=len(encoding.features), expected=model.width)
-    names = model.names if len(model.names) == frame.shape[1] else list(frame)
-    return lambda rows: encoding.matched(rows).set_axis(names, axis=1)
+    return Arrangement(encoding, model.names if len(model.names) == frame.shape[1] else ())
 
 
 def is_libsvm(X: Any, frame: pd.DataFrame) -> bool:
@@ -58,7 +74,7 @@ def tidied(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip()
 
 
-def by_name(names: Sequence[str], frame: pd.DataFrame, notices: list[Notice]) -> Arrange:
+def by_name(names: Sequence[str], frame: pd.DataFrame, notices: list[Notice]) -> Arrangement:
     """A text column may stand for indicators named as ours are, city=A, or as pandas names them, city_A."""
     spellings = {*names, *map(tidied, names)}
     sources = [
@@ -84,11 +100,10 @@ def by_name(names: Sequence[str], frame: pd.DataFrame, notices: list[Notice]) ->
     # pandas gives a blank 0 in every indicator, where we give it a missing value.
     zeroed = [name == of_pandas[place] for name, place in zip(names, places, strict=True)]
     if used.features == features and not np.isnan(used.encode(frame)[:, zeroed]).any():
-        return used.matched
-
-    def spelt_out(rows: Any) -> pd.DataFrame:
-        matrix = encoding.encode(rows)[:, places]
-        return pd.DataFrame(np.where(np.isnan(matrix) & zeroed, 0, matrix), columns=names)
-
+        return Arrangement(used)
     notices.append(Notice("model_indicators"))
-    return spelt_out
+    derived = (
+        DerivedColumn(name, feature.source.name, feature.value, as_zero)
+        for name, feature, as_zero in zip(names, features, zeroed, strict=True)
+    )
+    return numbers_named(names, derived)

@@ -18,6 +18,7 @@ from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
+SMALLEST = float(np.finfo(np.float32).tiny)
 NOT_PASSED = ("algorithm", "n_estimators", "eval_metric", "early_stopping_rounds")
 ALWAYS_PASSED = ("objective", "tree_method", "max_depth", "eta", "reg_lambda", "gamma")
 
@@ -30,8 +31,15 @@ def library() -> ModuleType:
     try:
         import xgboost
     except (ImportError, ValueError, OSError) as error:  # on macOS it may be there without OpenMP
-        raise InputError("library_absent") from error
+        raise InputError(
+            "library_unloadable" if installed() else "library_absent", reason=summary(error)
+        ) from error
     return xgboost
+
+
+def summary(error: Exception) -> str:
+    """The library's messages go on with a stack trace."""
+    return str(error).strip().partition("\n")[0][:300]
 
 
 def library_params(trace: Trace) -> dict[str, Any]:
@@ -47,6 +55,10 @@ def library_params(trace: Trace) -> dict[str, Any]:
             or name in settings.loss_type.parameters()
             or getattr(settings, name) != getattr(Params, name)
         )
+    }
+    # The library cannot parse a number that is too small for float32.
+    params |= {
+        name: 0.0 for name, value in params.items() if isinstance(value, float) and abs(value) < SMALLEST
     }
     if isinstance(settings.base_score, tuple):
         params["base_score"] = str(list(settings.base_score))

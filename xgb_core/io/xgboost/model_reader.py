@@ -16,7 +16,7 @@ from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.objectives import LOSSES, SquaredError
 from xgb_core.params import Params
 from xgb_core.support.errors import InputError
-from xgb_core.support.limits import MAX_COLUMNS, MAX_DEPTH, MAX_MODEL_NODES, MAX_ROUNDS
+from xgb_core.support.limits import MAX_DEPTH, MAX_FEATURES, MAX_MODEL_NODES, MAX_ROUNDS
 from xgb_core.trace.model import Model, ModelNode, ModelTree
 from xgb_core.tree import Split
 
@@ -142,8 +142,8 @@ def refuse_other_kinds(learner: dict[str, Any]) -> None:
 
 def check_limits(trees: list[Any], width: int, outputs: int) -> None:
     nodes = sum(len(tree["left_children"]) for tree in trees)
-    if width > MAX_COLUMNS:
-        raise InputError("too_many_columns", columns=width, limit=MAX_COLUMNS)
+    if width > MAX_FEATURES:
+        raise InputError("too_many_columns", columns=width, limit=MAX_FEATURES)
     if nodes > MAX_MODEL_NODES or len(trees) > MAX_ROUNDS * outputs:
         raise InputError("model_too_large", nodes=MAX_MODEL_NODES, rounds=MAX_ROUNDS, depth=MAX_DEPTH)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from xgb_core.inputs.keywords import missing_mark
 from xgb_core.io.xgboost import ubjson
 from xgb_core.io.xgboost.model_reader import XgboostModel, parse_model, usable_hints
 from xgb_core.support.errors import InputError
@@ -27,18 +28,13 @@ def read_model(source: Any) -> XgboostModel:
     if isinstance(source, XgboostModel):
         return source
     if hasattr(source, "get_booster"):
-        return model_of_booster(booster_of(source))
+        if not source.__sklearn_is_fitted__():
+            raise InputError("model_not_trained")
+        model = model_of_booster(source.get_booster())
+        return replace(model, encoding=replace(model.encoding, missing=missing_mark(source.missing)))
     if hasattr(source, "save_raw"):
         return model_of_booster(source)
     return parse_model(document_in(content_of(source)))
-
-
-def booster_of(estimator: Any) -> Any:
-    if not estimator.__sklearn_is_fitted__():
-        raise InputError("model_not_trained")
-    if estimator.missing is not None and estimator.missing == estimator.missing:
-        raise InputError("model_missing_mark", mark=estimator.missing)
-    return estimator.get_booster()
 
 
 def model_of_booster(booster: Any) -> XgboostModel:

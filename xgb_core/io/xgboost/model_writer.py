@@ -20,6 +20,7 @@ from xgb_core.io.xgboost.promises import MATCHED
 from xgb_core.link import HALF_LOGIT
 from xgb_core.objectives import AbsoluteError, Logistic, SquaredError
 from xgb_core.params import Params
+from xgb_core.support.errors import Notice
 from xgb_core.support.user_files import FilePath, write_whole
 from xgb_core.trace import Trace, Tree
 
@@ -31,6 +32,11 @@ STAND_INS = {"identity": SquaredError.name, "half_logit": Logistic.name}
 def save_xgboost(trace: Trace, path: FilePath) -> None:
     """UBJ if the name ends in .ubj, and otherwise JSON."""
     write_whole(path, model_bytes(trace, binary=Path(str(path)).suffix.lower() == ".ubj"))
+
+
+def release_notice(trace: Trace) -> Notice | None:
+    """Releases before 3.1 read a list of base scores as 0.5, so a list is written only where it must be."""
+    return Notice("model_needs_release") if np.ptp(trace.base_score) and not trace.params.linear else None
 
 
 def model_bytes(trace: Trace, binary: bool = False) -> bytes:
@@ -45,6 +51,7 @@ def learner_of(trace: Trace) -> dict[str, Any]:
     problem, settings = trace.problem, trace.problem.settings
     features, is_adaboost = list(problem.features), trace.model.link is HALF_LOGIT
     base_score = np.array([0.5] if is_adaboost else trace.base_score, dtype=np.float32)
+    scores = [f"{score:.8E}" for score in base_score.tolist()]
     knows_settings = trace.replayed and not settings.linear
     hints = {name: getattr(settings, name) for name in HINTED}
     # AdaBoost's probability is sigmoid(2·margin), so its leaves are doubled.
@@ -55,7 +62,7 @@ def learner_of(trace: Trace) -> dict[str, Any]:
         "feature_types": [],
         "gradient_booster": booster,
         "learner_model_param": {
-            "base_score": f"[{','.join(f'{score:.8E}' for score in base_score.tolist())}]",
+            "base_score": f"[{','.join(scores)}]" if release_notice(trace) else scores[0],
             "boost_from_average": "0",
             "num_class": str(problem.outputs if problem.outputs > 1 else 0),
             "num_feature": str(len(features)),
@@ -82,8 +89,9 @@ def objective_of(settings: Params, outputs: int) -> dict[str, Any]:
 
 def linear_of(trace: Trace) -> dict[str, Any]:
     rounds = len(trace.rounds)
-    weights = trace.coefficients(rounds).astype(np.float32).ravel()
-    return {"name": "gblinear", "model": {"boosted_rounds": rounds, "weights": weights}}
+    weights = trace.coefficients(rounds).astype(np.float32)
+    weights[-1] += trace.base_margin - trace.base_margin[0]  # the library starts every class like the first
+    return {"name": "gblinear", "model": {"boosted_rounds": rounds, "weights": weights.ravel()}}
 
 
 def forest_of(trace: Trace, scale: float) -> dict[str, Any]:

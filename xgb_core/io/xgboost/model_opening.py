@@ -18,6 +18,8 @@ from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_REPLAYED_MARGINS
 from xgb_core.trace import Trace
 
+USUAL_MARKS = (-99999, -9999, -999, -99, 99999, 9999)
+
 
 def open_model(
     source: Any,
@@ -34,7 +36,8 @@ def open_model(
     with np.errstate(all="ignore"):  # other rows leave nodes empty, and these are then found to disagree
         followed = replay(problem, model, lambda share: progress(share / 4))
         found = explain(followed, given, lambda share: progress((1 + 3 * share) / 4))
-        problem = replace(problem, settings=found.settings, notices=(*problem.notices, *found.notices))
+        notices = (*problem.notices, *found.notices, *([] if found.tree_rivals else mark_notice(problem)))
+        problem = replace(problem, settings=found.settings, notices=notices)
         if not found.tree_rivals:
             return unreplayed_trace(followed, problem, found.knows_eta)
         if found.regrown:
@@ -42,24 +45,38 @@ def open_model(
         return replayed_trace(followed, problem, found.tree_rivals)
 
 
+def mark_notice(problem: Problem) -> list[Notice]:
+    """A file does not say which number stood for a missing value, so look for the usual ones."""
+    marks = [mark for mark in USUAL_MARKS if (mark == problem.train.X).any()]
+    if problem.encoding.missing is not None or not marks:
+        return []
+    return [Notice("model_missing_mark", mark=marks[0])]
+
+
 def problem_for(
     model: XgboostModel, X: Any, y: Any, params: Mapping[str, Any], sample_weight: Any, eval_set: Any
 ) -> tuple[Problem, Collection[str]]:
     """The problem with the likeliest settings so far, and the names of those that are certain."""
     notices: list[Notice] = []
-    given = canonical({name: value for name, value in params.items() if name != "num_class"}, notices)
+    given = canonical(
+        {name: value for name, value in params.items() if name not in ("num_class", "missing")}, notices
+    )
     given.pop("early_stopping_rounds", None)  # the model has already stopped
     check_against(model, given, notices)
 
-    arrange = arrangement(model, X, notices)
-    table = arrange(X)
+    arranged = arrangement(model, X, notices)
+    table = arranged.table(X)
     if len(table) * len(model.trees) > MAX_REPLAYED_MARGINS:
         raise InputError(
             "model_replay_too_large", rows=len(table), trees=len(model.trees), limit=MAX_REPLAYED_MARGINS
         )
-    eval_set = [(arrange(held_X), held_y) for held_X, held_y in as_pairs(eval_set)]
-    stated = {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.round_count}
-    problem = prepare(table, y, stated, sample_weight, eval_set)
+    eval_set = [(arranged.table(held_X), held_y) for held_X, held_y in as_pairs(eval_set)]
+    stated: dict[str, Any] = (
+        {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.round_count}
+    )
+    stated["missing"] = params.get("missing", model.encoding.missing)
+    problem = prepare(table, y, stated, sample_weight, eval_set, model.outputs)
+    problem = replace(problem, encoding=replace(problem.encoding, derived=arranged.encoding.derived))
     if problem.outputs != len(model.base_score):
         raise InputError("model_classes", expected=len(model.base_score), found=problem.outputs)
 
