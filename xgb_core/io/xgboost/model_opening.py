@@ -47,7 +47,7 @@ def open_model(
 
 def mark_notice(problem: Problem) -> list[Notice]:
     """A file does not say which number stood for a missing value, so look for the usual ones."""
-    marks = [mark for mark in USUAL_MARKS if (mark == problem.train.X).any()]
+    marks = [mark for mark in USUAL_MARKS if mark in problem.train.X]
     if problem.encoding.missing is not None or not marks:
         return []
     return [Notice("model_missing_mark", mark=marks[0])]
