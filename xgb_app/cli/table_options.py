@@ -31,13 +31,22 @@ def add_arguments(parser: Parser) -> None:
     parser.add("--missing", nargs="*", metavar="MARK")
     parser.add("--sheet", metavar="NAME")
     parser.add("--decimal", metavar="MARK")
+    parser.add("--keep-rows", action="store_true")
 
 
 def read(given: Namespace, objective: str | None) -> tuple[Examples, Any, tuple[Notice, ...]]:
     """The examples, their weights, and what was assumed on the way."""
     separator = SEPARATOR_NAMES.get(given.separator, given.separator)
     missing = None if given.missing is None else tuple(given.missing)
-    options = Options(given.encoding, separator, given.header, missing, given.sheet, given.decimal)
+    options = Options(
+        given.encoding,
+        separator,
+        given.header,
+        missing,
+        given.sheet,
+        given.decimal,
+        keep_rows=given.keep_rows,
+    )
     target, features = given.target, given.features
     if given.data in DATASETS:
         if options != Options():

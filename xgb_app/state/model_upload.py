@@ -1,12 +1,13 @@
 """A real xgboost model that is being opened, and the rows to replay it on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from xgb_app.runs.source import Source, table_task
 from xgb_app.state.table_draft import Draft, Roles, without_traceback
 from xgb_core import InputError
-from xgb_core.io.tables.examples import CLASSIFICATION
+from xgb_core.io.tables.examples import CLASSIFICATION, suggest_target
+from xgb_core.io.xgboost.feature_names import unused_columns
 from xgb_core.io.xgboost.model_opening import open_model
 from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.io.xgboost.model_replay import Progress
@@ -43,9 +44,11 @@ def as_trained(draft: Draft, model: XgboostModel) -> Draft:
     """The table as the model saw it: its task, every row, and perhaps columns that we advise against."""
     if draft.table.empty:
         return draft
+    if draft.roles.target is None and (unused := unused_columns(model.names, draft.table)):
+        draft = Draft(draft.document, replace(draft.roles, target=suggest_target(draft.table[unused])))
     task = table_task(LOSSES[model.settings["objective"]].task)
     others = tuple(name for name in draft.table if name != draft.target)
-    takes_all = model.names or len(others) == model.width or draft.document.is_libsvm
+    takes_all = model.names or len(others) == model.width or draft.document.format == "libsvm"
     features = others if takes_all and draft.roles.features is None else draft.roles.features
     positive = draft.roles.positive if task == CLASSIFICATION else None
     return Draft(draft.document, Roles(draft.target, task, positive, features, held_out=0.0))

@@ -7,11 +7,12 @@ from typing import Any
 import pandas as pd
 
 from xgb_app.runs.source import Source
-from xgb_core import InputError
+from xgb_core import InputError, Notice
+from xgb_core.inputs.target import class_codes
 from xgb_core.io.tables.column_advice import Advice, advise
-from xgb_core.io.tables.examples import Examples, split_table, suggest_target, suggest_task
+from xgb_core.io.tables.examples import TARGET_NAMES, Examples, split_table, suggest_target, suggest_task
 from xgb_core.io.tables.read_options import Options
-from xgb_core.io.tables.reader import ZIP, Reading, read_bytes, read_pasted
+from xgb_core.io.tables.reader import Reading, binary_format, read_bytes, read_pasted
 from xgb_core.io.tables.workbook import sheet_names
 
 USUAL_HELD_OUT = 0.2
@@ -31,18 +32,17 @@ class Document:
         return isinstance(self.content, bytes)
 
     @property
-    def is_workbook(self) -> bool:
-        return isinstance(self.content, bytes) and self.content.startswith(ZIP)
-
-    @property
-    def is_libsvm(self) -> bool:
-        return isinstance(self.reading, Reading) and self.reading.format == "libsvm"
+    def format(self) -> str:
+        """That of a file with a fault too, as far as its first bytes tell."""
+        if isinstance(self.reading, Reading):
+            return self.reading.format
+        return binary_format(self.content) or "text" if isinstance(self.content, bytes) else "text"
 
     @cached_property
     def sheets(self) -> tuple[str, ...]:
         if isinstance(self.reading, Reading):
             return self.reading.sheets
-        return sheet_names(self.content) if isinstance(self.content, bytes) and self.is_workbook else ()
+        return sheet_names(self.content) if isinstance(self.content, bytes) and self.format == "xlsx" else ()
 
     @cached_property
     def reading(self) -> Reading | InputError:
@@ -87,6 +87,16 @@ class Draft:
     @cached_property
     def task(self) -> str:
         return self.roles.task or suggest_task(self.table[self.target])
+
+    @cached_property
+    def guesses(self) -> list[Notice]:
+        """What was chosen for the visitor on little evidence."""
+        guesses = []
+        if self.roles.target is None and self.target.lower() not in TARGET_NAMES:
+            guesses.append(Notice("draft_target", column=self.target))
+        if self.roles.task is None and (codes := class_codes(self.table[self.target])):
+            guesses.append(Notice("draft_class_codes", column=self.target, codes=codes))
+        return guesses
 
     @cached_property
     def advice(self) -> list[Advice]:

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from xgb_core.api.fit_and_cv import fit
+from xgb_core.inputs.encoding import as_pandas
 from xgb_core.inputs.keywords import (
     LIBRARY_ONLY,
     NAMES,
@@ -73,6 +74,7 @@ class Boosting(BaseEstimator):
 
     def _table(self, X: Any, reset: bool = False) -> Any:
         """A frame keeps its text columns. As everywhere in scikit-learn, columns are matched by position."""
+        X = as_pandas(X)
         if not isinstance(X, pd.DataFrame):
             return validate_data(self, X, reset=reset, accept_sparse="csr", ensure_all_finite="allow-nan")
         validate_data(self, X, reset=reset, skip_check_array=True)
@@ -89,6 +91,7 @@ class Boosting(BaseEstimator):
 
 
 def as_series(y: Any) -> pd.Series:
+    y = as_pandas(y)
     return pd.Series(column_or_1d(y, warn=True), name=getattr(y, "name", None))
 
 
@@ -110,7 +113,7 @@ class BoostingClassifier(ClassifierMixin, Boosting):
         labels = as_series(y)
         check_classification_targets(labels)
         self._fit(X, labels, "multiclass" if labels.nunique() > 2 else "binary", sample_weight, eval_set)
-        self.classes_ = np.unique(column_or_1d(y))
+        self.classes_ = np.unique(column_or_1d(as_pandas(y)))
         return self
 
     def decision_function(self, X: Any) -> Floats:

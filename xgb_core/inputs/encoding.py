@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 from scipy import sparse
 
@@ -43,8 +45,25 @@ class DerivedColumn(NamedTuple):
         return np.where(text.isna() & (not self.missing_as_zero), np.nan, text == self.value)
 
 
+def as_pandas(given: Any) -> Any:
+    """Another library's frame or column, such as polars' or Arrow's, with its names. The rest is as given."""
+    if isinstance(given, pd.DataFrame | pd.Series | np.ndarray):
+        return given
+    native = pa.table(given) if isinstance(given, pa.RecordBatch) else given
+    try:
+        wrapped = nw.from_native(native, pass_through=True, allow_series=True)
+    except nw.exceptions.DuplicateError as error:
+        raise InputError("not_a_table") from error
+    if isinstance(wrapped, nw.Series):
+        return wrapped.to_pandas().rename(wrapped.name or None)
+    if isinstance(wrapped, nw.LazyFrame):
+        wrapped = wrapped.collect()
+    return wrapped.to_pandas() if isinstance(wrapped, nw.DataFrame) else given
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """Columns without names are called f0, f1, …, as in the library. Absent sparse entries are missing."""
+    X = as_pandas(X)
     if sparse.issparse(X):
         if X.ndim != 2 or X.dtype.kind == "c":
             raise InputError("not_a_table")
@@ -83,6 +102,11 @@ def describe(name: str, cells: pd.Series) -> Column:
     if kind in ("string", "categorical", "mixed", "mixed-integer"):
         return Column(name, "text", tuple(sorted(as_text(cells).dropna().unique())))
     raise InputError("feature_kind", name=name, kind=kind)
+
+
+def holds_numbers(column: Column) -> bool:
+    """A text column whose values nearly all read as numbers."""
+    return bool(pd.to_numeric(pd.Series(column.values, dtype=object), errors="coerce").notna().mean() >= 0.9)
 
 
 def as_text(cells: pd.Series) -> pd.Series:
@@ -124,6 +148,8 @@ class Encoding:
         encoding = cls(tuple(describe(name, cells) for name, cells in frame.items()), missing)
         if len(frame) * len(encoding.features) > MAX_CELLS:
             widest = max(encoding.columns, key=lambda column: len(column.values))
+            if holds_numbers(widest):
+                raise InputError("numbers_as_text", name=widest.name, count=len(widest.values))
             raise InputError(
                 "encoding_too_large", name=widest.name, count=len(widest.values), limit=MAX_CELLS
             )
@@ -144,6 +170,7 @@ class Encoding:
 
     def matched(self, X: Any) -> pd.DataFrame:
         """Our columns of X: by name from a frame, and by position from anything else."""
+        X = as_pandas(X)
         frame, names = as_frame(X), [column.name for column in self.columns]
         if not isinstance(X, pd.DataFrame | pd.Series | dict):
             if frame.shape[1] != len(names):
@@ -187,15 +214,16 @@ class Encoding:
                 copy[name] = frame[name].mask(as_numbers(name, frame[name]).astype("f4") == self.missing)
         return copy
 
-    def mixed_columns(self, frame: pd.DataFrame) -> list[Notice]:
-        """One stray mark among numbers turns the whole column into text."""
-        texts = (frame[column.name] for column in self.columns if column.kind == "text")
-        mixed = (
-            cells
-            for cells in texts
-            if cells.dtype == object and cells.map(types.is_number)[cells.notna()].any()
-        )
-        return [Notice("numbers_among_text", name=cells.name) for cells in mixed]
+    def numbers_in_text(self, frame: pd.DataFrame) -> list[Notice]:
+        """One stray mark among numbers turns the whole column into text. Categories are text on purpose."""
+        notices = []
+        for column in (column for column in self.columns if column.kind == "text"):
+            cells = frame[column.name]
+            if cells.dtype == object and cells.map(types.is_number)[cells.notna()].any():
+                notices.append(Notice("numbers_among_text", name=column.name))
+            elif cells.dtype != "category" and holds_numbers(column):
+                notices.append(Notice("numbers_are_text", name=column.name))
+        return notices
 
     def merged_values(self, frame: pd.DataFrame, matrix: Floats) -> list[Notice]:
         """float32 has 7 digits, so large neighbours such as dates written as numbers can become one value."""

@@ -11,7 +11,7 @@ import pandas as pd
 from xgb_core.algorithms import ALGORITHMS, Algorithm
 from xgb_core.inputs.encoding import Encoding, as_frame
 from xgb_core.inputs.keywords import as_float32, canonical, missing_mark, resolve
-from xgb_core.inputs.target import Target, apparent_task, as_labels
+from xgb_core.inputs.target import Target, apparent_task, as_labels, class_codes
 from xgb_core.loss import Loss
 from xgb_core.objectives import OwnLoss
 from xgb_core.objectives.own_loss import GradientFunction
@@ -102,6 +102,8 @@ def prepare(
     check_size(*frame.shape)
     labels = as_labels(y, len(frame))
     settings = resolve(values, apparent_task(labels), notices)
+    if "objective" not in values and (codes := class_codes(labels)):
+        notices.append(Notice("class_codes", column=labels.name, codes=codes))
     target = Target.of(labels, settings.task, settings.objective, notices)
     if target.classes and len(target.classes) < class_count and set(target.classes) < set(range(class_count)):
         target = replace(target, classes=tuple(range(class_count)))
@@ -123,7 +125,7 @@ def prepare(
         if held.empty:
             raise InputError("empty_table")
         parts.append(rows_of(held, as_labels(held_y, len(held)), held_y))
-    notices += encoding.mixed_columns(frame) + encoding.merged_values(frame, parts[0].X)
+    notices += encoding.numbers_in_text(frame) + encoding.merged_values(frame, parts[0].X)
 
     outputs = parts[0].y.shape[1]
     if num_class is not None and str(num_class) != str(len(target.classes or ())):

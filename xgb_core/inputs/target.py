@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from xgb_core.inputs.encoding import as_numbers
+from xgb_core.inputs.encoding import as_numbers, as_pandas
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_CLASSES
 
+MOST_CLASS_CODES = 10
+
 
 def as_labels(y: Any, count: int) -> pd.Series:
+    y = as_pandas(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if not isinstance(y, pd.Series):
@@ -48,6 +51,15 @@ def apparent_task(labels: pd.Series) -> str:
     if is_numeric(labels) and count != 2:
         return "regression"
     return "binary" if count <= 2 else "multiclass"
+
+
+def class_codes(labels: pd.Series) -> str:
+    """The values, if they are a few small whole numbers such as 1, 2, 3, which may well stand for classes."""
+    if not is_numeric(labels) or not 2 < labels.nunique() <= min(MOST_CLASS_CODES, labels.count() - 1):
+        return ""
+    values = sorted(labels.dropna().unique().tolist())
+    are_codes = values[0] <= 1 and all(value in range(-1, len(values) + 2) for value in values)
+    return ", ".join(f"{value:g}" for value in values) if are_codes else ""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,15 @@ def test_the_text_has_statquests_figures(boostlab):
     assert len(xgb_core.load("dosage.boostlab").rounds) == 2
 
 
+def test_notices_name_the_options_that_change_a_guess(boostlab):
+    Path("t.csv").write_text("who,x,kind\nA,5,1\nB,6,2\nC,7,3\nD,6,2\nAverage,6,2\n")
+    err = boostlab("train t.csv --n-estimators 1").err
+    assert all(err.count(text) == 1 for text in ("--target", "multi:softprob", "keep all rows"))
+    boostlab("train t.csv --n-estimators 1 --keep-rows --objective multi:softprob")
+    trace = xgb_core.load("t.boostlab")
+    assert (len(trace.problem.train.X), trace.classes) == (5, [1, 2, 3])
+
+
 def test_a_file_trains_as_xgboost_does_by_default(boostlab):
     X, y = xgb_core.load_dataset("diabetes")
     X.assign(outcome=y).to_csv("d.csv", index=False)

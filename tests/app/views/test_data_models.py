@@ -52,6 +52,12 @@ def test_a_replay_that_disagrees_says_so_and_keeps_the_models_own_trees(opened, 
         assert run_of(sound(app.button_group(key="data.tab").set_value(tab).run())).trace is trace
 
 
+def test_the_features_of_a_model_tell_which_column_is_its_target(opened):
+    table = X.assign(progress=Y, patient_id=range(len(X)))[["progress", "patient_id", *X]]
+    app = opened(trained(), table.to_csv(index=False))
+    assert (app.selectbox(key="model_target").value, replayed(app).replayed) == ("progress", True)
+
+
 def test_given_settings_are_checked_against_the_model(opened):
     app = opened(trained())
     assert not replayed(app.number_input(key="model_reg_lambda").set_value(1).run()).replayed

@@ -47,6 +47,35 @@ def test_an_upload_is_previewed_and_becomes_the_run(uploaded, sound):
     assert "NA was read as missing" in page_text(app)
 
 
+def test_a_summary_row_can_be_kept(uploaded, sound):
+    app = uploaded("who,x,y\nA,1,2\nB,2,5\nC,6,8\nAverage,3,5\n")
+    assert (len(shown_table(app)[0]), "keep all rows" in page_text(app)) == (3, True)
+    assert len(shown_table(sound(app.checkbox(key="file_keep_rows").check().run()))[0]) == 4
+
+
+def test_a_guessed_target_and_task_name_their_controls(uploaded):
+    app = uploaded("x,kind\n5,1\n6,2\n7,3\n8,1\n")
+    assert "under Target" in page_text(app) and "under Task" in page_text(app)
+    app.button_group(key="file_task").set_value("classification").run()
+    assert (run_of(app).trace.classes, "under Task" in page_text(app)) == ([1, 2, 3], False)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "@relation r\n@attribute c {1,2}\n@attribute y {no,yes}\n@data\n1,no\n2,yes\n?,no\n2,yes\n",
+        pd.DataFrame({"c": ["1", "2", None, "2"], "y": ["no", "yes", "no", "yes"]}).to_parquet(),
+    ],
+    ids=["arff", "parquet"],
+)
+def test_arff_and_parquet_become_the_run(uploaded, sound, content):
+    app = sound(uploaded(content))
+    trace = run_of(app).trace
+    assert (trace.problem.features, trace.classes) == (("c=1", "c=2"), ["no", "yes"])
+    for tab in ("edit", "saved"):
+        sound(app.button_group(key="data.tab").set_value(tab).run())
+
+
 def test_marks_for_missing_can_be_added_and_taken_away(uploaded, sound):
     app = uploaded(FLATS)
     app.select_slider(key="set_n_estimators").set_value(3).run()

@@ -20,6 +20,9 @@ def table(y):
     ("name", "values", "reason"),
     [
         ("a", ROWS + 1, "id"),
+        ("a", ROWS + 1 + (ROWS >= 9), "id"),
+        ("row.names", ROWS * 37 % 61, "id"),
+        ("手机号", 13800138000 + ROWS % 7, "id"),
         ("PatientId", ROWS * 37 % 61, "id"),
         ("编号", ROWS * 37 % 61, "id"),
         ("a", [f"K{row}Z" for row in ROWS], "id"),
@@ -87,6 +90,25 @@ def test_true_and_false_with_blanks_can_be_a_feature():
     problem = split_table(read_pasted("ok,y\ntrue,5\nfalse,1\n,1\ntrue,5\nfalse,0\n", "t").frame)
     trace = fit(problem.X, problem.y, n_estimators=1, max_depth=1, eta=1, reg_lambda=0)
     np.testing.assert_allclose(trace.predict(problem.X), [5, 2 / 3, 2 / 3, 5, 2 / 3], rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["trial_id", "row.names", "身份证号", "手机号", "订单号"])
+def test_a_counter_is_neither_a_feature_nor_the_target(name):
+    problem = split_table(pd.DataFrame({"fair": FAIR, "sick": SICK, name: ROWS + 1}))
+    assert (list(problem.X), problem.y.name) == (["fair"], "sick")
+
+
+@pytest.mark.parametrize(
+    ("y", "are_codes"), [([1, 2, 3, 1], True), ([0, 5, 9, 0], False), ([1, 2, 3, 4], False)]
+)
+def test_class_codes_are_pointed_out_until_the_task_is_chosen(y, are_codes):
+    X = table(y)[["x"]]
+    for notices in (split_table(table(y), "price").notices, fit(X, y, n_estimators=1).notices):
+        assert ["only 1, 2, 3" in str(each) and "objective" in str(each) for each in notices] == [
+            True
+        ] * are_codes
+    assert not split_table(table(y), "price", task="regression").notices
+    assert not fit(X, y, n_estimators=1, objective="reg:squarederror").notices
 
 
 def test_the_suggested_target():

@@ -64,6 +64,11 @@ def test_layouts(text, notices):
         (["$1,200.50", "-$3"], [1200.5, -3], ["unit"]),
         (["12%", "7.5 %"], [12, 7.5], ["unit"]),
         (["1 kg", "2 kg", "900 g"], ["1 kg", "2 kg", "900 g"], ["stray_text"]),
+        (["'-1'", "'1'", "'-1'"], ["'-1'", "'1'", "'-1'"], []),
+        (["1. Low", "1. Low", "1. Low"], ["1. Low", "1. Low", "1. Low"], []),
+        (["2-door", "4-door", "4-door"], ["2-door", "4-door", "4-door"], []),
+        (["1Fam", "2Story", "1Story"], ["1Fam", "2Story", "1Story"], []),
+        (["3rd", "1st", "3rd"], ["3rd", "1st", "3rd"], []),
         (["1", "2", "about 3", "4"], ["1", "2", "about 3", "4"], ["stray_text"]),
         (["1.5", "2.5", "3,5"], ["1.5", "2.5", "3,5"], ["stray_text"]),
         (["TRUE", "false", ""], [True, False, None], []),
@@ -116,6 +121,18 @@ def test_repeated_names_are_told_apart():
         ("0,1,target\n3,4,5\n6,7,8\n", ["0", "1", "target"], 2, ["header_assumed"]),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", ["a", "b", "c"], 3, ["short_rows"]),
         ("firm,sales\nShell,5\nBP,4\nTotal,3\n", ["firm", "sales"], 3, []),
+        ("x,grade\n1,Good\n2,Average\n3,Poor\n2,Average\n", ["x", "grade"], 4, []),
+        ("who,x\nA,1\nB,2\nC,4\nAverage,2.3\n", ["who", "x"], 3, ["footer"]),
+        ("姓名,分\n甲,80\n乙,90\n丙,97\n合计,267\n平均,89\n最高分,97\n", ["姓名", "分"], 3, ["footer"] * 3),
+        ("a,b,buy\nunknown,unknown,no\n30,5000,yes\n40,7000,yes\n", ["a", "b", "buy"], 3, ["stray_text"] * 2),
+        ("姓名,成绩,\n,语文,数学\n甲,80,70\n乙,90,60\n", ["姓名", "语文", "数学"], 2, ["two_headers"]),
+        ("a,b,c,c\n,,p,q\n1,2,3,4\n5,6,7,8\n", ["a", "b", "p", "q"], 2, ["two_headers"]),
+        (
+            "a,May,,June,\n,p,q,p,r\n1,2,3,4,5\n6,7,8,9,0\n",
+            ["a", "May p", "q", "June p", "r"],
+            2,
+            ["two_headers"],
+        ),
         ("x,city\n1,Bern\n2,Rome\n3,Oslo\n,New York\n", ["x", "city"], 4, []),
         ("1 12:30\n0 13:00\n", ["x1", "x2"], 2, ["no_header"]),
         ("x\n1\n2\n", ["x"], 2, ["one_column"]),
@@ -131,6 +148,38 @@ def test_no_row_is_lost_or_invented_in_silence(text, names, rows, notices):
 )
 def test_the_header_counts_from_zero(header, names):
     assert list(read_table(io.StringIO("1,2\n3,4\n5,6\n"), header=header)) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "first_column"),
+    [
+        ("x,y\nnone given,unknown\n1,2\n3,4\n", {"keep_rows": True}, ["none given", "1", "3"]),
+        ("who,y\nA,1\nB,3\nAverage,2\n", {"keep_rows": True}, ["A", "B", "Average"]),
+        ("about 8.3,1\n7.5,2\n6.5,3\n", {"header": False}, ["about 8.3", "7.5", "6.5"]),
+    ],
+)
+def test_one_option_keeps_a_row_that_was_left_out(text, options, first_column):
+    with pytest.warns(Notice, match="If it is data"):
+        assert len(read_table(io.StringIO(text))) == 2
+    assert read_table(io.StringIO(text), **options).iloc[:, 0].tolist() == first_column
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("1,5;2\n2,5;3\n", ";"),
+        ("1,5 2,5\n2,5 3,5\n", " "),
+        ("x,w\n1,100.5 kg\n2,200.5 kg\n3,99.5 kg\n", ","),
+        ("New York,5\nSan Jose,6\n", ","),
+        ("Smith, Ann\t5\nJones, Bo\t6\n", "\t"),
+        ("tags,y\na;b,1\nc;d,2\ne;f,3\n", ","),
+        ("phone,y\n138 0013 8000,1\n139 0013 8000,2\n", ","),
+        ('18 8 307\t"a b"\n15 8 350\t"c"\n', " "),
+        ("city\nNew York\nRome\nOslo\n", ","),
+    ],
+)
+def test_the_separator_among_other_marks(text, separator):
+    assert read_pasted(text, "t").options.separator == separator
 
 
 def test_assumptions_are_warnings(tmp_path):

@@ -12,7 +12,7 @@ from xgb_app.widgets.choosers import segments, titles_from, toolbar
 from xgb_core.io.tables.examples import TASKS, Examples
 from xgb_core.io.tables.grid import SPARE_ROWS
 from xgb_core.io.tables.read_options import ENCODINGS, NO_HEADER, SEPARATORS, USUAL_MARKS, Options
-from xgb_core.io.tables.reader import Reading
+from xgb_core.io.tables.reader import BINARY_FORMATS, Reading
 
 Change = Callable[..., object]  # called with the new value as a keyword
 
@@ -43,20 +43,23 @@ def reading_controls(draft: Draft, tab: str, change: Change) -> None:
         st.selectbox(message(f"data.read.{name}"), filter_mode=None, width=200, **keywords)
 
     with toolbar():
-        if document.is_file and not document.is_workbook:
+        if document.is_file and document.format not in BINARY_FORMATS:
             choice("encoding", {name: name for name in OFFERED_ENCODINGS})
-        if not document.is_workbook:
+        if document.format in ("text", "libsvm"):
             names = (message(f"data.separator.{name}") for name in SEPARATOR_NAMES)
             choice("separator", dict(zip(SEPARATORS, names, strict=True)))
-        if not document.is_libsvm:
+        if document.format in ("text", "xlsx"):
             lines = {line: message("data.line", line=line) for line in range(1, SPARE_ROWS + 1)}
             choice("header_line", {NO_HEADER: message("data.no_header"), **lines})
             choice("decimal", {".": "1234.5", ",": "1234,5"})
             sideways = bool(chosen.sideways or used.sideways)
             keywords = bound(f"{tab}_sideways", sideways, lambda new: change(sideways=new))
             st.checkbox(message("data.read.sideways"), **keywords)
-    if not document.is_libsvm:
-        marks_control(USUAL_MARKS if chosen.missing is None else chosen.missing, tab, change)
+            keywords = bound(f"{tab}_keep_rows", chosen.keep_rows, lambda new: change(keep_rows=new))
+            st.checkbox(message("data.read.keep_rows"), **keywords)
+    if document.format != "libsvm":
+        usual = USUAL_MARKS if document.format in ("text", "xlsx") else ()
+        marks_control(usual if chosen.missing is None else chosen.missing, tab, change)
 
 
 def marks_control(marks: tuple[str, ...], tab: str, change: Change) -> None:

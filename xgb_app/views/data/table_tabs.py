@@ -121,7 +121,7 @@ def what_was_read(draft: Draft, tab: str, change: table_controls.Change, with_ad
             preview(draft.table, draft.target, set(draft.table) - set(draft.features), height=215)
             advice = [each.notice for each in draft.advice] if with_advice else []
             left_out = () if isinstance(examples, InputError) else examples.notices
-            notes([*reading.notices, *left_out, *advice])
+            notes([*reading.notices, *draft.guesses, *left_out, *advice])
 
 
 def role_controls(draft: Draft, tab: str, change: table_controls.Change) -> None:

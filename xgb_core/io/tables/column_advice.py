@@ -16,8 +16,11 @@ SAMPLE_ROWS = 5000
 NEAR_COPY = 0.999  # correlation with the target
 
 ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uuid)$|^id[\W_]|^(?:index|row|no\.?|#)$)|[a-z](?:Id|ID)$|(?:编号|序号|学号|工号|[^\x00-\x7f]I[Dd])$"
+    r"(?i:(?:^|[\W_])(?:id|uuid)$|^id[\W_]|^(?:index|row[\W_]?(?:names?|num|number|no)?|no\.?|#)$)"
+    r"|[a-z](?:Id|ID)$|(?:编号|序号|学号|工号|[^\x00-\x7f]I[Dd])$"
 )
+# These are no amounts even where they repeat, as a customer's phone number does in a table of orders.
+SERIAL_NAME = re.compile(r"(?:身份证|证件|手机|电话|单|卡|账|考|流水)号码?$|^身份证$")
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 TIME = r"\d{1,2}(?::\d\d(?::\d\d(?:\.\d+)?)?|\.\d\d\.\d\d)(?: ?[ap]m)?(?:z| ?[+-]\d\d:?\d\d)?"
 DAY = (
@@ -60,7 +63,7 @@ def advise(frame: pd.DataFrame, target: str) -> list[Advice]:
     for position, (name, column) in enumerate(frame.items()):
         if name == target:
             continue
-        reason = _unfit(column, may_count_rows=position == 0 and frame.shape[1] > 2)
+        reason = why_unfit(column, may_count_rows=position == 0 and frame.shape[1] > 2)
         if reason is None and _gives_away(sample[name], sample[target]):
             reason = Reason.GIVES_AWAY
         if reason is not None:
@@ -68,7 +71,7 @@ def advise(frame: pd.DataFrame, target: str) -> list[Advice]:
     return advice
 
 
-def _unfit(column: pd.Series, may_count_rows: bool) -> Reason | None:
+def why_unfit(column: pd.Series, may_count_rows: bool = False) -> Reason | None:
     values = column.dropna()
     distinct = values.nunique()
     if distinct == 0:
@@ -76,12 +79,14 @@ def _unfit(column: pd.Series, may_count_rows: bool) -> Reason | None:
     # One value among blanks is not constant: a tree can split on whether it is there.
     if distinct == 1:
         return None if column.hasnans else Reason.CONSTANT
-    if ID_NAME.search(str(column.name)) and distinct > 0.9 * len(values):
+    name = str(column.name)
+    if SERIAL_NAME.search(name) or (ID_NAME.search(name) and distinct > 0.9 * len(values)):
         return Reason.ID
     if not pd.api.types.is_numeric_dtype(values):
         return _unfit_text(values.astype("str"), distinct)
     if may_count_rows and distinct >= ENOUGH_ROWS:
-        counts_rows = values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
+        steps = values.diff().iloc[1:]  # a deleted row leaves a gap
+        counts_rows = values.iloc[0] in (0, 1) and (steps >= 1).all() and (steps == 1).mean() > 0.9
         return Reason.ID if counts_rows else None
     return None
 

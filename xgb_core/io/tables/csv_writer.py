@@ -25,4 +25,5 @@ def _guarded(cell: object) -> object:
 
 def unguarded(cells: pd.Series) -> pd.Series:
     """Take off the apostrophe that `csv_bytes` puts on, so that a download reads back as it was."""
-    return cells.str.replace(rf"^'({FORMULA_START})", r"\1", regex=True)
+    is_quoted = cells.str.endswith("'")  # Weka and Python write '-1' with both
+    return cells.where(is_quoted, cells.str.replace(rf"^'({FORMULA_START})", r"\1", regex=True))

@@ -5,13 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import chain
+from statistics import multimode
 
 import chardet
-import clevercsv
 import pandas as pd
 
 from xgb_core.io.tables.grid import Row, build_grid, check_grid_size
-from xgb_core.io.tables.read_options import ENCODINGS, SEPARATORS, SPACES
+from xgb_core.io.tables.read_options import ENCODINGS, SPACES
+from xgb_core.io.tables.written_numbers import split_unit
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_ROWS
 
@@ -24,6 +25,11 @@ NO_CONTENT = re.compile(r'[\s,;|"]*|[\s|:+=-]*(?:---|===)[\s|:+=-]*|```\w*\s*|se
 END = "\x1a"
 # Books and web pages part their columns with these too. Before three digits, one may group thousands.
 ODD_SPACE = re.compile(r"[\u2002\u2003\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b)")
+RAREST_IN_CELLS_FIRST = ("\t", ";", "|", ",", "，", SPACES)
+MARK = re.compile(r"[\t;|,，]")
+QUOTED_CELL = re.compile(r'(?<![^\s;|,，])"(?:[^"]|"")*"(?![^\s;|,，])')
+GROUPED_NUMBER = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+\.\d+(?= )")  # 1,234.5 before a space
+SEVERAL_NUMBERS = re.compile(r"[-+.,0-9]+(?: [-+.,0-9]+)+")
 
 
 def detect_encoding(data: bytes, name: str) -> str:
@@ -51,15 +57,30 @@ def decode_lines(data: bytes, encoding: str, name: str) -> list[str]:
     return lines
 
 
-def detect_separator(lines: list[str], name: str) -> str:
+def detect_separator(lines: list[str]) -> str:
+    """The one that cuts the most lines into the same number of cells."""
     content = [line for line in lines[: 20 * SAMPLE_LINES] if not NO_CONTENT.fullmatch(line)]
     sample = ODD_SPACE.sub(" ", "\n".join(content[:SAMPLE_LINES])[:SAMPLE_CHARACTERS])
-    # Padding would outvote the real separator.
-    sample = re.sub(r" ?([,;\t|\n]) ?", r"\1", re.sub(" +", " ", sample)).strip(" ")
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) if sample else None
-    if sample and dialect is None:
-        raise InputError("table_no_separator", name=name)
-    return (dialect and dialect.delimiter) or ","
+    sample = re.sub(r" ?([,;\t|，\n]) ?", r"\1", re.sub(" +", " ", sample)).strip(" ")  # without padding
+    sample_lines = QUOTED_CELL.sub("text", sample).split("\n")
+    if all(" " in line for line in sample_lines if "," in line):
+        sample_lines = [GROUPED_NUMBER.sub("0", line) for line in sample_lines]
+    support = {separator: _support(sample_lines, separator) for separator in RAREST_IN_CELLS_FIRST}
+    best = max(support, key=support.__getitem__)
+    return best if support[best][0] else ","
+
+
+def _support(lines: list[str], separator: str) -> tuple[float, int]:
+    """The lines that agree on a width, and to settle a tie, how few of their cells hold several numbers."""
+    rows = [line.split(None if separator == SPACES else separator) for line in lines]
+    width = max(multimode(len(row) for row in rows if len(row) > 1), default=0)
+    agreeing = [row for row in rows if len(row) == width]
+    if separator == SPACES and 3 * len(agreeing) <= len(rows):  # any text has a few spaces
+        return 0, 0
+    # A line counts for half if another separator is left in one of its cells.
+    doubtful = sum(any(MARK.search(cell) and not split_unit(cell) for cell in row) for row in agreeing)
+    unsplit = sum(bool(SEVERAL_NUMBERS.fullmatch(cell)) for row in agreeing for cell in row)
+    return len(agreeing) - doubtful / 2, -unsplit
 
 
 def split_cells(lines: list[str], separator: str, name: str, notices: list[Notice]) -> pd.DataFrame:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.io.tables.column_advice import advise
+from xgb_core.inputs.target import class_codes
+from xgb_core.io.tables.column_advice import Reason, advise, why_unfit
 from xgb_core.io.tables.typed_columns import listing, whole_if_possible
 from xgb_core.io.tables.written_numbers import find_numerals
 from xgb_core.objectives import Logistic, Softmax, SquaredError
@@ -46,7 +47,8 @@ def suggest_target(frame: pd.DataFrame) -> str:
 
 def _can_be_learnt(column: pd.Series) -> bool:
     distinct = column.nunique()
-    return distinct > 1 and (pd.api.types.is_numeric_dtype(column) or distinct <= MAX_CLASSES)
+    has_outcomes = distinct > 1 and (pd.api.types.is_numeric_dtype(column) or distinct <= MAX_CLASSES)
+    return has_outcomes and why_unfit(column) not in (Reason.ID, Reason.DATE)
 
 
 def suggest_task(target: pd.Series) -> str:
@@ -72,6 +74,8 @@ def split_table(
         notices.append(Notice("split_target", column=str(target)))
     target = find_column(frame, target)
     y = _labelled(frame[target].reset_index(drop=True), notices)
+    if task is None and (codes := class_codes(y)):
+        notices.append(Notice("class_codes", column=str(target), codes=codes))
     task = task or suggest_task(y)
     if task not in TASKS:
         raise InputError("split_unknown_task", task=str(task))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import pandas as pd
 
@@ -76,7 +77,33 @@ class Top:
         above_text = [self.rows[line][at] for at in self.used if at not in self.units]
         are_labels = all(cell in NO_NUMBER or cell[0] in "([（" for cell in above_text)
         are_dashes = set(self.rows[line]) <= {"-", ""}
-        return are_dashes or (words > 0 and numbers == 0 and (are_labels or words > 1))
+        # One word throughout, such as "unknown", is how a row says that its numbers are missing.
+        words_differ = words > 1 and len({self.rows[line][at] for at in self.units}) > 1
+        return are_dashes or (words > 0 and numbers == 0 and (are_labels or words_differ))
+
+    def is_grouping(self, line: int) -> bool:
+        """A heading on this line is merged across several of the names on the next."""
+        if line not in self.rows or line + 1 not in self.rows:
+            return False
+        upper, lower = self.rows[line], self.rows[line + 1]
+        numbers, words = self.numbers_and_words(line + 1)
+        is_title = not any(upper[at] for at in self.used[1:])
+        if numbers or not words or is_title or self.numbers_and_words(line)[0]:
+            return False
+        return any(
+            upper[left] and upper[right] in ("", upper[left]) and lower[left] and lower[right]
+            for left, right in pairwise(self.used)
+        )
+
+    def grouped_names(self, line: int) -> list[str]:
+        """The names under the headings on this line. Only a name that recurs takes its heading along."""
+        upper, lower = self.rows[line], self.rows[line + 1]
+        headings = accumulate(upper[1:], lambda last, cell: cell or last, initial=upper[0])
+        counts = Counter(lower)
+        return [
+            f"{heading} {name}".strip() if name and counts[name] > 1 else name or above
+            for above, heading, name in zip(upper, headings, lower, strict=True)
+        ]
 
 
 def find_header(top: Top, notices: list[Notice]) -> int:
@@ -88,6 +115,7 @@ def find_header(top: Top, notices: list[Notice]) -> int:
             break
         above.append(line)
     candidates = [line for line in above if top.is_broad(line) and not top.is_data(line)]
+    candidates = candidates or [line for line in above if top.is_grouping(line)]
     if not candidates:
         notices.append(Notice("table_no_header"))
         return NO_HEADER

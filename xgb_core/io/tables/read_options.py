@@ -24,6 +24,7 @@ class Options:
     sheet: str | int | None = None  # a name, or a position from 0
     decimal: str | None = None  # settles numbers such as 1,234 that read either way
     sideways: bool | None = False  # each line is a column, as books print small tables
+    keep_rows: bool = False  # no row below the header is taken for names, units, a summary or a note
 
     def __post_init__(self) -> None:
         separator, line = self.separator, self.header_line

@@ -10,18 +10,20 @@ from typing import IO, Any
 
 import pandas as pd
 
+from xgb_core.io.tables.arff import is_arff, read_arff
 from xgb_core.io.tables.delimited import decode_lines, detect_encoding, detect_separator, split_cells
 from xgb_core.io.tables.header import Top, find_header
 from xgb_core.io.tables.layout import cut_table, lies_sideways, upright
 from xgb_core.io.tables.libsvm import is_libsvm, read_libsvm
-from xgb_core.io.tables.read_options import NO_HEADER, SPACES, USUAL_MARKS, Options
-from xgb_core.io.tables.typed_columns import read_columns
+from xgb_core.io.tables.parquet import read_parquet
+from xgb_core.io.tables.read_options import NO_HEADER, USUAL_MARKS, Options
+from xgb_core.io.tables.typed_columns import checked_columns, read_columns
 from xgb_core.io.tables.workbook import read_sheet
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_FILE_BYTES, check_size
 from xgb_core.support.user_files import read_capped
 
-ZIP = b"PK\x03\x04"
+BINARY_FORMATS = {"xlsx": b"PK\x03\x04", "parquet": b"PAR1\x15"}
 # Files that people take for tables, by how they begin.
 OTHER_KINDS = {
     "xls / doc": rb"\xd0\xcf\x11\xe0",
@@ -29,17 +31,15 @@ OTHER_KINDS = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
     "gzip": rb"\x1f\x8b",
-    "Parquet": rb"PAR1\x15",
     "JSON": rb'\s*(?:\{\s*"|\[\s*[\[{])',
     "HTML / XML": rb"(?i)\s*<(?:!doctype|html|\?xml|table)",
-    "ARFF": rb"(?i)(?:\s|%[^\n]*\n)*@relation",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     frame: pd.DataFrame
-    format: str  # "text", "xlsx" or "libsvm"
+    format: str  # "text", "xlsx", "libsvm", "arff" or "parquet"
     options: Options  # as used: passing them back gives the same frame
     sheets: tuple[str, ...]
     notices: tuple[Notice, ...]
@@ -54,17 +54,19 @@ def read_table(
     missing: str | float | Iterable[str | float] | None = None,
     sheet: str | int | None = None,
     decimal: str | None = None,
+    keep_rows: bool = False,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, space-separated text, xlsx or LIBSVM. What it assumes, it says in a `Notice` warning.
+    """Read CSV, TSV, space-separated text, xlsx, LIBSVM, ARFF or Parquet. A `Notice` says what it assumes.
 
     Each keyword overrides what would be detected. `separator=" "` stands for any run of spaces and tabs.
     `header` is the line of the names counted from 0, or False if there are none. `missing` lists the
     marks for a missing cell. `sheet` is a name or a position. `decimal` settles numbers such as 1,234.
+    `keep_rows` keeps the rows that would be taken for units, a summary or a note.
     """
     if missing is not None:
         marks = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
         missing = tuple(str(mark) for mark in marks)
-    options = Options(encoding, separator, _header_line(header), missing, sheet, decimal)
+    options = Options(encoding, separator, _header_line(header), missing, sheet, decimal, keep_rows=keep_rows)
     reading = read_file(path_or_file, options)
     for notice in reading.notices:
         warnings.warn(notice, stacklevel=2)
@@ -109,23 +111,33 @@ def read_bytes(data: bytes, name: str, options: Options | None = None) -> Readin
     options = options or Options()
     notices: list[Notice] = []
     _refuse_other_files(data, name)
-    if data.startswith(ZIP):
+    if binary_format(data) == "xlsx":
         grid, sheet, sheets = read_sheet(data, name, options.sheet, notices)
         options = replace(options, encoding=None, separator=None, sheet=sheet)
         frame, options = _read_grid(grid.fillna(""), name, options, notices)
         return Reading(frame, "xlsx", options, sheets, tuple(notices))
+    if binary_format(data) == "parquet":
+        frame = checked_columns(read_parquet(data, name, notices), name, options.missing or (), notices)
+        return Reading(frame, "parquet", Options(missing=options.missing or ()), (), tuple(notices))
 
     encoding = options.encoding or detect_encoding(data, name)
     if options.encoding is None and not encoding.startswith("utf"):
         notices.append(Notice("table_encoding", encoding=encoding))
     lines = decode_lines(data, encoding, name)
+    if is_arff(lines):
+        frame = checked_columns(read_arff(lines, name), name, options.missing or (), notices)
+        return Reading(frame, "arff", Options(encoding, missing=options.missing or ()), (), tuple(notices))
     if options.separator is None and is_libsvm(lines):
         return Reading(read_libsvm(lines, name), "libsvm", Options(encoding), (), tuple(notices))
-    separator = options.separator or detect_separator(lines, name)
+    separator = options.separator or detect_separator(lines)
     grid = split_cells(lines, separator, name, notices)
     options = replace(options, encoding=encoding, separator=separator, sheet=None)
     frame, options = _read_grid(grid, name, options, notices)
     return Reading(frame, "text", options, (), tuple(notices))
+
+
+def binary_format(data: bytes) -> str | None:
+    return next((name for name, start in BINARY_FORMATS.items() if data.startswith(start)), None)
 
 
 def _refuse_other_files(data: bytes, name: str) -> None:
@@ -149,7 +161,7 @@ def _read_grid(
         grid = upright(grid)
     top = Top(grid, marks)
     header = find_header(top, notices) if options.header_line is None else options.header_line
-    cells = cut_table(grid, top, header, options.separator == SPACES, name, notices)
+    cells = cut_table(grid, top, header, options, name, notices)
     if cells.empty:
         raise InputError("table_empty", name=name)
     check_size(len(cells), cells.shape[1] - 1)

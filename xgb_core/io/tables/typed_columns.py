@@ -52,6 +52,24 @@ def read_columns(cells: pd.DataFrame, options: Options, notices: list[Notice]) -
     return pd.DataFrame(columns), decimal
 
 
+def checked_columns(
+    frame: pd.DataFrame, name: str, marks: tuple[str, ...], notices: list[Notice]
+) -> pd.DataFrame:
+    """For a format that states its columns' types, so that only the user's marks for missing are applied."""
+    if frame.empty:
+        raise InputError("table_empty", name=name)
+    names = _distinct_names([unicodedata.normalize("NFC", each).strip() for each in frame.columns], notices)
+    missing_numbers = pd.to_numeric(pd.Series(marks, dtype=object), errors="coerce")
+    columns = {}
+    for column, (_, cells) in zip(names, frame.items(), strict=True):
+        cells = cells.mask(cells.isin(missing_numbers if cells.dtype.kind in "iuf" else ("", *marks)))
+        if cells.dtype.kind == "f" and (is_infinite := np.isinf(cells)).any():
+            row = int(is_infinite.argmax())
+            raise InputError("table_infinite_row", row=row + 1, column=column, value=cells.iloc[row])
+        columns[column] = whole_if_possible(cells) if cells.dtype.kind == "f" else cells
+    return pd.DataFrame(columns)
+
+
 def _distinct_names(written: list[str], notices: list[Notice]) -> list[str]:
     written = unguarded(pd.Series(written, dtype="str")).tolist()
     names: dict[str, None] = {}

@@ -22,6 +22,7 @@ WITH_UNIT = re.compile(
     rf"(?P<sign>[+-]?)(?P<currency>{CURRENCY}?) ?(?P<number>{NUMBER['.']}|{NUMBER[',']})(?P<minus>-?)"
     rf" ?(?P<unit>{CURRENCY}|[%‰℃℉㎡]|°?[^\W\d_]{{1,8}}(?:/[^\W\d_]{{1,4}})?|°|)"
 )
+NUMBERED_LABEL = re.compile(r"[0-9](?:[.,-] ?[^\W\d_]|[A-Z][a-z]{2})")  # 1. Low, 2-door or 2Story
 PLAIN_CHARACTERS = str.maketrans(
     "０１２３４５６７８９．，＋－−–％￥’\xa0\u202f\u2009", "0123456789.,+---%¥'   "
 )
@@ -42,7 +43,7 @@ def split_unit(cell: str) -> tuple[str, str] | None:
     if INFINITY.fullmatch(cell):
         return "1e999", ""
     found = WITH_UNIT.fullmatch(cell) if len(cell) < 400 else None
-    if found is None:
+    if found is None or (found["unit"] and NUMBERED_LABEL.search(cell)):
         return None
     return found["sign"] + found["minus"] + found["number"], found["currency"] + found["unit"]
 
@@ -80,6 +81,9 @@ def find_numerals(cells: pd.Series) -> Numerals | None:
     fits = {decimal: digits.str.fullmatch(pattern) for decimal, pattern in NUMBER.items()}
     best = max(fits.values(), key=pd.Series.sum)
     if 2 * best.sum() <= len(cells) and len(cells):
+        return None
+    # In 1st, 2nd and 3rd, the commonest ending is no unit, and the others are no slips.
+    if unit.isalpha() and digits[best].nunique() <= cells[~best].nunique():
         return None
     return Numerals(digits, unit, tuple(mark for mark, fit in fits.items() if fit.all()), cells[~best])
 

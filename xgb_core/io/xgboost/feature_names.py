@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_frame
+from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_frame, as_pandas
 from xgb_core.io.tables.typed_columns import listing
 from xgb_core.io.xgboost.model_reader import XgboostModel, numbered
 from xgb_core.support.errors import InputError, Notice
@@ -45,6 +45,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
 
 
 def arrangement(model: XgboostModel, X: Any, notices: list[Notice]) -> Arrangement:
+    X = as_pandas(X)
     frame = as_frame(X)
     if frame.empty:
         raise InputError("empty_table")
@@ -72,6 +73,19 @@ def is_libsvm(X: Any, frame: pd.DataFrame) -> bool:
 def tidied(name: str) -> str:
     """As `read_table` gives it. A model keeps the padding and the loose accents that pandas read."""
     return unicodedata.normalize("NFC", name).strip()
+
+
+def unused_columns(names: Sequence[str], frame: pd.DataFrame) -> list[str]:
+    """The columns that none of these features comes from. A model's target is among them."""
+    spellings = {column: {column, safe} for column, safe in zip(frame, safe_names(list(frame)), strict=True)}
+    features = set(map(tidied, names))
+    indicators = features.difference(*spellings.values())
+
+    def is_used(column: str) -> bool:
+        stems = tuple(spelling + joint for spelling in spellings[column] for joint in "=_")
+        return bool(spellings[column] & features) or any(name.startswith(stems) for name in indicators)
+
+    return [column for column in frame if not is_used(column)]
 
 
 def by_name(names: Sequence[str], frame: pd.DataFrame, notices: list[Notice]) -> Arrangement:
