@@ -72,7 +72,7 @@ class Answer(StrEnum):
     GRADIENTS = auto()  # also residuals, and AdaBoost's row weights
     SPLIT = auto()  # the best cut and every gain
     GAIN = auto()  # the gains alone; the cut is shown
-    PRUNED = auto()
+    PRUNED = auto()  # also whether a node's best cut is made
     WEIGHT = auto()  # of leaves and coordinates; also AdaBoost's error and α
     PREDICTION = auto()
 
@@ -82,7 +82,7 @@ ANSWERS = {
     Stage.BASE: frozenset({Answer.PREDICTION}),
     Stage.GRADIENTS: frozenset({Answer.GRADIENTS}),
     Stage.SAMPLE: frozenset[Answer](),
-    Stage.SPLIT: frozenset({Answer.SPLIT, Answer.GAIN}),
+    Stage.SPLIT: frozenset({Answer.SPLIT, Answer.GAIN, Answer.PRUNED}),
     Stage.PRUNE: frozenset({Answer.PRUNED}),
     Stage.LEAVES: frozenset({Answer.WEIGHT}),
     Stage.COORDINATE: frozenset({Answer.WEIGHT}),
@@ -95,6 +95,12 @@ class Display:
     language: str = "en"
     convention: Convention = Convention.LIBRARY
     hidden: frozenset[Answer] = frozenset()
+    guarded: bool = False  # whether later steps will hide their answers, even if this one's is shown
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether layouts and axes may leave room for what comes later, so that they stay fixed."""
+        return not (self.hidden or self.guarded)
 
 
 def steps_of(trace: Trace) -> list[Step]:

@@ -94,7 +94,8 @@ async function drawScene(root, scene, parts, text, open) {
   setMarkup(find("round"), scene.round);
   setMarkup(find("stages"), scene.stages);
   setMarkup(find("sentence"), `<span>${scene.sentence}</span>`);
-  if (setMarkup(find("formula .bl-body"), (scene.question ?? "") + scene.lines)) fitFormula(find("formula .bl-body"));
+  const changed = [setMarkup(find("question"), scene.question ?? ""), setMarkup(find("working"), scene.lines)];
+  if (changed.includes(true)) fitFormula(find("formula .bl-body"));
   find("formula .bl-title").textContent = text[`control.${scene.question ? "question" : scene.opened ? "opened" : "formula"}`];
   find("close").hidden = !scene.opened;
   find("lower").hidden = !scene.panels.lower; // first, since it sets the size of the panel above

@@ -1,6 +1,7 @@
 // The stage: its controls, and the position in the run. It knows nothing of where scenes come from.
 //
-// A position is { index, selection, mode }. The mode is null, "hidden", or [question, typed answer, given up].
+// A position is { index, selection, mode }. The mode is null, "hidden", "revealed", or an attempt at a question:
+// [its number, the typed answer, given up, the node and the row that it is about].
 // A source has `parts`, `scene(position)` and `select(position, action)`. A live one also has
 // `request(position, likely)`, `save(format)` and `present(on)`.
 
@@ -25,9 +26,10 @@ function stageMarkup(text, live) {
   const lines = `<span class="bl-lines" hidden><span></span>${["▲", "▼"]
     .map((sign) => `<button aria-label="${text["control.more_lines"]} ${sign}">${sign}</button>`).join("")}</span>`;
   const close = `<button class="bl-close" data-do="close" hidden>× ${text["control.close"]}</button>`;
+  const formula = '<div class="bl-question"></div><div class="bl-working"></div>'; // apart, so that typing outlasts new working
   const panel = (name, tools = lines, kinds = ["chart", "markup"]) =>
     `<section class="bl-panel bl-${name}"><header><span class="bl-title"></span><span class="bl-key"></span>${tools}${icon("enlarge")}</header>` +
-    `${kinds.map((kind) => `<div class="bl-body" data-kind="${kind}"></div>`).join("")}</section>`;
+    `${kinds.map((kind) => `<div class="bl-body" data-kind="${kind}">${kind === "formula" ? formula : ""}</div>`).join("")}</section>`;
   const formats = ["svg", "png", "pdf", "dot"].map((format) => `<button data-save="${format}">${format.toUpperCase()}</button>`);
   const save = `<details class="bl-save"><summary>${text["control.save"]}</summary><div>${formats.join("")}</div></details>`;
   return `
@@ -60,7 +62,8 @@ class Stage {
     };
     this.root.onsubmit = (event) => {
       event.preventDefault();
-      this.open({ mode: [this.position.mode[0], event.submitter?.value || event.target.answer.value, false] });
+      const [number, , , ...about] = this.position.mode;
+      this.open({ mode: [number, event.submitter?.value || event.target.answer.value, false, ...about] });
     };
     this.listening = new AbortController();
     const everywhere = { capture: true, signal: this.listening.signal };
@@ -91,7 +94,7 @@ class Stage {
   treatAnswers(answers, position) {
     this.answers = answers;
     for (const name of ["hide", "ask"]) this.press(name, name === answers);
-    this.go({ ...position, mode: this.arrivalMode() });
+    this.go({ ...position, mode: this.arrivalMode(position.selection) });
   }
 
   fillWindow() {
@@ -99,19 +102,20 @@ class Stage {
     this.root.style.setProperty("--above", `${Math.round(this.root.getBoundingClientRect().top + scrolled)}px`);
   }
 
-  arrivalMode() {
-    return this.pressed.ask ? [0, null, false] : this.pressed.hide ? "hidden" : null;
+  arrivalMode({ node = null, row = null }) {
+    return this.pressed.ask ? [0, null, false, node, row] : this.pressed.hide ? "hidden" : null;
   }
 
-  at(index, mode = this.arrivalMode()) {
-    return { index: Math.max(0, Math.min(index, this.last)), selection: { row: this.position.selection.row }, mode };
+  at(index, mode) {
+    const selection = { row: this.position.selection.row };
+    return { index: Math.max(0, Math.min(index, this.last)), selection, mode: mode ?? this.arrivalMode(selection) };
   }
 
   // With answers hidden, the first press shows the answer and the second moves on.
   next(by, from = this.position) {
-    if (by > 0 && from.mode === "hidden" && this.source.scene(from)?.hides_answers !== false) return { ...from, mode: null };
+    if (by > 0 && from.mode === "hidden" && this.source.scene(from)?.hides_answers !== false) return { ...from, mode: "revealed" };
     if (by > 0 && from.index === this.last) return from;
-    return this.at(from.index + by, by < 0 && !this.pressed.ask ? null : undefined);
+    return this.at(from.index + by, by < 0 && this.pressed.hide ? "revealed" : null);
   }
 
   roundOf(index) {
@@ -156,7 +160,13 @@ class Stage {
     if ("rounds" in action) return this.go(this.at(this.starts[action.rounds] - 1));
     if ("mode" in action) return this.go({ ...this.position, mode: action.mode });
     const position = this.source.select(this.position, action);
-    if (position) this.go(position);
+    if (position) this.go(this.questionIsUntouched() ? { ...position, mode: this.arrivalMode(position.selection) } : position);
+  }
+
+  // Only then may a click choose what the question is about, since nothing is lost by it.
+  questionIsUntouched() {
+    const [number, typed] = this.pressed.ask ? this.position.mode : [];
+    return number === 0 && typed === null && !this.root.querySelector(".bl-quiz input")?.value;
   }
 
   press(name, on) {
@@ -201,7 +211,8 @@ class Stage {
       else if (this.scene?.opened) this.command("close");
       else if (this.pressed.present) this.source.present(false);
     }
-    const editing = key?.startsWith("Arrow") && target === this.typingIn && target.ariaExpanded !== "false";
+    const inText = target.matches?.(".bl-quiz input") || (target === this.typingIn && target.ariaExpanded !== "false");
+    const editing = key?.startsWith("Arrow") && inText;
     if (!KEYS[key] || editing || altKey || ctrlKey || metaKey || !this.root.isConnected || !this.position) return;
     event.preventDefault();
     event.stopPropagation();

@@ -29,7 +29,7 @@ class Server {
     const { row, node } = position.selection;
     const opened = ["row", "candidate"].find((kind) => kind in action);
     const selection = "page" in action ? { ...position.selection, ...action } : { row, node, opened, ...action };
-    return { ...position, selection, mode: Array.isArray(position.mode) ? [0, null, false] : position.mode };
+    return { ...position, selection };
   }
 
   // A scene that is wanted now is asked for alone, so that it does not wait for its neighbours.

@@ -195,6 +195,34 @@ def test_an_exercise_from_start_to_end(open_app):
     expect(page.locator(".bl-quiz")).to_contain_text("Question 1 of")
 
 
+def test_arrow_keys_and_clicks_keep_the_question_and_what_was_typed(open_app):
+    page = open_app("/?stage=gradients")
+    quiz, box, rows = (
+        page.locator(".bl-quiz"),
+        page.get_by_label("Your answer"),
+        page.locator(".bl-main tbody tr"),
+    )
+    page.get_by_role("button", name="Ask me").click()
+    expect(quiz).to_contain_text("Row 1:")
+    rows.nth(2).click()  # nothing is typed yet, so this chooses the row
+    expect(quiz).to_contain_text("Row 3:")
+    box.fill("7.5")
+    page.keyboard.press("Enter")
+    expect(quiz.get_by_role("status")).to_contain_text("sign")
+    for key in ("ArrowRight", "Home", "ArrowLeft", "-"):
+        box.press(key)
+    rows.nth(0).click()
+    expect(page).to_have_url(re.compile("row=1"))
+    expect(box).to_have_value("-7.5")
+    box.press("Enter")
+    page.get_by_role("button", name="Next question").click()
+    expect(sentence(page)).to_have_text("What is the row's h?")
+    box.press("ArrowRight")
+    rows.nth(1).click()
+    expect(page).to_have_url(re.compile("row=2"))
+    expect(quiz).to_contain_text(re.compile("Question 2 of 2.*Row 3:", re.DOTALL))
+
+
 def test_presenting_with_a_clicker(open_app):
     page = open_app("/")
     reached(page, 2)

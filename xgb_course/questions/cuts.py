@@ -13,32 +13,24 @@ from xgb_course.marking import RIGHT, WRONG, CutKey, Gap
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.gains import settings
 from xgb_course.questions.question import Question, choice_question, paragraph
+from xgb_viz.scenes.offered_cuts import is_by_hand, offered_cuts, rounding_margin, weighed_cuts
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.numerals import cell_numeral, numeral
 from xgb_viz.text.phrases import threshold_text
+from xgb_viz.text.words import Words
 
 HIDES = frozenset({Answer.SPLIT, Answer.GAIN, Answer.PRUNED, Answer.WEIGHT})
-BY_HAND = 15  # the most rows that a prompt lists; of more, it gives the sums
-FEW_FEATURES = 3
-CHOICES = 3
 
 
 def best_cut(examiner: Examiner) -> Iterator[Question]:
-    if not examiner.node.best:
-        yield why_no_cut(examiner)
-        return
-    found = examiner.node.candidates()
-    found = found[found["refused"] != "not_sampled"]
-    # Rounded givens cannot tell apart gains this close, so they count as tied.
-    margin = 1e-3 * abs(examiner.node.best.gain) + 1e-6 * abs(
-        examiner.trace.algorithm.score(examiner.node.G, examiner.node.H)
-    )
-    tied = found["refused"].isna() & (found["gain"] >= examiner.node.best.gain - margin)
-    found = found.assign(right=tied | found["best"])
-    if examiner.node.count <= BY_HAND and found["column"].nunique() <= FEW_FEATURES:
-        yield from from_rows(examiner, found)
-    else:
-        yield from among_cuts(examiner, found[found["refused"].isna()])
+    node, found = examiner.node, weighed_cuts(examiner.node)
+    if not node.best:
+        yield why_no_cut(examiner, found)
+    elif is_by_hand(node, found):
+        tied = found["refused"].isna() & (found["gain"] >= node.best.gain - rounding_margin(node))
+        yield from from_rows(examiner, found.assign(right=tied | found["best"]))
+    elif offered := offered_cuts(node, found, Words(examiner.display.language)):
+        yield among_cuts(examiner, offered)
 
 
 def from_rows(examiner: Examiner, found: pd.DataFrame) -> Iterator[Question]:
@@ -46,7 +38,7 @@ def from_rows(examiner: Examiner, found: pd.DataFrame) -> Iterator[Question]:
     assert best
     columns = sorted(found["column"].unique())
     selection = Selection(node=examiner.node.id)
-    solution = examiner.say("best_is", test=examiner.test(best), merit=merit(examiner, best.gain))
+    solution = examiner.say("best_is", test=examiner.test(best))
     if len(columns) > 1:
         winners = set(found["column"][found["right"]])
         markings = {features[column]: RIGHT if column in winners else WRONG for column in columns}
@@ -99,34 +91,27 @@ def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> 
             yield examiner.say("bin_edges", name=features[column], cuts=", ".join(edges))
 
 
-def among_cuts(examiner: Examiner, found: pd.DataFrame) -> Iterator[Question]:
-    """The best cut beside rivals that are clearly weaker, from other features where there are some."""
-    rivals = found[~found["right"]].sort_values("gain", ascending=False, kind="stable")
-    assert examiner.node.best
-    rivals = rivals[rivals["gain"] < examiner.node.best.gain - 0.05 * abs(examiner.node.best.gain)]
-    spread = rivals.iloc[:: len(rivals) // 8 + 1]
-    rivals = pd.concat([rivals.drop_duplicates("column"), spread]).drop_duplicates("gain")
-    offered = pd.concat([found[found["best"]], rivals.head(CHOICES - 1)]).sort_values(["column", "threshold"])
-    cuts = {examiner.test(Split.of_candidate(cut)): cut for cut in offered.itertuples()}
-    if sum(cut.right for cut in cuts.values()) != 1 or len(cuts) == 1:
-        return
+def among_cuts(examiner: Examiner, cuts: dict[str, pd.Series]) -> Question:
+    """The reply gives only the rivals' gains, since the best one's is the next question."""
     lines = [examiner.say("node_cuts", node=examiner.node.id, settings=settings(examiner)).strip()]
     for label, cut in cuts.items():
         left, right = examiner.sums(cut.G_left, cut.H_left), examiner.sums(cut.G_right, cut.H_right)
         lines.append(examiner.say("cut_sums", test=label, left=left, right=right))
-    markings = {label: RIGHT if cut.right else WRONG for label, cut in cuts.items()}
+    markings = {label: RIGHT if cut.best else WRONG for label, cut in cuts.items()}
     solution = paragraph(
-        examiner.say("cut_merit", test=label, merit=merit(examiner, cut.gain)) for label, cut in cuts.items()
+        examiner.say(
+            "cut_merit", test=label, merit=examiner.say("the_best") if cut.best else merit(examiner, cut.gain)
+        )
+        for label, cut in cuts.items()
     )
-    yield choice_question(
+    return choice_question(
         (*lines, examiner.say("ask.among")), markings, solution, HIDES, Selection(node=examiner.node.id)
     )
 
 
-def why_no_cut(examiner: Examiner) -> Question:
+def why_no_cut(examiner: Examiner, found: pd.DataFrame) -> Question:
     """For a root that had no cut to weigh."""
-    node, found = examiner.node, examiner.node.candidates()
-    found = found[found["refused"] != "not_sampled"]
+    node = examiner.node
     facts = [examiner.say("node_size", node=node.id, count=node.count, cuts=len(found))]
     if examiner.book.second_order:
         facts.append(

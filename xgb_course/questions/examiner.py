@@ -10,9 +10,10 @@ from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.tree import Split
 from xgb_viz.formulas.textbooks import Textbook, textbook
+from xgb_viz.scenes.offered_cuts import cut_name
 from xgb_viz.steps import Convention, Display, Selection, Step
 from xgb_viz.text.numerals import numeral
-from xgb_viz.text.phrases import class_name, column_values, test_text
+from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
 
 
@@ -86,8 +87,4 @@ class Examiner:
         return ", ".join(f"{name} = {numeral(value, digits)}" for name, value in sums.items())
 
     def test(self, split: Split) -> str:
-        """A split in words such as "age < 30", with the side for missing values if its column has any."""
-        test = test_text(self.trace, split, Words(self.display.language))
-        if not column_values(self.trace, split.column)[1]:
-            return test
-        return self.say("blanks_left" if split.missing_left else "blanks_right", test=test)
+        return cut_name(self.trace, split, Words(self.display.language))

@@ -44,7 +44,7 @@ def start(examiner: Examiner) -> Iterator[Question]:
     else:
         givens = Givens(lambda y, b: y - b, y=trace.algorithm.y[row, 0], b=right)
         prompt = (examiner.say("base_given", row=examiner.trace.row_number(row), **givens.shown),)
-        yield number_question(prompt, givens, "y − ŷ = {y} − {b}", [Answer.GRADIENTS], Selection(row=row))
+        yield number_question(prompt, givens, "y − ŷ = {y} − {b}", (), Selection(row=row))
 
 
 def label_sums(examiner: Examiner) -> tuple[dict[str, float], str]:

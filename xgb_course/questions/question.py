@@ -25,6 +25,11 @@ class Question:
     key: AnswerKey
 
     @property
+    def headline(self) -> str:
+        """The prompt's last line, which asks the question and can be read alone."""
+        return self.prompt.splitlines()[-1]
+
+    @property
     def choices(self) -> tuple[str, ...]:
         """Empty when a number is to be typed."""
         return tuple(self.key.markings) if isinstance(self.key, ChoiceKey) else ()

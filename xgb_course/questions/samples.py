@@ -25,7 +25,7 @@ def of_a_sample(examiner: Examiner) -> Iterator[Question]:
     if not shares:  # a draw that happened to take every row
         givens = Givens(lambda n, share: n * share, n=len(examiner.tree.g), share=params.subsample)
         lines = (examiner.say("expected_rows", **givens.shown),)
-        yield number_question(lines, givens, "{n} × {share}", (), Selection())
+        yield number_question(lines, givens, "{n} × {share}", (Answer.SPLIT,), Selection())
         return
     working = str(count)
     for share in shares.values():

@@ -17,17 +17,17 @@ class Answers(StrEnum):
     ASK = auto()
 
 
-ARRIVAL_MODES: dict[Answers, Attempt | Literal["hidden"] | None] = {
-    Answers.SHOW: None,
-    Answers.HIDE: "hidden",
-    Answers.ASK: Attempt(0, None, False),
-}
-
-
 class Position(NamedTuple):
     step_index: int
     selection: Selection
-    mode: Attempt | Literal["hidden"] | None = None  # asked as a question, answers hidden, or all shown
+    mode: Attempt | Literal["hidden", "revealed"] | None = None  # None while neither toggle is on
+
+    @staticmethod
+    def on_arrival(index: int, selection: Selection, answers: Answers) -> "Position":
+        """As `arrivalMode` in assets/browser/stage.js has it."""
+        if answers is Answers.ASK:
+            return Position(index, selection, Attempt(0, None, False, selection.node, selection.row))
+        return Position(index, selection, "hidden" if answers is Answers.HIDE else None)
 
     @property
     def key(self) -> str:

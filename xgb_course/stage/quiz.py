@@ -14,18 +14,25 @@ class Attempt(NamedTuple):
     number: int  # of the question, among those of its step
     typed: str | None
     gave_up: bool
+    node: int | None = None  # these two say what the questions are about, whatever is clicked meanwhile
+    row: int | None = None
 
 
-def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> tuple[Markup, frozenset[Answer]]:
-    """The form, and what the scene must still hide. The answer can be asked for only after a real try."""
+class Quiz(NamedTuple):
+    form: Markup
+    hidden: frozenset[Answer]  # what the scene must still hide
+    is_over: bool
+
+
+def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> Quiz:
+    """The answer can be asked for only after a real try."""
     question, later = questions[attempt.number], questions[attempt.number + 1 :]
     marking = None if attempt.typed is None else question.mark(attempt.typed)
     solved = bool(marking and (marking.right or (marking.tried and attempt.gave_up)))
     button = Markup('<button type="button" data-open="{}" {}>{}</button>')
     if solved and later:
-        inputs = button.format(
-            json.dumps({"mode": [attempt.number + 1, None, False]}), "autofocus", words("quiz.next_question")
-        )
+        following = attempt._replace(number=attempt.number + 1, typed=None, gave_up=False)
+        inputs = button.format(json.dumps({"mode": following}), "autofocus", words("quiz.next_question"))
     elif solved:
         inputs = Markup('<button type="button" data-do="forward" autofocus>{}</button>').format(
             words("quiz.next_step")
@@ -46,7 +53,8 @@ def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> tupl
         status if marking else "",
         inputs,
     )
-    return form, question.hides if not solved else later[0].hides if later else frozenset()
+    hidden = question.hides if not solved else later[0].hides if later else frozenset()
+    return Quiz(form, hidden, solved and not later)
 
 
 def answer_inputs(question: Question, attempt: Attempt, words: Words) -> Markup:

@@ -10,9 +10,11 @@ import weakref
 from dataclasses import replace
 from typing import NamedTuple
 
+from markupsafe import escape
+
 from xgb_core.trace import Trace
 from xgb_course.questions import questions_at
-from xgb_course.stage.position import ARRIVAL_MODES, Answers, Position
+from xgb_course.stage.position import Answers, Position
 from xgb_course.stage.quiz import Attempt, quiz_form
 from xgb_viz.charts.figure import Json
 from xgb_viz.stage.packing import Packed, controls_text, outline, packed_scene
@@ -62,7 +64,7 @@ def reply_to(request: Json, showing: Showing) -> Reply:
     """An empty request, or one from another epoch, is told to start again from the server's position."""
     trace, display, step, selection, epoch, answers = showing
     steps, starts = outline(trace)
-    known = Position(nearest(steps, step), selection, ARRIVAL_MODES[answers])
+    known = Position.on_arrival(nearest(steps, step), selection, answers)
     data: Json = {"epoch": epoch, "serial": request.get("serial")}
     if request.get("epoch") == epoch:
         at, wanted, has = Position.of_key(request["at"]), request["wanted"][:MOST_WANTED], set(request["has"])
@@ -87,14 +89,19 @@ def reply_to(request: Json, showing: Showing) -> Reply:
 def scene_at(trace: Trace, position: Position, display: Display) -> Packed:
     """Every browser that is on the same run shares this cache."""
     index, selection, mode = position
-    step, form = outline(trace).steps[index], None
+    step, display = outline(trace).steps[index], replace(display, guarded=mode is not None)
+    asking: Json = {"question": None}
     if mode == "hidden":
         display = replace(display, hidden=ANSWERS[step.stage])
-    elif isinstance(mode, Attempt) and (questions := questions_at(trace, step, selection, display)):
+    elif isinstance(mode, Attempt) and (
+        questions := questions_at(trace, step, Selection(mode.node, mode.row), display)
+    ):
         attempt = mode._replace(number=min(mode.number, len(questions) - 1))
-        form, hidden = quiz_form(questions, attempt, Words(display.language))
-        asked = questions[attempt.number].selection
-        selection = (selection if selection.opened and not hidden else asked)._replace(page=selection.page)
-        display = replace(display, hidden=hidden)
+        quiz, question = quiz_form(questions, attempt, Words(display.language)), questions[attempt.number]
+        asking = {"question": quiz.form} | ({} if quiz.is_over else {"sentence": escape(question.headline)})
+        if not (quiz.is_over and selection.opened):
+            row = selection.row if question.selection.row is None else question.selection.row
+            selection = question.selection._replace(row=row, page=selection.page)
+        display = replace(display, hidden=quiz.hidden)
     scene, parts = packed_scene(trace, index, selection, display)
-    return Packed(scene | {"question": form, "uses": list(parts)}, parts)
+    return Packed(scene | asking | {"uses": list(parts)}, parts)

@@ -1,5 +1,7 @@
 """The fit so far: a curve over one feature, a surface over two, or predicted against true values."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices
@@ -22,15 +24,16 @@ def fit_chart(
     columns: tuple[int, ...] | None = None,
     class_index: int = 0,
     marked: Indices | None = None,
+    looks_ahead: bool = True,
 ) -> Json:
     """The model after so many rounds, with the `marked` training rows ringed. A click gives `{"row": n}`.
 
     `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
-    the table's own if it has no more than two.
+    the table's own if it has no more than two. If it `looks_ahead`, its scale fits the later rounds too.
     """
     if columns is None:
         columns = tuple(range(count)) if (count := len(trace.problem.features)) <= 2 else ()
-    chart = chart_without_rings(trace, rounds, words, columns, class_index)
+    chart = chart_without_rings(trace, rounds, words, columns, class_index, looks_ahead)
     if marked is None:
         return chart
     rings = marks.rings(
@@ -40,13 +43,16 @@ def fit_chart(
 
 
 @remembered(128)
-def chart_without_rings(trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], k: int) -> Json:
+def chart_without_rings(
+    trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], k: int, looks_ahead: bool
+) -> Json:
     names = [trace.problem.features[column] for column in columns]
     spans = [span(column_values(trace, column)[0]) for column in columns]
     axes = [axis(name, extent, zeroline=False) for name, extent in zip(names, spans, strict=True)]
-    outcome = axis(outcome_name(trace, k, words), outcome_span(trace))
+    scale = outcome_span(trace, None if looks_ahead else rounds)
+    outcome = axis(outcome_name(trace, k, words), scale)
     if len(columns) == 2:
-        model = [surface(trace, rounds, columns, spans)]
+        model = [surface(trace, rounds, columns, spans, scale)]
         axes = [each | {"showgrid": False} for each in axes]
     elif columns:
         model, axes = [curve(trace, rounds, columns[0], spans[0], k)], [*axes, outcome]
@@ -56,13 +62,12 @@ def chart_without_rings(trace: Trace, rounds: int, words: Words, columns: tuple[
         truth = axis(words("chart.true_class"), [-0.5, len(trace.classes) - 0.5], zeroline=False, **ticks)
         model, axes = [], [truth, outcome]
     else:
-        extent = outcome_span(trace)
-        model = [marks.line(extent, extent, MUTED, width=1, dash="dot")]
+        model = [marks.line(scale, scale, MUTED, width=1, dash="dot")]
         axes = [
-            axis(words("chart.true", name=trace.problem.target.name), extent),
-            axis(words("chart.predicted"), extent),
+            axis(words("chart.true", name=trace.problem.target.name), scale),
+            axis(words("chart.predicted"), scale),
         ]
-    data = model + row_dots(trace, rounds, columns, k)
+    data = model + row_dots(trace, rounds, columns, k, scale)
     has_legend = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
     return figure(data, axes[0], axes[1], showlegend=has_legend, annotations=sample_note(trace, words))
 
@@ -80,11 +85,12 @@ def outcome_name(trace: Trace, k: int, words: Words) -> str:
 
 
 @remembered(32)
-def outcome_span(trace: Trace) -> list[float]:
+def outcome_span(trace: Trace, after: int | None = None) -> list[float]:
+    """It holds the labels and every round's predictions, or only the first ones and those `after` a round."""
     if trace.classes:
         return [-0.1, 1.1]
-    every_round = (trace.margins(rounds) for rounds in range(len(trace.rounds) + 1))
-    ends = np.array([(each.min(), each.max()) for each in every_round])
+    rounds = range(len(trace.rounds) + 1) if after is None else (0, after)
+    ends = np.array([(each.min(), each.max()) for each in map(trace.margins, rounds)])
     return span(trace.problem.train.y, trace.problem.loss.prediction(ends), pad=0.1)
 
 
@@ -113,7 +119,7 @@ def row_coordinates(
     return class_codes(trace)[rows] + spread if trace.classes else y[rows, 0], predicted
 
 
-def row_dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> list[Json]:
+def row_dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, scale: list[float]) -> list[Json]:
     shown = shown_rows(len(trace.problem.train.X), MOST_DOTS)
     codes = class_codes(trace)[shown] if trace.classes else np.zeros(len(shown), dtype=int)
     groups = []
@@ -124,7 +130,7 @@ def row_dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int) -> lis
         if trace.classes:
             colour, name = class_colour(trace, code), label(trace.classes[code], 12)
         elif len(columns) == 2:
-            low, high = outcome_span(trace)
+            low, high = scale
             style = {"color": compact(trace.problem.train.y[rows, 0]), "colorscale": signed_scale()}
             style |= {"cmin": low, "cmax": high, "line": {"color": MUTED, "width": 1}}
         dots = marks.dots(x, y, colour, name, dot_size(trace), SYMBOLS[code % len(SYMBOLS)], style)
@@ -159,12 +165,18 @@ def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -
     return marks.line(x, y, MODEL, shape="linear" if trace.params.linear else "hv")
 
 
-def surface(trace: Trace, rounds: int, columns: tuple[int, ...], spans: list[list[float]]) -> Json:
+def surface(
+    trace: Trace,
+    rounds: int,
+    columns: tuple[int, ...],
+    spans: list[list[float]],
+    outcomes: Sequence[float] = (0, 1),
+) -> Json:
     x, y = (low + (np.arange(CELLS) + 0.5) * (high - low) / CELLS for low, high in spans)
     predicted = predicted_at(trace, rounds, columns, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
     classes = predicted.shape[1]
     if classes == 1:
-        low, high = [0, 1] if trace.classes else outcome_span(trace)
+        low, high = [0, 1] if trace.classes else outcomes
         z, scale = predicted[:, 0], signed_scale(0.55)
     else:  # each class has its own band of the scale, which deepens with its probability
         low, high = 0, classes

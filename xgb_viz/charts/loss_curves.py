@@ -12,8 +12,13 @@ def part_name(part: int, words: Words) -> str:
     return name if part < 2 else f"{name} {part}"
 
 
-def loss_chart(trace: Trace, rounds: int, words: Words, metric: str | None = None) -> Json:
-    """A metric after 0 to `rounds` rounds, on axes that fit the whole run. A click gives `{"rounds": n}`."""
+def loss_chart(
+    trace: Trace, rounds: int, words: Words, metric: str | None = None, looks_ahead: bool = True
+) -> Json:
+    """A metric after 0 to `rounds` rounds. If it `looks_ahead`, its axis fits the whole run.
+
+    A click gives `{"rounds": n}`.
+    """
     metric = metric or trace.params.eval_metric[-1]
     curves = [trace.curve(metric, part) for part in range(len(trace.problem.parts))]
     total, counts = len(trace.rounds), list(range(rounds + 1))
@@ -26,4 +31,5 @@ def loss_chart(trace: Trace, rounds: int, words: Words, metric: str | None = Non
         line |= {"mode": "lines+markers", "line": {"color": colour, "dash": dash, "width": 2}}
         lines.append(marks.clickable(line | {"hovertemplate": "%{x}: %{y:.4~g}"}, "rounds", counts))
     x = axis(words("chart.rounds"), span([0, total]), **({"dtick": 1} if total <= 6 else {}))
-    return figure(lines, x, axis(metric, span(*curves, pad=0.1)))
+    fitted = curves if looks_ahead else [[0], *(curve[: rounds + 1] for curve in curves)]
+    return figure(lines, x, axis(metric, span(*fitted, pad=0.1)))

@@ -121,11 +121,11 @@ def marked_rows(focus: Focus) -> list[int] | None:
 
 def run_panels(focus: Focus) -> tuple[Panel, Panel]:
     """The fit and the loss so far, which every stage shows."""
-    trace, words = focus.trace, focus.words
+    trace, words, ahead = focus.trace, focus.words, focus.display.looks_ahead
     if focus.display.hidden and focus.step.stage is Stage.BASE:
         return hidden_answers.placeholder(focus), hidden_answers.placeholder(focus)
     rounds = focus.step.round if focus.display.hidden else focus.rounds
     ringed = np.array([focus.row]) if is_about_one_row(focus) else None
-    fit = fit_chart(trace, rounds, words, class_index=focus.k, marked=ringed)
-    loss = loss_chart(trace, rounds, words)
+    fit = fit_chart(trace, rounds, words, class_index=focus.k, marked=ringed, looks_ahead=ahead)
+    loss = loss_chart(trace, rounds, words, looks_ahead=ahead)
     return ChartPanel(fit, words("panel.fit"), top=20), ChartPanel(loss, words("panel.loss"), top=20)

@@ -93,7 +93,8 @@ def main_panel(focus: Focus) -> Panel:
     names = [label(name_of(focus, column), 24) for column in (None, *lanes[:-1])]
     names = [f"<b>{name}</b>" if i == current else name for i, name in enumerate(names)]
     y = axis("", [len(lanes) - 0.5, -0.5], tickvals=lanes, ticktext=names, automargin=True, zeroline=False)
-    chart = figure([bars], axis("w", weights_span(focus.trace)), y)
+    extent = weights_span(focus.trace) if focus.display.looks_ahead else span([0], weights, pad=0.3)
+    chart = figure([bars], axis("w", extent), y)
     return ChartPanel(chart, focus.words("panel.coefficients"), scrolling=Scrolling(len(lanes), current or 0))
 
 

@@ -17,7 +17,7 @@ from xgb_viz.steps import Display, Opened, Selection, Stage, Step
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.rich import Text, joined
 from xgb_viz.text.words import Words
-from xgb_viz.trees.node_states import State, states_at
+from xgb_viz.trees.node_states import State, Told, told_at
 
 PAGE = 40  # rows in one page of a table
 WITH_OWN_ROW = (Stage.BASE, Stage.GRADIENTS, Stage.UPDATE)  # they already work out the selected row
@@ -127,13 +127,18 @@ class Focus:
         return sorted(self.tree.leaves, key=lambda leaf: [node.id for node in leaf.lineage])
 
     @cached_property
-    def states(self) -> list[State]:
-        return states_at(self.tree, self.step) if self.has_tree else []
+    def told(self) -> Told:
+        return told_at(self.tree, self.step, self.display.hidden)
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        return self.told.states if self.has_tree else ()
 
     @cached_property
     def chosen_node(self) -> Node | None:
         follows_row = self.step.stage is Stage.UPDATE and self.selection.opened is Opened.ROW
-        chosen = None if follows_row else self.selection.node
+        asks_of_its_node = self.step.stage is Stage.SPLIT and self.display.hidden
+        chosen = None if follows_row or asks_of_its_node else self.selection.node
         grown = chosen in range(len(self.states)) and self.states[chosen or 0] is not State.ABSENT
         return Node(self.tree, chosen or 0) if grown else None
 
@@ -145,7 +150,7 @@ class Focus:
         match self.step.stage:
             case Stage.SPLIT:
                 return self.searched_node
-            case Stage.PRUNE:
+            case Stage.PRUNE if not self.display.hidden:
                 splits = [node for node in self.tree.grown if node.children]
                 return min(splits, key=lambda node: (not node.pruned, node.best and node.best.gain))
             case Stage.LEAVES:

@@ -1,12 +1,16 @@
 """A step as a question: its givens stay on show, and whatever would tell the answer is left out."""
 
-from xgb_viz.charts.panels import MessagePanel, Panel
+from xgb_viz.charts.panels import MessagePanel, Panel, TablePanel
 from xgb_viz.formulas.formula import Equation
 from xgb_viz.scenes import coordinate_stage, row_tables, update_stage
 from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.offered_cuts import is_by_hand, offered_cuts, weighed_cuts
 from xgb_viz.scenes.view import Explanation, Line
-from xgb_viz.steps import Stage
-from xgb_viz.text.numerals import UNKNOWN
+from xgb_viz.steps import Answer, Stage
+from xgb_viz.text.markup import TableRow
+from xgb_viz.text.numerals import UNKNOWN, numeral
+
+SIDES = ("left", "right")
 
 
 def explanation(focus: Focus, lines: list[Line]) -> Explanation:
@@ -34,6 +38,8 @@ def main_panel(focus: Focus) -> Panel:
 
 def panels(focus: Focus) -> list[Panel]:
     match focus.step.stage:
+        case Stage.SPLIT if Answer.SPLIT in focus.display.hidden and focus.book.has_gradients:
+            return cut_panels(focus)
         case Stage.SPLIT | Stage.LEAVES:
             return [row_tables.node_rows_panel(focus)]
         case Stage.COORDINATE:
@@ -41,3 +47,17 @@ def panels(focus: Focus) -> list[Panel]:
         case Stage.UPDATE:
             return [update_stage.table_panel(focus)]
     return [placeholder(focus)]
+
+
+def cut_panels(focus: Focus) -> list[Panel]:
+    """What the best cut is found from: the rows with their features, or else a few cuts with their sums."""
+    node, words, cuts = focus.searched_node, focus.words, weighed_cuts(focus.searched_node)
+    if is_by_hand(node, cuts):
+        return [row_tables.node_rows_panel(focus, *sorted(cuts["column"].unique()))]
+    rows = []
+    for name, cut in offered_cuts(node, cuts, words).items():
+        sums = (focus.book.sums(cut[f"G_{side}"], cut[f"H_{side}"]) for side in SIDES)
+        rows.append(TableRow([name, *(numeral(each) for side in sums for each in side.values())]))
+    head = [words(f"table.{side}", name=name) for side in SIDES for name in focus.book.sums(0, 0)]
+    choice = [TablePanel([words("table.cut"), *head], rows, words("panel.offered"))] if rows else []
+    return [*choice, row_tables.node_rows_panel(focus)]

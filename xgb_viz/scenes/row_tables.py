@@ -24,11 +24,11 @@ def unknown(row: int) -> str:
     return UNKNOWN
 
 
-def given_columns(focus: Focus, first: int | None = None) -> dict[str, Column]:
-    """What the table says of a row: up to two features, its label, and its weight if it has one."""
+def given_columns(focus: Focus, *wanted: int) -> dict[str, Column]:
+    """What the table says of a row: its features, or of many the `wanted` ones, its label, and any weight."""
     problem, words = focus.trace.problem, focus.words
     features = problem.encoding.features
-    shown = range(len(features)) if len(features) <= 2 else [] if first is None else [first]
+    shown = range(len(features)) if len(features) <= 2 else wanted
     columns: dict[str, Column] = {}
     for column in shown:
         # A trailing space keeps a column that is called g or h apart from ours.
@@ -112,9 +112,11 @@ def summed(values: Floats, shown: Floats) -> tuple[list[str], str]:
     return [numeral(value) for value in shown], numeral(total)
 
 
-def node_rows_panel(focus: Focus) -> Panel:
+def node_rows_panel(focus: Focus, *wanted: int) -> Panel:
+    """In order of the first `wanted` feature, which is that of the node's best cut unless that is hidden."""
     rows, best = focus.node.rows, None if focus.display.hidden else focus.node.best
-    if best or len(focus.trace.problem.features) == 1:
-        rows = rows[np.argsort(focus.trace.problem.train.X[rows, best.column if best else 0], kind="stable")]
-    columns = given_columns(focus, best.column if best else None) | prediction_column(focus, focus.before)
+    wanted = (best.column,) if best else (0,) if len(focus.trace.problem.features) == 1 else wanted
+    if wanted:
+        rows = rows[np.argsort(focus.trace.problem.train.X[rows, wanted[0]], kind="stable")]
+    columns = given_columns(focus, *wanted) | prediction_column(focus, focus.before)
     return rows_panel(focus, "panel.node_rows", columns, focus.terms, rows)

@@ -66,9 +66,10 @@ def table_panel(focus: Focus) -> Panel:
     results = {words("table.added"): term(1), words("table.after"): term(2)}
     if book.link.forward and not book.signed:
         results |= row_tables.prediction_column(focus, focus.after)
-    if focus.display.hidden:
-        results = dict.fromkeys(results, row_tables.unknown)
-    columns = row_tables.given_columns(focus) | {words("table.before"): term(0)} | results
+    start = term(0)
+    if focus.display.hidden:  # even the digits that a term needs depend on the sum
+        start, results = row_tables.numbers(before), dict.fromkeys(results, row_tables.unknown)
+    columns = row_tables.given_columns(focus) | {words("table.before"): start} | results
     return row_tables.rows_panel(
         focus, "panel.update_margins" if book.link.forward else "panel.update", columns
     )
@@ -104,7 +105,10 @@ def moves_panel(focus: Focus) -> Panel:
     data = [marks.clickable(each, "row", shown) | {"hoverinfo": "y", "cliponaxis": True} for each in dots]
     x_axis = rows_axis(focus, shown, "axis.rows_by_label")
     x_axis |= {"range": [-0.7, len(x) - 0.3], "showgrid": False, "zeroline": False}
-    y_axis = axis(outcome_name(trace, focus.k, words), outcome_span(trace))
+    y_axis = axis(
+        outcome_name(trace, focus.k, words),
+        outcome_span(trace, None if focus.display.looks_ahead else focus.rounds),
+    )
     return ChartPanel(figure(data, x_axis, y_axis, showlegend=True), words("panel.moves"))
 
 

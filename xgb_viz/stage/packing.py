@@ -14,6 +14,7 @@ from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.scenes import scene
 from xgb_viz.stage.rendering import scene_json
 from xgb_viz.steps import Display, Selection, Stage, Step, steps_of
+from xgb_viz.text.numerals import UNKNOWN
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
@@ -66,26 +67,32 @@ def packed_scene(trace: Trace, index: int, selection: Selection, display: Displa
 
     whole = scene_json(scene(trace, outline(trace).steps[index], selection, display))
     panels = {name: panel and packed_panel(panel) for name, panel in whole["panels"].items()}
-    place = place_in_run(trace, index, Words(display.language))
+    place = place_in_run(trace, index, display)
     return Packed(whole | {"panels": panels, "hides_answers": bool(display.hidden), **place}, parts)
 
 
-def place_in_run(trace: Trace, index: int, words: Words) -> Json:
+def place_in_run(trace: Trace, index: int, display: Display) -> Json:
     """The round, and a button for each stage of this step's tree."""
     steps, starts = outline(trace)
-    here, count = steps[index], len(starts) - 1
+    here, count, words = steps[index], len(starts) - 1, Words(display.language)
     own = range(starts[here.round], starts[here.round + 1]) if count else range(0)
     stages: dict[Stage, list[int]] = {Stage.BASE: [0]}
     for i in own:
         if steps[i].class_index == here.class_index or steps[i].stage is Stage.UPDATE:
             stages.setdefault(steps[i].stage, []).append(i)
+    # Until the tree has grown, the count of its splits and the lack of a Prune stage are answers.
+    growing = not display.looks_ahead and index <= stages.get(Stage.SPLIT, [-1])[-1]
+    if growing and trace.params.prunes and trace.replayed:
+        stages.setdefault(Stage.PRUNE, stages[Stage.LEAVES])
     button = Markup('<button data-open=\'{{"go":{}}}\' aria-current="{}">{}</button>')
     buttons = []
-    for stage, indexes in stages.items():
+    for stage, indexes in sorted(stages.items(), key=lambda entry: list(Stage).index(entry[0])):
         name = words(textbook(trace).key(f"stage.{stage}"))
         # Padded, so that the buttons stay where they are as it counts up.
         done = str(bisect_right(indexes, index)).rjust(len(str(len(indexes))), "\N{FIGURE SPACE}")
         tally = f" {done}/{len(indexes)}" * (len(indexes) > 1)
+        if growing and stage is Stage.SPLIT:
+            tally = f" {done.strip()}/{UNKNOWN}"
         buttons.append(button.format(indexes[0], "step" if index in indexes else "false", name + tally))
     if trace.problem.outputs > 1 and count:
         firsts = {steps[i].class_index: i for i in reversed(own)}

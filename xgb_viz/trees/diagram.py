@@ -6,7 +6,7 @@ import re
 import threading
 import unicodedata
 import warnings
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -21,6 +21,7 @@ from xgb_viz.steps import Convention, Opened, Step
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 from xgb_viz.trees.dot import DIRECTIONS, FIGURES, FONT, DiagramOptions, Line, node_lines, tree_dot
+from xgb_viz.trees.node_states import Told
 
 __all__ = [
     "DIRECTIONS",
@@ -118,18 +119,20 @@ def centred(dot: str) -> ElementTree.Element:
     return svg
 
 
-def tree_svg(tree: Tree, options: DiagramOptions = DEFAULT_OPTIONS, lit: Collection[int] = ()) -> str:
-    """The finished tree for a page. Its numbers open when clicked; `lit` nodes and their edges stand out."""
-    svg = drawing(tree.trace, tree.round.index, tree.class_index, options)
+def tree_svg(
+    tree: Tree, options: DiagramOptions = DEFAULT_OPTIONS, lit: Collection[int] = (), told: Told | None = None
+) -> str:
+    """For a page, the finished tree or what is `told` of it. Its numbers open, and `lit` nodes stand out."""
+    svg = drawing(tree.trace, tree.round.index, tree.class_index, options, told)
     for node in lit:
         svg = svg.replace(f'<g data-node="{node}"', f'<g data-lit="" data-node="{node}"')
     return svg
 
 
 @remembered(96)
-def drawing(trace: Trace, index: int, k: int, options: DiagramOptions) -> str:
+def drawing(trace: Trace, index: int, k: int, options: DiagramOptions, told: Told | None) -> str:
     tree = trace.rounds[index].trees[k]
-    svg, lines = centred(tree_dot(tree, options)), node_lines(tree, options)
+    svg, lines = centred(tree_dot(tree, options, told=told)), node_lines(tree, options, told)
     graph = svg[0]
     graph.remove(graph[0])  # the white background
     graph.attrib.pop("id")
@@ -153,19 +156,3 @@ def make_clickable(group: ElementTree.Element, node: int, lines: list[Line]) -> 
     for text, line in zip(group.findall("text"), lines, strict=True):
         action = {"node": node, "opened": OPENS.get(line.kind, Opened.ROWS)}
         text.attrib |= {"class": line.kind, "data-open": json.dumps(action)}
-
-
-def masked(svg: str, absent: Collection[int], kinds: Mapping[int, Collection[str]]) -> str:
-    """A drawing without some nodes, and with a question mark for some kinds of line in the others."""
-    root = ElementTree.fromstring(svg)
-    for group in list(root[0]):
-        node = int(group.attrib["data-node"])
-        if node in absent:
-            root[0].remove(group)
-        elif group.get("class") == "node":
-            for text in group.findall("text"):
-                if text.get("class") in kinds.get(node, ()):
-                    text.text = "?"
-            if "value" in kinds.get(node, ()):  # its colour would tell the sign
-                group[0].attrib |= {"fill": "none", "stroke": "gray", "fill-opacity": "1"}
-    return ElementTree.tostring(root, encoding="unicode")

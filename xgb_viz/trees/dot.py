@@ -13,11 +13,11 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import GAIN, MUTED, signed_colour
 from xgb_viz.formulas.textbooks import textbook
-from xgb_viz.steps import Convention, Step
-from xgb_viz.text.numerals import numeral
+from xgb_viz.steps import Answer, Convention, Step
+from xgb_viz.text.numerals import UNKNOWN, numeral
 from xgb_viz.text.phrases import as_test
 from xgb_viz.text.words import Words
-from xgb_viz.trees.node_states import State, states_at
+from xgb_viz.trees.node_states import State, Told, states_at
 
 FIGURES = ("gain", "weight", "sums", "rows")
 DIRECTIONS = {"down": "TB", "right": "LR"}
@@ -27,6 +27,7 @@ INK, CLEAR = "#1f2430", "#ffffff00"
 SHOWN = {
     State.ABSENT: (),
     State.UNDECIDED: (),
+    State.WEIGHED: ("test", "gain"),
     State.SPLIT: ("test", "gain", "more"),
     State.PRUNED: ("test", "gain"),
     State.REMOVED: ("test", "gain"),
@@ -62,8 +63,9 @@ class Line(NamedTuple):
     text: str
 
 
-def drawn_nodes(tree: Tree, options: DiagramOptions) -> list[Node]:
-    known = {node.id: node for node in (tree.grown if options.pruned else tree.nodes)}
+def drawn_nodes(tree: Tree, options: DiagramOptions, told: Told | None = None) -> list[Node]:
+    nodes = tree.grown if options.pruned else tree.nodes
+    known = {node.id: node for node in nodes if not told or told.states[node.id] is not State.ABSENT}
     if options.root not in known:
         raise InputError("node_unknown", node=options.root, last=max(known))
     nodes = [known[options.root]]
@@ -73,18 +75,26 @@ def drawn_nodes(tree: Tree, options: DiagramOptions) -> list[Node]:
     return nodes
 
 
-def lines_of(node: Node, options: DiagramOptions, narrow: bool, cut_off: bool) -> list[Line]:
-    """Everything that a node ever shows, so that it keeps its size while the tree grows."""
+def lines_of(
+    node: Node, options: DiagramOptions, narrow: bool, cut_off: bool, told: Told | None
+) -> list[Line]:
+    """What has been told or, without that, all that a node ever shows, so that it keeps its size."""
+    state = told.states[node.id] if told else None
+    hidden = told.hidden if told and state in (State.WEIGHED, State.LEAF) else frozenset()
     trace, words = node.tree.trace, Words(options.language)
     book, lines = textbook(trace, options.convention), []
     if node.stop and not node.removed:
-        value = words(f"tree.{book.name}.value", value=numeral(node.value))
-        weight = words(f"tree.{book.name}.weight", weight=numeral(node.weight, signed=book.signed))
+        figures = numeral(node.value), numeral(node.weight, signed=book.signed)
+        value, weight = (UNKNOWN, UNKNOWN) if Answer.WEIGHT in hidden else figures
+        value = words(f"tree.{book.name}.value", value=value)
+        weight = words(f"tree.{book.name}.weight", weight=weight)
         lines += [Line("value", value), Line("weight", weight)]
-    if node.best and node.children and (options.pruned or not node.stop):
+    if state is State.WEIGHED and Answer.SPLIT in hidden:
+        lines.append(Line("test", UNKNOWN))
+    elif node.best and (state is State.WEIGHED or (node.children and (options.pruned or not node.stop))):
         subject, condition, *_ = as_test(trace, node.best, words)
         parts = [f"{subject} {condition}"] if width_of(subject + condition) < 10 else [subject, condition]
-        gain = numeral(book.gain(node.best.gain))
+        gain = UNKNOWN if Answer.GAIN in hidden else numeral(book.gain(node.best.gain))
         lines += [Line("test", part) for part in parts]
         lines.append(Line("gain", words(f"tree.{book.name}.gain", gain=gain)))
     # A model file holds H, as the cover, but not G.
@@ -95,21 +105,24 @@ def lines_of(node: Node, options: DiagramOptions, narrow: bool, cut_off: bool) -
         )
     lines += [Line("sums", text) for text in (sums if narrow else [", ".join(sums[:2]), *sums[2:]])]
     lines.append(Line("rows", words("tree.row" if node.count == 1 else "tree.rows", count=node.count)))
-    if cut_off and node.split:
+    if cut_off and (state is State.SPLIT if told else node.split):
         lines.append(Line("more", words("tree.more")))
     return [
         line._replace(text=printable(line.text))
         for line in lines
-        if line.kind in options.figures or line.kind not in FIGURES
+        if (line.kind in options.figures or line.kind not in FIGURES)
+        and (not state or shows(state, line.kind))
     ]
 
 
-def node_lines(tree: Tree, options: DiagramOptions) -> dict[int, list[Line]]:
-    nodes = drawn_nodes(tree, options)
+def node_lines(tree: Tree, options: DiagramOptions, told: Told | None = None) -> dict[int, list[Line]]:
+    nodes = drawn_nodes(tree, options, told)
     ids = {node.id for node in nodes}
     ends = {node.id for node in nodes if not node.children or node.children[0].id not in ids}
     crowded = options.direction == "down" and len(ends) > 4
-    return {node.id: lines_of(node, options, crowded and node.id in ends, node.id in ends) for node in nodes}
+    return {
+        node.id: lines_of(node, options, crowded and node.id in ends, node.id in ends, told) for node in nodes
+    }
 
 
 def printable(text: str) -> str:
@@ -126,9 +139,12 @@ def shows(state: State, kind: str) -> bool:
     return kind in SHOWN[state] or (kind in ("sums", "rows") and state is not State.ABSENT)
 
 
-def tree_dot(tree: Tree, options: DiagramOptions = DiagramOptions(), step: Step | None = None) -> str:
+def tree_dot(
+    tree: Tree, options: DiagramOptions = DiagramOptions(), step: Step | None = None, told: Told | None = None
+) -> str:
     """With a `step`, what has not grown by then is invisible, but keeps its place."""
-    states, lines = states_at(tree, step), node_lines(tree, options)
+    states, lines = told.states if told else states_at(tree, step), node_lines(tree, options, told)
+    coloured = not told or Answer.WEIGHT not in told.hidden  # a leaf's colour tells its value
     largest = max(abs(leaf.value) for leaf in tree.leaves) or 1
     graph = graphviz.Digraph(
         graph_attr={"rankdir": DIRECTIONS[options.direction], "ordering": "out"}
@@ -138,7 +154,7 @@ def tree_dot(tree: Tree, options: DiagramOptions = DiagramOptions(), step: Step 
     )
     for node_id, own in lines.items():
         node, state = Node(tree, node_id), states[node_id]
-        graph.node(f"n{node_id}", label(own, state), id=f"n{node_id}", **box(node, state, largest))
+        graph.node(f"n{node_id}", label(own, state), id=f"n{node_id}", **box(node, state, largest, coloured))
         if node.best and node.children and node.children[0].id in lines:
             test = as_test(tree.trace, node.best, Words(options.language))
             for child, answer in zip(node.children, (test.left, test.right), strict=True):
@@ -163,13 +179,13 @@ def label(lines: list[Line], state: State) -> str:
     return f'<<table border="0" cellspacing="0" cellpadding="0">{rows}</table>>'
 
 
-def box(node: Node, state: State, largest: float) -> dict[str, str]:
+def box(node: Node, state: State, largest: float, coloured: bool) -> dict[str, str]:
     match state:
         case State.ABSENT:
             return {"style": "invis"}
         case State.REMOVED:
             return {"style": "rounded,dashed", "color": MUTED}
-        case State.LEAF:
+        case State.LEAF if coloured:
             colour, strength = signed_colour(node.value), 30 + round(90 * abs(node.value) / largest)
             return {"style": "rounded,filled", "color": colour, "fillcolor": f"{colour}{strength:02x}"}
         case State.SPLIT:

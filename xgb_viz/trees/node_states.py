@@ -1,18 +1,38 @@
 """How far a tree has grown at a step."""
 
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from xgb_core.trace import Node, Tree
-from xgb_viz.steps import Stage, Step, searched
+from xgb_viz.steps import Answer, Stage, Step, searched
 
 
 class State(StrEnum):
     ABSENT = auto()
     UNDECIDED = auto()  # it has its rows, but is neither split nor given a weight yet
+    WEIGHED = auto()  # it has been searched, and the outcome is still hidden
     SPLIT = auto()
     PRUNED = auto()  # its split has been pruned
     REMOVED = auto()  # it lies below a pruned split
     LEAF = auto()
+
+
+class Told(NamedTuple):
+    """All that a class has been told of a tree. A drawing of this alone gives nothing away by its layout."""
+
+    states: tuple[State, ...]
+    hidden: frozenset[Answer]
+
+
+def told_at(tree: Tree, step: Step, hidden: frozenset[Answer]) -> Told:
+    states = states_at(tree, step)
+    if hidden and step.stage is Stage.SPLIT:
+        states[step.node] = State.WEIGHED
+        for child in Node(tree, step.node).children:
+            states[child.id] = State.ABSENT
+    if hidden and step.stage is Stage.PRUNE:
+        states = [State.SPLIT if node.children else State.UNDECIDED for node in tree.grown]
+    return Told(tuple(states), hidden)
 
 
 def states_at(tree: Tree, step: Step | None) -> list[State]:

@@ -43,8 +43,8 @@ def test_serving_imports_no_streamlit():
 
 
 def test_a_key_is_the_text_that_the_browser_writes():
-    written = '[2,1,null,0,3,"candidate",null,[1,"十二",false]]'
-    position = Position(2, Selection(1, None, 0, 3, Opened.CANDIDATE), Attempt(1, "十二", False))
+    written = '[2,1,null,0,3,"candidate",null,[1,"十二",false,null,2]]'
+    position = Position(2, Selection(1, None, 0, 3, Opened.CANDIDATE), Attempt(1, "十二", False, row=2))
     assert (position.key, Position.of_key(written)) == (written, position)
 
 
