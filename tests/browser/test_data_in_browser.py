@@ -52,18 +52,35 @@ def test_pasted_cells_can_be_edited_in_place(open_app):
     expect(tree(page)).to_contain_text("dose < 2.5")
 
     choose(page, "Edit cells")
-    grid = page.locator('[class*="st-key-editor_"] .dvn-scroller')
-    grid.dblclick(position={"x": 150, "y": 35 * 2.5})  # the second row's dose
-    page.locator(".gdg-input").fill("2.6")
+    grid = page.locator(".bl-editor")
+    grid.locator("td").nth(2).click()  # the second row's dose
+    page.keyboard.type("2.6")
     page.keyboard.press("Enter")
     expect(tree(page)).to_contain_text("dose < 2.8")
     choose(page, "Bundled sets")
     expect(grid).to_have_count(0)
     choose(page, "Edit cells")
-    expect(grid.locator("xpath=ancestor::*[@data-testid='stDataFrame']")).to_contain_text("2.6")
+    expect(grid).to_contain_text("2.6")
     expect(tree(page)).to_contain_text("dose < 2.8")
     page.get_by_role("button", name="Undo all changes").click()
     expect(tree(page)).to_contain_text("dose < 2.5")
+
+
+def test_fast_typing_in_a_slow_browser_drops_no_value(open_app):
+    page = open_app("/data?data=dosage")
+    choose(page, "Edit cells")
+    page.locator(".bl-editor button").first.click()
+    page.locator(".bl-editor td").first.click()
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 6})
+    rows = [[str(10 * n + 1), f"{n}.5"] for n in range(1, 9)]
+    for index, cell in enumerate(cell for row in rows for cell in row):
+        if index:
+            page.keyboard.press("Tab")
+        page.keyboard.type(cell)
+    choose(page, "Save or open a run")  # with no Enter after the last value
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the table as CSV").click()
+    assert [line.split(",") for line in download.value.path().read_text("utf-8").splitlines()[1:]] == rows
 
 
 def test_clicked_points_grow_trees(open_app):

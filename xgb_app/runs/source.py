@@ -35,6 +35,7 @@ class Source:
     title: str = ""  # of a visitor's table, such as the name of its file
     uploaded: bool = False  # a link never holds an uploaded table, but does hold a small typed one
     name: str | None = None  # set by `bundled` alone: fits of a named source are shared among visitors
+    copy_of: str | None = None  # the bundled set that this table was edited from
     served: bool = False  # whether it is the saved run that the server was started with
     eval_set: tuple[
         tuple[pd.DataFrame, pd.Series], ...
@@ -69,6 +70,10 @@ class Source:
     def parts(self) -> Parts:
         parts = hold_out(self.X, self.y, self.held_out, self.weights, self.objective)
         return parts._replace(eval_set=[*parts.eval_set, *self.eval_set])
+
+    def has_rows_of(self, other: "Source | None") -> bool:
+        """Whether the two are the same table, whatever share of it each holds out."""
+        return other is not None and self.key[0] == other.key[0]
 
     @cached_property
     def key(self) -> tuple[Any, ...]:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from xgb_app.runs.settings import params_of
-from xgb_app.state.current_run import change_settings, use_dataset, use_run
+from xgb_app.state.current_run import change_settings, source_title, use_dataset, use_run
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import one_of, state_field
 from xgb_app.widgets.choosers import titles_from
@@ -13,7 +13,7 @@ from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_viz.steps import Convention
 
-OWN_TABLE = "own"
+OWN_TABLE, EDITED_COPY = "own", "edited"
 
 
 def sidebar() -> None:
@@ -47,20 +47,18 @@ def sidebar() -> None:
 def dataset_choice() -> None:
     state = visitor()
     name = state.run.source.name
-    own = state.own_run if name else state.run
-    titles = {OWN_TABLE: own.source.title or message("sidebar.own_table")} if own else {}
+    current = name or (EDITED_COPY if state.run.source.copy_of else OWN_TABLE)
+    kept = {OWN_TABLE: state.own_run, EDITED_COPY: state.edited_run} | ({} if name else {current: state.run})
+    titles = {key: source_title(run.source) for key, run in kept.items() if run}
     titles |= {name: message(f"dataset.{name}.title") for name in DATASETS}
 
     def choose(new: str) -> None:
-        if own and new == OWN_TABLE:
-            use_run(own)
+        if run := kept.get(new):
+            use_run(run)
         else:
             use_dataset(new)
 
-    about, keywords = (
-        name and message(f"dataset.{name}.about"),
-        one_of("set_data", titles, name or OWN_TABLE, choose),
-    )
+    about, keywords = name and message(f"dataset.{name}.about"), one_of("set_data", titles, current, choose)
     st.selectbox(message("sidebar.data"), help=about, filter_mode=None, **keywords)
     if name:
         st.caption(escaped(message("sidebar.credit", credit=DATASETS[name].credit)))

@@ -29,6 +29,20 @@ def current_source() -> Source:
     return visitor().run.source
 
 
+def is_current(source: Source | None) -> bool:
+    return current_source().has_rows_of(source)
+
+
+def source_title(source: Source) -> str:
+    if source.copy_of:
+        return message("data.edit.copy", title=message(f"dataset.{source.copy_of}.title"))
+    return (
+        message(f"dataset.{source.name}.title")
+        if source.name
+        else source.title or message("sidebar.own_table")
+    )
+
+
 def current_settings() -> Settings:
     """The keywords that `xgb_core.fit` takes for this run. `trace.problem.settings` has the defaults too."""
     return applicable_settings(visitor().run.source, visitor().run.settings)
@@ -60,7 +74,9 @@ def use_trace(trace: Trace, title: str = "") -> None:
 
 def use_run(run: Run) -> None:
     state = visitor()
-    if not state.run.source.name:
+    if state.run.source.copy_of:
+        state.edited_run = state.run
+    elif not state.run.source.name:
         state.own_run = state.run
     if run.source.key != state.run.source.key:
         state.forget_choices_of_table()

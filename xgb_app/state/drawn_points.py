@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from xgb_app.runs.source import Source
+from xgb_core import InputError
 from xgb_core.io.tables.examples import REGRESSION
 from xgb_core.objectives import SquaredError
 
@@ -39,6 +40,21 @@ class Plane:
     def with_point(self, x: float, y: float, label: str) -> "Plane":
         point = Point(round(x, 1), round(y, 1), "" if self.task == REGRESSION else label)
         return self.with_points((*self.points, point)) if len(self.points) < MOST_POINTS else self
+
+    def with_cells(self, cells: pd.DataFrame) -> "Plane":
+        """The points of an edited table. A row counts once it has a target."""
+        points = []
+        for row, (x, y, *label) in enumerate(cells.to_numpy(dtype=object).tolist(), 1):
+            if pd.isna(label[0] if label else y):
+                continue
+            if pd.isna([x, y]).any() or not (0 <= x <= SIDE and 0 <= y <= SIDE):
+                raise InputError("point_off_plane", row=row, side=SIDE)
+            if label and label[0] not in CLASS_NAMES:
+                raise InputError("point_class", row=row, value=label[0], choices=", ".join(CLASS_NAMES))
+            points.append(Point(float(x), float(y), *label))
+        if len(points) > MOST_POINTS:
+            raise InputError("too_many_points", most=MOST_POINTS)
+        return self.with_points(tuple(points))
 
     def clicked(self, x: float, y: float, label: str) -> "Plane":
         """A click on a point removes it, and a click anywhere else adds one."""

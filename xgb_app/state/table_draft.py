@@ -74,9 +74,14 @@ class Roles:
 class Draft:
     document: Document
     roles: Roles = Roles()
+    edited: pd.DataFrame | None = None  # it stands in for what was read
 
     @property
     def table(self) -> pd.DataFrame:
+        return self.as_read if self.edited is None else self.edited
+
+    @property
+    def as_read(self) -> pd.DataFrame:
         reading = self.document.reading
         return reading.frame if isinstance(reading, Reading) else pd.DataFrame()
 
@@ -149,8 +154,21 @@ class Draft:
         fresh = Draft(document)
         if not fresh.table.columns.equals(self.table.columns):
             return fresh
-        kept = Draft(document, self.roles)
-        return Draft(document, replace(self.roles, positive=None)) if kept.source is None else kept
+        return Draft(document, self.roles).with_possible_classes()
+
+    def with_cells(self, edited: pd.DataFrame | None) -> "Draft":
+        """What was suggested for the table is settled, so that no edit changes what is learnt."""
+        roles = replace(
+            self.roles,
+            target=self.target,
+            task=self.task,
+            features=tuple(self.features),
+            held_out=self.held_out,
+        )
+        return Draft(self.document, roles, edited).with_possible_classes()
+
+    def with_possible_classes(self) -> "Draft":
+        return self if self.source else self.with_roles(positive=None)
 
     def with_roles(self, **roles: Any) -> "Draft":
         """A new target has its own task, and a new task its own classes."""
@@ -158,4 +176,4 @@ class Draft:
             roles |= {"task": None, "features": None}
         if "task" in roles:
             roles["positive"] = None
-        return Draft(self.document, replace(self.roles, **roles))
+        return replace(self, roles=replace(self.roles, **roles))

@@ -40,6 +40,7 @@ class Visitor:
     run: InLink[Run] = field(default_factory=first_run)
     controls: InLink[tuple[str, ...] | None] = None  # the sidebar's controls to show; None stands for all
     own_run: InBrowser[Run | None] = None  # on the visitor's own table, while a bundled set is on show
+    edited_run: InBrowser[Run | None] = None  # the same, on an edited copy of a bundled set
     settings_by_algorithm: InBrowser[dict[str, Settings]] = field(default_factory=dict)  # for this table
 
     place: Place = field(default_factory=Place)

@@ -1,11 +1,11 @@
 """The bundled data sets: what each teaches, and whose it is."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from xgb_app.runs.source import Source
 from xgb_app.state.cell_edits import whole_table
 from xgb_app.state.current_run import current_source, use_dataset
 from xgb_app.state.visitor import message
@@ -45,7 +45,7 @@ def current_table() -> None:
     source = current_source()
     table = whole_table(source)
     preview(table, table.columns[-1], height=180)
-    if name := source.name:
+    if source.name or source.copy_of:
         held_out_control(
-            source.held_out, "bundled_held_out", lambda new: use_table(Source.bundled(name, new), source)
+            source.held_out, "bundled_held_out", lambda new: use_table(replace(source, held_out=new), source)
         )

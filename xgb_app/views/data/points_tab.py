@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from xgb_app.state.current_run import current_source, current_trace
+from xgb_app.state.current_run import current_trace, is_current
 from xgb_app.state.drawn_points import MOST_POINTS, SIDE, STEP, Plane
 from xgb_app.state.visitor import message, visitor
-from xgb_app.views.data.new_table import use_table
+from xgb_app.views.data.new_table import use_table_of
 from xgb_app.views.data.plane_chart import plane_chart
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_controls import task_control
@@ -28,17 +28,17 @@ def current_plane() -> Plane:
 
 def draw_points() -> None:
     plane = current_plane()
-    is_current = plane.source is current_source()
+    in_use = is_current(plane.source)
     tools(plane)
     left, right = st.columns(2, gap="medium")
     with left:
         draw = component("plane", "pictures.css", "pictures.js", "plane_component.js")
-        figure = plane_chart(plane, current_trace() if is_current else None)
+        figure = plane_chart(plane, current_trace() if in_use else None)
         data = {"figure": figure, "height": 470, "seen": visitor().data.clicks_seen}
         draw(key="plane", data=data, on_clicks_change=add_clicked_points)
         st.caption(message("data.points.how", count=len(plane.points), most=MOST_POINTS))
     with right:
-        if is_current:
+        if in_use:
             tree_panel(420)
         elif plane.source:
             button("data.points.use", partial(use_plane, plane), type="primary")
@@ -74,13 +74,12 @@ def add_clicked_points() -> None:
     brush = widget_value("data.brush") or state.brush  # its change may come in the same message
     for number, x, y in widget_value("plane").get("clicks") or ():
         if number > state.clicks_seen:
-            plane = state.planes[plane.task] = plane.clicked(x, y, brush)
+            plane = plane.clicked(x, y, brush)
             state.clicks_seen = number
     use_plane(plane)
 
 
 def use_plane(plane: Plane) -> None:
-    data = visitor().data
-    data.planes[plane.task] = plane
-    if plane.source and use_table(plane.source, data.last_used.get("points"), max_depth=INITIAL_DEPTH):
-        data.last_used["points"] = plane.source
+    planes = visitor().data.planes
+    earlier, planes[plane.task] = planes.get(plane.task, plane).source, plane
+    use_table_of("points", plane.source, earlier, max_depth=INITIAL_DEPTH)

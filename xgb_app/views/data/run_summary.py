@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xgb_app.state.current_run import current_source, current_trace
+from xgb_app.state.current_run import current_source, current_trace, source_title
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.choosers import whole_number
 from xgb_app.widgets.click_through import open_node
@@ -16,8 +16,7 @@ MOST_ABREAST = 6  # leaves; a tree with more is drawn sideways
 
 
 def current_run_line() -> None:
-    source, trace = current_source(), current_trace()
-    title = message(f"dataset.{source.name}.title") if source.name else source.title
+    trace = current_trace()
     train, *held = (len(rows.X) for rows in trace.problem.parts)
     target, classes = escaped(trace.problem.target.name), trace.classes or []
     if len(classes) == 2:
@@ -26,7 +25,7 @@ def current_run_line() -> None:
         kind = "multiclass" if classes else "regression"
         goal = message(f"data.now.{kind}", target=target, count=len(classes))
     rows = message("data.now.rows_and_held" if held else "data.now.rows", train=train, held=sum(held))
-    name = escaped(title or message("sidebar.own_table"))
+    name = escaped(source_title(current_source()))
     st.markdown(message("data.now.line", title=f"**{name}**", goal=goal, rows=rows))
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from xgb_app.state.current_run import current_source
+from xgb_app.state.current_run import is_current
 from xgb_app.state.table_draft import Document, Draft
 from xgb_app.state.visitor import message, visitor
 from xgb_app.views.data import table_controls
-from xgb_app.views.data.new_table import use_table
+from xgb_app.views.data.new_table import use_table_of
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_preview import notes, preview
 from xgb_app.widgets.binding import bound, widget_value
@@ -74,10 +74,9 @@ def pasted(text: str) -> None:
 def use_draft(tab: str, draft: Draft, earlier: Draft | None = None) -> None:
     """`earlier` is the draft that this one corrects."""
     visitor().data.drafts[tab] = draft
-    if draft.source:
-        last_used = visitor().data.last_used.get(tab) if earlier else None
-        if use_table(draft.source, last_used):
-            visitor().data.last_used[tab] = draft.source
+    if earlier is None:
+        visitor().data.last_used.pop(tab, None)
+    use_table_of(tab, draft.source, earlier.source if earlier else None)
 
 
 def draft_panel(tab: str, left: Any, right: Any) -> None:
@@ -97,7 +96,7 @@ def draft_panel(tab: str, left: Any, right: Any) -> None:
     with right:
         if not draft.table.empty:
             role_controls(draft, tab, change_roles)
-        if draft.source is current_source():
+        if is_current(draft.source):
             tree_panel()
         elif draft.source:
             button("data.use", partial(use_draft, tab, draft), type="primary")
@@ -119,6 +118,8 @@ def what_was_read(draft: Draft, tab: str, change: table_controls.Change, with_ad
             st.caption(message("data.run_kept"))
         if isinstance(reading, Reading):
             preview(draft.table, draft.target, set(draft.table) - set(draft.features), height=215)
+            if draft.edited is not None:
+                st.caption(message("data.edit.included"))
             advice = [each.notice for each in draft.advice] if with_advice else []
             left_out = () if isinstance(examples, InputError) else examples.notices
             notes([*reading.notices, *draft.guesses, *left_out, *advice])
