@@ -2,17 +2,20 @@
 
 import streamlit as st
 
-from xgb_app.links.read_link import open_link
+from xgb_app.links.read_link import open_link, read_frame
 from xgb_app.shell.share import keep_address
 from xgb_app.shell.sidebar import sidebar
 from xgb_app.shell.top_bar import header_tools, run_status, style
+from xgb_app.state.current_run import return_to_comparison
 from xgb_app.state.visitor import message, place, visitor
 from xgb_app.widgets.notices import show_notices, show_pending_notices
 from xgb_core import InputError
 
 PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
 
-open_link()
+link = None if visitor().link_is_read else st.query_params.to_dict()
+if link is not None:
+    read_frame(link)
 pages = [
     st.Page(f"{name}.py", title=message(f"page.{name}"), url_path=name, default=name == "step")
     for name in PAGES
@@ -23,7 +26,14 @@ if wanted := visitor().next_page:
     visitor().next_page = None
     st.switch_page(wanted)
 
-page_shows_run = visitor().page_shows_run = page.url_path != "lessons"
+visitor().page = page.url_path or "step"
+if link is not None:
+    open_link(link)
+    visitor().link_is_read = True
+if visitor().page == "compare":
+    return_to_comparison()
+
+page_shows_run = visitor().page_shows_run
 style()
 header_tools()
 if page_shows_run and not place().presenting:

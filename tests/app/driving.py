@@ -1,5 +1,6 @@
 """Reading and driving pages under AppTest."""
 
+import json
 import re
 
 
@@ -17,6 +18,14 @@ def page_text(app):
     kinds = ("markdown", "caption", "info", "success", "warning", "error")
     text = "\n".join(element.value for kind in kinds for element in getattr(app.main, kind))
     return re.sub(r"\\(.)", r"\1", text).replace("\u2060", "")
+
+
+def pictures(app):
+    """What each chart or picture on the page was sent, by key."""
+    parts = (part.proto for part in app.main.get("bidi_component"))
+    return {
+        part.id.split("-", 2)[2]: json.loads(part.json) for part in parts if part.component_name == "picture"
+    }
 
 
 def shown_table(app):

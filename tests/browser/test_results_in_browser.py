@@ -63,4 +63,15 @@ def test_a_pinned_run_is_compared_and_its_split_opens_in_step_through(open_app):
     expect(page.locator(".bl-sentence")).to_contain_text("120.3")
     expect(page.locator(".st-key-set_gamma input")).to_have_value("0")
     page.get_by_role("link", name="Compare").click()
-    expect(page.get_by_text("Pinned: gamma = 150. Current: gamma = 0.")).to_be_visible()
+    expect(page.get_by_text("Pinned: gamma = 0. Current: gamma = 150.")).to_be_visible()
+
+
+def test_back_from_a_ready_made_comparison_s_node_restores_the_current_run(open_app):
+    query = "?data=iris&eta=0.37&round=2&mode=ready&view=trees&ready=lambda&lang=en"
+    page = open_app(f"/compare{query}")
+    page.locator(".st-key-tree_0 .node[data-lit]").first.click()
+    expect(page.locator(".bl-sentence")).to_be_visible()
+    expect(page).to_have_url(re.compile("data=sine"))
+    page.go_back()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("0.37")
+    expect(page).to_have_url(re.compile(re.escape(f"/compare{query}")))

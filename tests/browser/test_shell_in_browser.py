@@ -156,6 +156,29 @@ def test_a_link_made_on_one_server_restores_on_a_cold_one_that_serves_the_room(o
     ]
 
 
+def test_copy_works_without_the_clipboard_api_and_a_second_visitor_sees_the_same(new_page, open_app, server):
+    """A browser gives no `navigator.clipboard` to the plain-http address of `boostlab --lan`."""
+    page = new_page()
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    page.goto(f"{server}/results?data=moons&n_estimators=5")
+    page.get_by_text("Errors", exact=True).click()
+    page.get_by_role("slider", name="After round").press("ArrowLeft")
+    expect(page).to_have_url(re.compile("view=errors&after=4"))
+    page.get_by_role("button", name="Share").click()
+    shared_link(page).hover()
+    shared_link(page).get_by_role("button").click()
+    page.keyboard.press("Escape")
+    box = page.locator(".st-key-set_gamma input")
+    box.evaluate(
+        "(box) => box.addEventListener('paste', (e) => (window.pasted = e.clipboardData.getData('text')))"
+    )
+    box.press("ControlOrMeta+V")
+    link = page.evaluate("window.pasted")
+    assert link == page.url
+    scores = ".st-key-scores .bl-tiles"
+    expect(open_app(link).locator(scores)).to_have_text(page.locator(scores).text_content())
+
+
 def test_plotly_is_served_from_this_computer_and_may_be_cached(new_page, server):
     response = new_page().request.get(f"{server}/boostlab/plotly.min.js")
     assert "plotly.js v" in response.text()[:200]

@@ -5,64 +5,139 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl
 
-import streamlit as st
-
-from xgb_app.links.field_table import NONE, SAVED, SELECTION_FIELDS, STEP_FIELDS, UNSET, UPLOADED, Field
+from xgb_app.links import field_table
+from xgb_app.links.field_table import NONE, PAGE_FIELDS, RUN_FIELDS, SAVED, UNSET, UPLOADED, Field
 from xgb_app.links.table_field import unpacked
+from xgb_app.links.write_link import exists, fingerprint, run_fields, step_shown
 from xgb_app.runs.chosen_run import Run, first_run
 from xgb_app.runs.launch import saved_run
-from xgb_app.runs.settings import applicable_settings, initial_settings, with_changes
+from xgb_app.runs.settings import applicable_settings, initial_settings, listed_values, with_changes
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import fit_of, use_run
+from xgb_app.state.lesson_progress import Progress
+from xgb_app.state.page_choices import FIRST_SWEPT, MOST_VALUES
 from xgb_app.state.visitor import notify, visitor
 from xgb_app.widgets.parameter_controls import CONTROLS, STOPS
 from xgb_core import InputError, Notice
 from xgb_core.inputs.keywords import NAMES, canonical
 from xgb_core.trace import Trace
-from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest, steps_of
+from xgb_course.lessons.files import lesson_files
+from xgb_viz.steps import FIRST_SPLIT, Convention, Selection
 from xgb_viz.text.words import Words
 
 # A link may ask for no more rounds or depth than the sliders offer, and for a bounded amount of work.
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}
 MOST_WORK = 2_000_000_000  # cell visits, as `work_of` counts them
-KNOWN = (
-    *("data", "table", "held_out", "gain", "lesson", "controls", "present", "lang"),
-    *(*STEP_FIELDS, *SELECTION_FIELDS, *NAMES),
-)
+KNOWN = {
+    *("gain", "lesson", "answer", "pinned", "values", "controls", "present", "lang"),
+    *(
+        *RUN_FIELDS,
+        *NAMES,
+        *field_table.STEP_FIELDS,
+        *field_table.SELECTION_FIELDS,
+        *field_table.LESSON_FIELDS,
+    ),
+    *(name for groups in PAGE_FIELDS.values() for table in groups.values() for name in table),
+}
 QUOTED = 40  # characters of a damaged value
 
 Fields = Mapping[str, str]
 
 
-def open_link() -> None:
-    """Read the link that began the visit. From then on the address follows the visit."""
+def fields_in(query: str) -> Fields:
+    return dict(parse_qsl(query, keep_blank_values=True))
+
+
+def read_frame(fields: Fields) -> None:
+    """What the navigation needs. Only once that is drawn does Streamlit say which page is asked for."""
     state = visitor()
-    if state.link_is_read:
-        return
-    fields = st.query_params.to_dict()
-    state.pending_notices.clear()  # an interrupted first run may have got this far
+    state.language = read(
+        fields, "lang", lambda text: Words(text.lower().split("-")[0]).language, state.language
+    )
+    state.place.presenting = read(fields, "present", ("0", "1").index, 0) == 1
+
+
+def open_link(fields: Fields) -> None:
+    """Read the link that began the visit. From then on the address follows the visit.
+
+    The link decides all that its page shows, and the visitor's other work stays.
+    """
+    state = visitor()
     # Messaging apps add fields of their own, so only what looks like a slip is reported.
     for name in [name for name in fields if name not in KNOWN][:10]:
         if near := get_close_matches(name.lower(), KNOWN, 1, cutoff=0.8):
             notify(Notice("link_misspelt", name=name[:QUOTED], near=near[0]))
+    named = fields.keys() & KNOWN - {"lang", "present"}
+    if not state.page_shows_run:
+        open_lesson(fields)
+        named -= {"lesson", "answer", *field_table.LESSON_FIELDS}
+    if state.page_shows_run or named:
+        state.controls = read(fields, "controls", controls_of, None)
+    if named or (state.page_shows_run and saved_run()):
+        open_run(fields)
 
-    state.language = read(
-        fields, "lang", lambda text: Words(text.lower().split("-")[0]).language, state.language
-    )
-    state.controls = read(fields, "controls", controls_of, None)
+
+def open_lesson(fields: Fields) -> None:
+    name, files = fields.get("lesson", ""), lesson_files(visitor().language)
+    name = name if name in files else name.lstrip("0")
+    if name in files:
+        progress = visitor().lessons.progress_in(name)
+        set_choices(progress, Progress(name), field_table.LESSON_FIELDS, fields)
+        progress.revealed |= read(fields, "answer", ("0", "1").index, 0) == 1
+
+
+def open_run(fields: Fields) -> None:
+    state = visitor()
     state.place.convention = read(fields, "gain", Convention, Convention.LIBRARY)
-    state.place.presenting = read(fields, "present", ("0", "1").index, 0) == 1
     try:
-        run = run_of(fields)
+        run = run_of(fields, state.run)
     except InputError as error:
         notify(Notice("link_data", cause=error.worded(state.language)))
-    else:
+        return
+    if run is not state.run:
         use_run(run)
-        state.linked_step = values_of(STEP_FIELDS, fields)
-        selection = Selection(**values_of(SELECTION_FIELDS, fields))
-        state.place.move(FIRST_SPLIT._replace(**state.linked_step), selection)
-    state.link_is_read = True
+    state.linked_step = values_of(field_table.STEP_FIELDS, fields)
+    selection = Selection(**values_of(field_table.SELECTION_FIELDS, fields))
+    state.place.move(FIRST_SPLIT._replace(**state.linked_step), selection)
+    for name, table in PAGE_FIELDS.get(state.page, {}).items():
+        choices = getattr(state, name)
+        set_choices(choices, type(choices)(), table, fields)
+    if state.page == "compare":
+        open_other_runs(fields)
+
+
+def set_choices(choices: object, usual: object, table: Mapping[str, Field], fields: Fields) -> None:
+    for name, field in table.items():
+        setattr(choices, field.attribute, read(fields, name, field.read, getattr(usual, field.attribute)))
+
+
+def open_other_runs(fields: Fields) -> None:
+    """A link that has no pinned run leaves the visitor's own in place."""
+    compare = visitor().compare
+    compare.set_aside, swept = None, compare.swept or FIRST_SWEPT
+    if "pinned" in fields:
+        pinned = dict(fields_in(fields["pinned"]))
+        if pinned.get("table") == "":
+            pinned["table"] = fields.get("table", "")
+        try:
+            run = run_of(pinned, compare.pinned)
+            if run is not compare.pinned:  # it will be trained on the current rows too
+                check_work(Run(visitor().run.source, {n: run.settings[n] for n in MOST if n in run.settings}))
+            compare.pinned = run
+        except InputError as error:
+            notify(Notice("link_pinned", cause=error.worded(visitor().language)))
+    if compare.mode == "sweep" and fields.get("values") != compare.sweep_values.get(swept):
+        compare.sweep_values[swept] = read(fields, "values", partial(checked_sweep, swept), "")
+
+
+def checked_sweep(name: str, text: str) -> str:
+    """Each run of a sweep has the limits of a link."""
+    run = visitor().run
+    for value in listed_values(text)[:MOST_VALUES]:
+        check_work(Run(run.source, with_changes(run.settings, parameter(name, value))))
+    return text
 
 
 def read(fields: Fields, name: str, parse: Callable[[str], Any], otherwise: Any) -> Any:
@@ -85,8 +160,13 @@ def controls_of(text: str) -> tuple[str, ...]:
     return tuple(name for name in CONTROLS if name in names)
 
 
-def run_of(fields: Fields) -> Run:
-    """The link's table with the link's parameters or, if those cannot be, with its initial ones."""
+def run_of(fields: Fields, kept: Run | None) -> Run:
+    """The link's table with the link's parameters or, if those cannot be, with its initial ones.
+
+    If the link names the run that is `kept`, as it does on a reload, that run stays as it is.
+    """
+    if kept and run_fields(kept) == {n: text for n, text in fields.items() if n in RUN_FIELDS or n in NAMES}:
+        return kept
     initial = initial_run(fields)
     source, values = initial.source, parameters_of(fields)
     if initial.trace and not values:
@@ -111,6 +191,8 @@ def initial_run(fields: Fields) -> Run:
         source = unpacked(fields["table"])
     elif name in (None, SAVED) and (saved := saved_run()):
         return saved
+    elif (own := visitor().own_run) and fields.get("own") == fingerprint(own):
+        return own
     elif name in (UPLOADED, SAVED):
         raise InputError("link_without_table")
     else:
@@ -126,15 +208,16 @@ def share_of(text: str) -> float:
     return float(text)
 
 
-def parameters_of(fields: Fields) -> dict[str, Any]:
-    def parameter(name: str, text: str) -> dict[str, Any]:
-        if text == UNSET:
-            return {name: None}
-        values = canonical({name: text.split(",") if name == "base_score" and "," in text else text}, [])
-        if name in MOST and values[name] > MOST[name]:
-            raise ValueError(text)
-        return values
+def parameter(name: str, text: str) -> dict[str, Any]:
+    if text == UNSET:
+        return {name: None}
+    values = canonical({name: text.split(",") if name == "base_score" and "," in text else text}, [])
+    if name in MOST and values[name] > MOST[name]:
+        raise ValueError(text)
+    return values
 
+
+def parameters_of(fields: Fields) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for spelling in filter(NAMES.__contains__, fields):
         values |= read(fields, spelling, partial(parameter, NAMES[spelling]), {})
@@ -152,8 +235,7 @@ def check_linked_step(trace: Trace) -> None:
     asked, state.linked_step = state.linked_step, None
     if asked is None:
         return
-    steps = steps_of(trace)
-    step = steps[nearest(steps, state.place.step)]
+    step = step_shown(trace, state.place.step)
     if any(getattr(step, attribute) != value for attribute, value in asked.items()):
         notify(Notice("link_step"))
     selection = state.place.selection
@@ -161,20 +243,3 @@ def check_linked_step(trace: Trace) -> None:
         notify(Notice("link_selection"))
         selection = Selection()
     state.place.move(step, selection)
-
-
-def exists(trace: Trace, step: Step, selection: Selection) -> bool:
-    rows, features = trace.problem.train.X.shape
-    if (selection.row or 0) >= rows or (selection.feature or 0) >= features:
-        return False
-    if selection.node is None and selection.candidate is None:
-        return True
-    if trace.params.linear or step.stage is Stage.BASE:
-        return False
-    tree = trace.rounds[step.round].trees[step.class_index]
-    node = step.node if selection.node is None else selection.node
-    if node >= len(tree.grown):
-        return False
-    return selection.candidate is None or (
-        trace.replayed and selection.candidate < len(tree.grown[node].candidates())
-    )

@@ -28,6 +28,7 @@ def packed(source: Source) -> str | None:
         "weights": None if source.weights is None else cells_of(pd.Series(source.weights)),
         "objective": source.objective,
         "title": source.title or None,
+        "rows": None if source.X.index.equals(pd.RangeIndex(len(source.X))) else source.X.index.tolist(),
     }
     filled = {key: value for key, value in record.items() if value is not None}
     data = json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).encode()
@@ -60,6 +61,8 @@ def source_of(record: dict[str, Any]) -> Source:
     known_loss = record.get("objective") in (None, *ALL_OBJECTIVES)
     if len(lengths) > 1 or X.size + y.size > MAX_LINK_CELLS or not known_loss:
         raise ValueError("not a table that `packed` writes")
+    if "rows" in record:
+        X.index = y.index = pd.Index(record["rows"], dtype="int64")
     return Source(X, y, weights, objective=record.get("objective"), title=str(record.get("title", "")))
 
 

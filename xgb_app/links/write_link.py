@@ -1,36 +1,106 @@
 """From a visitor's state to its link. A field that has its default is left out."""
 
 from collections.abc import Mapping
+from hashlib import sha256
 from typing import Any
 from urllib.parse import urlencode
 
-from xgb_app.links.field_table import NONE, SAVED, SELECTION_FIELDS, STEP_FIELDS, UNSET, UPLOADED, Field
+from xgb_app.links import field_table
+from xgb_app.links.field_table import NONE, SAVED, UNSET, UPLOADED, Field, text_of
 from xgb_app.links.table_field import packed
 from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.launch import saved_run
 from xgb_app.runs.settings import applicable_settings, initial_settings, params_of, with_changes
+from xgb_app.state.lesson_progress import Progress
+from xgb_app.state.page_choices import FIRST_SWEPT
 from xgb_app.state.visitor import Visitor
 from xgb_core.inputs.parameters import PARAMETERS
-from xgb_viz.steps import FIRST_SPLIT, Convention, Selection
+from xgb_core.trace import Trace
+from xgb_viz.stage.packing import outline
+from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest
 
 
 def link_query(state: Visitor, /, **changes: str | None) -> str:
     """The part of the current link after its `?`. A change of None leaves that field out."""
-    fields = link_fields(state) | changes
+    return query_of(link_fields(state) | changes)
+
+
+def query_of(fields: Mapping[str, str | None]) -> str:
     return urlencode({name: value for name, value in fields.items() if value is not None}, safe=":,")
 
 
 def link_fields(state: Visitor) -> dict[str, str | None]:
     fields: dict[str, str | None] = {}
     if state.page_shows_run:
-        fields |= run_fields(state.run)
-        fields |= differences(STEP_FIELDS, state.place.step, FIRST_SPLIT)
-        fields |= differences(SELECTION_FIELDS, state.place.selection, Selection())
+        fields |= run_fields(state.run) | place_fields(state)
+        for name, table in field_table.PAGE_FIELDS.get(state.page, {}).items():
+            choices = getattr(state, name)
+            fields |= differences(table, choices, type(choices)())
+        if state.page == "compare":
+            fields |= other_runs(state)
+        elif state.run.trace and (state.charts.rounds or 0) >= len(state.run.trace.rounds):
+            fields["after"] = None
         fields["gain"] = None if state.place.convention is Convention.LIBRARY else state.place.convention
         fields["controls"] = controls_field(state.controls)
-    else:
-        fields["lesson"] = state.lessons.current
+    elif lesson := state.lessons.current:
+        progress = state.lessons.progress_in(lesson)
+        moved = differences(field_table.LESSON_FIELDS, progress, Progress(lesson))
+        # A picture that has not moved is shared with its prediction still to be made.
+        fields |= {"lesson": lesson, **moved, "answer": "1" if moved and progress.revealed else None}
     return fields | {"present": "1" if state.place.presenting else None, "lang": state.language}
+
+
+def place_fields(state: Visitor) -> dict[str, str]:
+    """The step that is on show. The visitor's place may be one that the refitted run lacks."""
+    step, selection = state.place.step, state.place.selection
+    if trace := state.run.trace:
+        shown = step_shown(trace, step)
+        selection = selection if exists(trace, shown, selection) else Selection()
+        step = (
+            step if step == FIRST_SPLIT else shown
+        )  # a link that names no step opens on the nearest to this
+    fields = differences(field_table.STEP_FIELDS, step, FIRST_SPLIT)
+    return fields | differences(field_table.SELECTION_FIELDS, selection, Selection())
+
+
+def step_shown(trace: Trace, wanted: Step) -> Step:
+    steps = outline(trace).steps
+    return steps[nearest(steps, wanted)]
+
+
+def exists(trace: Trace, step: Step, selection: Selection) -> bool:
+    rows, features = trace.problem.train.X.shape
+    if (selection.row or 0) >= rows or (selection.feature or 0) >= features:
+        return False
+    if selection.node is None and selection.candidate is None:
+        return True
+    if trace.params.linear or step.stage is Stage.BASE:
+        return False
+    tree = trace.rounds[step.round].trees[step.class_index]
+    node = step.node if selection.node is None else selection.node
+    if node >= len(tree.grown):
+        return False
+    return selection.candidate is None or (
+        trace.replayed and selection.candidate < len(tree.grown[node].candidates())
+    )
+
+
+def other_runs(state: Visitor) -> dict[str, str | None]:
+    """What the comparison on show trains beside the current run."""
+    compare = state.compare
+    if compare.mode == "sweep":
+        return {"values": compare.sweep_values.get(compare.swept or FIRST_SWEPT) or None}
+    if compare.mode != "pin" or compare.pinned is None:
+        return {}
+    return {"pinned": query_of(pinned_fields(compare.pinned, state.run))}
+
+
+def pinned_fields(pinned: Run, current: Run) -> dict[str, str]:
+    """A typed table is long, so it is not written twice."""
+    fields = run_fields(pinned)
+    if "table" in fields and fields["table"] == packed(current.source):
+        fields["table"] = ""
+    return fields
 
 
 def controls_field(controls: tuple[str, ...] | None) -> str | None:
@@ -54,10 +124,15 @@ def run_fields(run: Run) -> dict[str, str]:
     elif table := packed(source):
         fields, usual_share = {"table": table}, 0.0
     else:
-        return {"data": UPLOADED}
+        return {"data": UPLOADED, "own": fingerprint(run)}
     if source.held_out != usual_share:
         fields["held_out"] = text_of(source.held_out)
     return fields | parameter_fields(run, initial_settings(source, {}))
+
+
+def fingerprint(run: Run) -> str:
+    """Tells a table that a link cannot hold from the own table of whoever opens the link."""
+    return sha256(repr(run.source.key).encode()).hexdigest()[:6]
 
 
 def parameter_fields(run: Run, initial: Mapping[str, Any]) -> dict[str, str]:
@@ -71,9 +146,3 @@ def parameter_fields(run: Run, initial: Mapping[str, Any]) -> dict[str, str]:
         if name != "algorithm" and parameter.applies(params) and now.get(name) != usual.get(name):
             fields[name] = text_of(now[name]) if name in now else UNSET
     return fields
-
-
-def text_of(value: Any) -> str:
-    if isinstance(value, tuple):
-        return ",".join(map(text_of, value))
-    return str(value).removesuffix(".0")

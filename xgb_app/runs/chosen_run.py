@@ -19,6 +19,9 @@ class Run:
     def of_trace(trace: Trace, title: str) -> "Run":
         return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace)
 
+    def is_like(self, other: "Run") -> bool:
+        return (self.source.key, self.settings) == (other.source.key, other.settings)
+
 
 def first_run() -> Run:
     source = Source.bundled(FIRST_DATASET)

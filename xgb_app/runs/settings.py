@@ -3,6 +3,7 @@
 `xgb_core.fit` refuses an impossible combination. A control cannot refuse, so the newest choice wins.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -76,6 +77,11 @@ def applicable_settings(source: Source, settings: Mapping[str, Any]) -> Settings
     if not set(values.get("eval_metric", ())) <= set(params.metrics):
         del values["eval_metric"]
     return {name: value for name, value in values.items() if PARAMETERS[name].applies(params)}
+
+
+def listed_values(text: str) -> list[str]:
+    """The values of a sweep, as they were typed."""
+    return [part for part in re.split(r"[\s,;，；、]+", text) if part]
 
 
 def params_of(source: Source, settings: Mapping[str, Any]) -> Params:

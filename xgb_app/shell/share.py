@@ -7,6 +7,7 @@ import segno
 import streamlit as st
 
 from xgb_app.links.field_table import SAVED, UPLOADED
+from xgb_app.links.read_link import fields_in
 from xgb_app.links.write_link import controls_field, link_fields, link_query
 from xgb_app.runs.launch import lan_address
 from xgb_app.state.visitor import message, visitor
@@ -23,7 +24,7 @@ def keep_address() -> None:
     """Put the current link in the address bar, without adding to the browser's history."""
     # Navigating clears the address while the link stays the same, and the script runs only for new data.
     data = {"query": link_query(visitor()), "time": monotonic()}
-    component("address", "address.js", "address_component.js")(data=data, key="address")
+    component("address", "address.js", "clipboard.js", "address_component.js")(data=data, key="address")
 
 
 @st.fragment
@@ -36,8 +37,9 @@ def share_button() -> None:
 
 
 def share_panel() -> None:
-    data = link_fields(visitor()).get("data")
-    if data == UPLOADED:
+    fields = link_fields(visitor())
+    data = fields.get("data")
+    if UPLOADED in (data, fields_in(fields.get("pinned") or "").get("data")):
         st.info(message("share.uploaded"), icon=":material/info:")
         return
     shown = st.container()

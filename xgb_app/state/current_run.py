@@ -14,6 +14,7 @@ from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.fits import BUNDLED_FITS, Fit
 from xgb_app.runs.settings import Settings, applicable_settings, initial_settings, with_changes
 from xgb_app.runs.source import Source
+from xgb_app.state.page_choices import SetAside
 from xgb_app.state.visitor import message, notify, place, visitor
 from xgb_core import InputError
 from xgb_core.params import Params
@@ -84,6 +85,32 @@ def use_run(run: Run) -> None:
     state.settings_by_algorithm.clear()
     state.stopped_fits.clear()
     place().move(FIRST_SPLIT, Selection())
+
+
+def step_into(run: Run) -> None:
+    """Make another run of a comparison the current one, until the visitor returns to Compare."""
+    state = visitor()
+    state.compare.set_aside = SetAside(state.run, place().step, place().selection, run)
+    switch_run(run)
+
+
+def return_to_comparison() -> None:
+    """If the visitor has changed the other run, it stays, and theirs takes the pin if that is free."""
+    state = visitor()
+    aside, state.compare.set_aside = state.compare.set_aside, None
+    if aside and state.run.is_like(aside.opened):
+        switch_run(aside.run)
+        place().move(aside.step, aside.selection)
+    elif aside and (state.compare.pinned is None or state.compare.pinned.is_like(aside.opened)):
+        state.compare.pinned = aside.run
+
+
+def switch_run(run: Run) -> None:
+    """The comparison's choices stay, though its table may not be the current one."""
+    state = visitor()
+    kept = state.charts, state.compare.which_tree
+    use_run(run)
+    state.charts, state.compare.which_tree = kept
 
 
 def change_settings(**values: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import pandas as pd
@@ -16,9 +17,11 @@ from xgb_app.state.model_upload import ModelUpload
 from xgb_app.state.table_draft import Draft
 from xgb_core.io.xgboost import Report
 from xgb_core.trace import Trace
+from xgb_viz.steps import Selection, Step
 from xgb_viz.trees.dot import FIGURES
 
 Cell = float | bool | str | None
+FIRST_SWEPT, MOST_VALUES = "eta", 6  # of a sweep
 
 
 @dataclass(slots=True)
@@ -58,9 +61,18 @@ class RowChoices:
     typed_for: InVisit[object] = None  # the table that those cells were typed for
     columns_page: InVisit[int] = 1
     changed_column: InLink[str | None] = None
-    changed_cell: InLink[Cell] = None
+    changed_cells: InLink[dict[str | None, Cell]] = field(default_factory=dict)  # that column's, once typed
     changed_for: InVisit[object] = None  # the row and column that this cell was typed for
     detour: InLink[int] = 0  # among the trees that send the changed row elsewhere
+
+
+class SetAside(NamedTuple):
+    """The visitor's run and place, while they step through another run of a comparison."""
+
+    run: Run
+    step: Step
+    selection: Selection
+    opened: Run
 
 
 @dataclass(slots=True)
@@ -77,6 +89,7 @@ class CompareChoices:
     first_run: InLink[str | None] = None
     second_run: InLink[str | None] = None
     which_tree: InLink[str | None] = None
+    set_aside: InBrowser[SetAside | None] = None
     fitted_runs: InVisit[dict[tuple[Hashable, ...], Run]] = field(default_factory=dict)
 
 

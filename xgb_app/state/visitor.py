@@ -59,9 +59,13 @@ class Visitor:
     last_fitted_run: InVisit[Run] = field(default_factory=first_run)  # what a failing fit falls back on
     pending_notices: InVisit[list[Worded]] = field(default_factory=list)
     next_page: InVisit[str | None] = None
-    page_shows_run: InVisit[bool] = True  # every page does but Lessons
+    page: InVisit[str] = "step"
     link_is_read: InVisit[bool] = False
     linked_step: InVisit[dict[str, Any] | None] = None  # the link's fields of `Step`, until they are checked
+
+    @property
+    def page_shows_run(self) -> bool:
+        return self.page != "lessons"
 
     def forget_choices_of_table(self) -> None:
         """A round, a row, a feature or a class means nothing in another table. The open tabs stay."""

@@ -109,6 +109,11 @@ def test_a_typed_table_of_this_version_comes_back_whole():
         )
 
 
+def test_a_typed_table_keeps_the_numbers_of_its_rows():
+    source = Source(TYPED.X.drop(1), TYPED.y.drop(1))
+    assert unpacked(packed(source)).X.index.tolist() == [0, 2, 3]
+
+
 def test_a_link_holds_two_hundred_clicked_points_but_not_a_large_or_uploaded_table():
     X, y = xgb_core.load_dataset("moons")
     pd.testing.assert_frame_equal(unpacked(packed(Source(X, y))).X, X)

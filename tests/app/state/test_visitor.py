@@ -16,8 +16,6 @@ SOURCES = {
     for folder in ("xgb_app", "pages")
     for path in (app_folder() / folder).rglob("*.py")
 }
-# Fields under these belong in links, but links do not hold them yet.
-NOT_YET_IN_LINKS = ("charts.", "results.", "row.", "compare.", "lessons.progress.")
 
 
 def fields_of(visitor):
@@ -52,20 +50,23 @@ def test_nothing_undeclared_can_be_kept():
 
 
 def test_a_link_is_made_of_the_fields_that_belong_in_it_and_of_no_others():
-    def is_written(path, page_shows_run):
-        visitor = Visitor(page_shows_run=page_shows_run)
+    def is_written(path, page, mode):
+        visitor = Visitor(page=page)
+        visitor.lessons.current, visitor.compare.mode = "7", mode
         before, spoilt = link_query(visitor), fields_of(visitor)[path]
         setattr(spoilt.group, spoilt.name, ["other"])
         try:
             return link_query(visitor) != before
-        except AttributeError:  # the link looked inside the value
+        except (AttributeError, TypeError, ValueError):  # the link looked inside the value
             return True
 
     fields = fields_of(Visitor())
-    del fields["page_shows_run"]  # the link's path says which page it is
-    written = {path for path in fields if is_written(path, True) or is_written(path, False)}
-    declared = {path for path, each in fields.items() if each.home is Home.LINK}
-    assert written == {path for path in declared if not path.startswith(NOT_YET_IN_LINKS)}
+    del fields["page"]  # the link's path says which page it is
+    views = [(page, "pin") for page in ("step", "lessons", "results", "row", "compare")] + [
+        ("compare", "sweep")
+    ]
+    written = {path for path in fields if any(is_written(path, *view) for view in views)}
+    assert written == {path for path, each in fields.items() if each.home is Home.LINK}
 
 
 def test_every_path_that_a_widget_names_is_a_field():

@@ -1,6 +1,5 @@
 """Results, Follow a row and Compare under AppTest."""
 
-import json
 from io import BytesIO
 from unittest import mock
 
@@ -9,7 +8,7 @@ import pytest
 import streamlit as st
 from sklearn import metrics
 
-from tests.app.driving import page_text
+from tests.app.driving import page_text, pictures
 from tests.viz.reading import cells, text
 from tests.viz.runs import run
 from xgb_app.runs.chosen_run import Run
@@ -67,13 +66,6 @@ REASONS = {
     ("not replayed", "folds"): ("error.view_needs_settings", {"folds_chart"}),
     ("not replayed", "history"): ("error.not_replayed", set()),
 }
-
-
-def pictures(app):
-    parts = (part.proto for part in app.main.get("bidi_component"))
-    return {
-        part.id.split("-", 2)[2]: json.loads(part.json) for part in parts if part.component_name == "picture"
-    }
 
 
 def read(app, key):

@@ -1,15 +1,15 @@
 """Compare: choosing the runs by a pin, a sweep of one parameter or a ready-made comparison."""
 
-import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from xgb_app.runs.chosen_run import Run
-from xgb_app.runs.settings import Settings, algorithms_for, initial_settings, with_changes
+from xgb_app.runs.settings import Settings, algorithms_for, initial_settings, listed_values, with_changes
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import current_source, current_trace, fitted
+from xgb_app.state.page_choices import FIRST_SWEPT, MOST_VALUES
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound, bound_field
 from xgb_app.widgets.buttons import button
@@ -27,7 +27,6 @@ from xgb_viz.text.numerals import BLANK
 
 NamedRuns = dict[str, Run]  # by the name that is shown; each has its trace
 
-MOST_VALUES = 6
 SHARES = "0.3, 0.6, 1"
 SWEEPS = {
     "eta": "0.03, 0.3, 1",
@@ -80,9 +79,10 @@ def pinned_pair() -> NamedRuns:
     with toolbar("center"):
         label, kind = ("compare.pin_again", "secondary") if run else ("compare.pin", "primary")
         button(label, pin, "push_pin", key="pin", type=kind)
-        if run is None or (kept_trace := run.trace) is None:
+        if run is None:
             st.markdown(message("compare.how_to_pin"))
             return {message("compare.current"): visitor().run}
+        kept_trace = run.trace = run.trace or fitted(run.source, run.settings)
         if kept_trace is trace:
             st.markdown(message("compare.now_change"))
         elif not same_rows(kept_trace, trace):
@@ -111,13 +111,12 @@ def sweep() -> NamedRuns:
     names = [name for name in PARAMETERS if name != "eval_metric" and applies(name, source, params)]
     with toolbar():
         titles = {name: f"{message(f'parameter.{name}.label')} ({name})" for name in names}
-        name = select("compare.swept", message("compare.parameter"), titles, "eta", width=280)
+        name = select("compare.swept", message("compare.parameter"), titles, FIRST_SWEPT, width=280)
         typed = visitor().compare.sweep_values
         text = typed.get(name) or SWEEPS.get(name) or ", ".join(choices_for(name, source, params))
         keywords = bound(f"values_{name}", text, lambda new: typed.update({name: new}))
         st.text_input(message("compare.values", most=MOST_VALUES), max_chars=200, width=380, **keywords)
-    parts = [part for part in re.split(r"[\s,;，；、]+", text) if part]
-    values = tuple(dict.fromkeys(checked(PARAMETERS[name], part, []) for part in parts))
+    values = tuple(dict.fromkeys(checked(PARAMETERS[name], part, []) for part in listed_values(text)))
     if not 2 <= len(values) <= MOST_VALUES:
         raise InputError("sweep_size", most=MOST_VALUES)
     return varied(source, visitor().run.settings, name, values)

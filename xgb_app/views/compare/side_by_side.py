@@ -1,14 +1,15 @@
 """Compare: the curves, fits and trees of the chosen runs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from xgb_app.runs.chosen_run import Run
-from xgb_app.state.current_run import current_trace, use_run
+from xgb_app.state.current_run import current_trace, step_into
 from xgb_app.state.visitor import message, visitor, words
-from xgb_app.views.compare.run_choice import NamedRuns, pin
+from xgb_app.views.compare.run_choice import NamedRuns
 from xgb_app.widgets.buttons import csv_download
 from xgb_app.widgets.choosers import (
     class_choice,
@@ -45,12 +46,10 @@ def longest(runs: NamedRuns) -> int:
 
 
 def open_in(run: Run, action: Json) -> None:
-    """Step through shows the current run, so `run` replaces it. The old one is pinned if no other is."""
+    """Step through shows the current run, so `run` takes its place until the visitor comes back."""
     assert run.trace
     if run.trace is not current_trace():
-        if visitor().compare.pinned in (None, run):
-            pin()
-        use_run(Run(run.source, run.settings, run.trace))
+        step_into(replace(run))
     open_number(run.trace, action)
 
 

@@ -24,10 +24,10 @@ from xgb_viz.charts.figure import Json
 def picture_choice(lesson: Lesson, progress: Progress) -> ConfiguredPicture:
     """Further pictures wait for the prediction, since they might tell its answer."""
     pictures = lesson.pictures
-    index = min(progress.picture, len(pictures) - 1)
+    index = min(progress.picture, len(pictures) - 1) if progress.revealed else 0
     if len(pictures) > 1:
         titles = dict(enumerate(message(f"picture.{picture.name}.name") for picture in pictures))
-        keywords = bound(f"picture_{progress.name}", index, partial(setattr, progress, "picture"))
+        keywords = bound(f"picture_{progress.name}", index, progress.show_picture)
         segments(message("lesson.pictures"), titles, disabled=not progress.revealed, **keywords)
     return pictures[index]
 

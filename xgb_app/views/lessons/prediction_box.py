@@ -75,7 +75,7 @@ def reveal(lesson: Lesson, progress: Progress) -> None:
     """The picture goes back to what was asked about, unless its control holds the visitor's answer."""
     progress.revealed, progress.marking = True, None
     if not isinstance(lesson.prediction.answer, ControlValue):
-        progress.positions.clear()
+        progress.moves.clear()
 
 
 def verdict(lesson: Lesson, progress: Progress) -> None:

@@ -1,10 +1,12 @@
 """Follow a row: choosing the row, or typing it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from xgb_app.state.page_choices import Cell
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import bound, bound_entry
 from xgb_app.widgets.buttons import button
@@ -18,6 +20,8 @@ from xgb_viz.results.result_tables import row_summary
 
 TYPED = -1
 FIELDS_AT_ONCE = 36
+MOST = float(np.float32(1e37))
+CELL_TYPES = {"number": float, "boolean": bool, "text": str}
 
 
 def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
@@ -70,7 +74,11 @@ def typed_row(trace: Trace, bar: Any) -> FollowedRow:
     columns, target = trace.problem.encoding.columns, trace.problem.target
     state = visitor().row
     if state.typed_for != (columns, target):
-        state.typed_for, state.typed_cells = (columns, target), {}
+        given = {} if state.typed_for else state.typed_cells  # by a link, or before a reload
+        state.typed_for, state.typed_cells = (columns, target), suited(given, columns)
+        truth = given.get(None)
+        if truth in target.classes if target.classes else can_hold(Column(target.name, "number"), truth):
+            state.typed_cells[None] = truth
     cells, pages = state.typed_cells, -(-len(columns) // FIELDS_AT_ONCE)
     with bar:
         label = message("row.columns_page", pages=pages)
@@ -93,12 +101,22 @@ def typed_row(trace: Trace, bar: Any) -> FollowedRow:
     return FollowedRow.typed(trace, features, cells.get(None))
 
 
+def can_hold(column: Column, cell: Cell) -> bool:
+    if isinstance(cell, float) and abs(cell) > MOST:
+        return False
+    return cell is None or type(cell) is CELL_TYPES[column.kind]
+
+
+def suited(cells: dict[str | None, Cell], columns: Iterable[Column]) -> dict[str | None, Cell]:
+    """Those of the cells that these columns can hold."""
+    return {c.name: cells[c.name] for c in columns if c.name in cells and can_hold(c, cells[c.name])}
+
+
 def cell_input(label: str, column: Column, binding: dict[str, Any]) -> None:
     """A field that can be left blank. A text column also takes a value that training never saw."""
     common: dict[str, Any] = {"placeholder": message("tree.blank"), "width": 150, **binding}
     if column.kind == "number":
-        most = float(np.float32(1e37))
-        st.number_input(label, -most, most, value=None, step=1.0, format="%g", **common)
+        st.number_input(label, -MOST, MOST, value=None, step=1.0, format="%g", **common)
     elif column.kind == "boolean":
         st.selectbox(label, (False, True), None, **common)
     else:

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
-from xgb_app.views.row.row_choice import cell_input, followed_part
-from xgb_app.widgets.binding import bound, state_field
+from xgb_app.views.row.row_choice import CELL_TYPES, cell_input, followed_part, suited
+from xgb_app.widgets.binding import bound_entry
 from xgb_app.widgets.buttons import csv_download
 from xgb_app.widgets.choosers import grid, part_names, select, toolbar
 from xgb_app.widgets.click_through import highlighted_tree, row_follower, step_opener
@@ -81,15 +81,15 @@ def change_view(row: FollowedRow, rounds: int, k: int) -> None:
 def new_cell(row: FollowedRow, column: Column) -> Any:
     """It starts as the row's own value, and does so again for another row or column."""
     old = row.cells[column.name]
-    old = old if old is None else {"number": float, "boolean": bool, "text": str}[column.kind](old)
+    old = old if old is None else CELL_TYPES[column.kind](old)
     state, about = visitor().row, (column, row.x.tobytes())
     if state.changed_for != about:
-        state.changed_for, state.changed_cell = about, old
+        given = {} if state.changed_for else state.changed_cells  # by a link, or before a reload
+        state.changed_for, state.changed_cells = about, suited(given, [column])
     label = message("row.new_value", old=message("tree.blank") if old is None else escaped(old))
-    cell_input(
-        label, column, bound(f"changed_{column.kind}", *state_field("row.changed_cell")) | {"width": 220}
-    )
-    return state.changed_cell
+    binding = bound_entry(f"changed_{column.kind}", state.changed_cells, column.name, old)
+    cell_input(label, column, binding | {"width": 220})
+    return state.changed_cells.get(column.name, old)
 
 
 def show_detours(row: FollowedRow, found: list[Detour]) -> None:
