@@ -8,7 +8,7 @@ from xgb_core.objectives import LOSSES, metrics_of
 
 @dataclass(frozen=True)
 class Params:
-    """Every setting of a run, checked and filled in. The defaults are xgboost's."""
+    """Every setting of a run, checked and filled in. docs/python.md says which defaults are ours."""
 
     algorithm: str = "xgboost"
     objective: str = SquaredError.name

@@ -4,6 +4,7 @@ import html
 import json
 import math
 import re
+import unicodedata
 from xml.etree import ElementTree
 
 from xgb_viz import scenes
@@ -33,6 +34,15 @@ def explanation(*place, **options):
 
 def text(markup):
     return " ".join(html.unescape(re.sub(r"<[^>]+>", "", re.sub("</(p|div)>", " ", str(markup)))).split())
+
+
+def pdf_text(page):
+    """Without spaces and ligatures, both of which depend on the font that drew the page."""
+    return plain(page.extract_text())
+
+
+def plain(words):
+    return "".join(unicodedata.normalize("NFKC", words).split())
 
 
 def number(shown):
@@ -77,7 +87,7 @@ def typed_in(element):
 def chains(scene):
     """Each formula of a scene, as the links between its equals signs."""
     blocks = ElementTree.fromstring(f"<all>{scene['lines']}</all>").findall("div")
-    return [[typed_in(link).removeprefix("=") for link in block] for block in blocks]
+    return [[typed_in(link).lstrip("=≈") for link in block] for block in blocks]
 
 
 def worked_out(link):

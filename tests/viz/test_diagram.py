@@ -12,7 +12,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import xgb_core
-from tests.viz.reading import scene, text
+from tests.viz.reading import pdf_text, plain, scene, text
 from tests.viz.runs import run, stump
 from xgb_viz import save_tree
 from xgb_viz.steps import Selection, Stage, Step
@@ -76,7 +76,7 @@ def test_odd_names_show_as_typed_in_every_format(name, drawn, tmp_path):
     assert text(scene(trace, Step(stage=Stage.SPLIT))["sentence"]).startswith(f"{shown} < 2.5")
     for ending in ("png", "pdf", "dot"):
         save_tree(trace.rounds[0].trees[0], tmp_path / f"tree.{ending}")
-    assert shown.replace(" ", "") in PdfReader(tmp_path / "tree.pdf").pages[0].extract_text().replace(" ", "")
+    assert plain(shown) in pdf_text(PdfReader(tmp_path / "tree.pdf").pages[0])
     assert Image.open(tmp_path / "tree.png").width > 300
     assert len(pygraphviz.AGraph(tmp_path / "tree.dot").nodes()) == 3
 
@@ -95,7 +95,7 @@ def test_chinese_text_is_readable_and_inside_its_box(tmp_path):
         .trees[0]
     )
     save_tree(tree, tmp_path / "tree.pdf", language="zh")
-    assert "面积（㎡）" in PdfReader(tmp_path / "tree.pdf").pages[0].extract_text().replace(" ", "")
+    assert plain("面积（㎡）") in pdf_text(PdfReader(tmp_path / "tree.pdf").pages[0])
     save_tree(tree, tmp_path / "root.png", language="zh", max_depth=0)
     pixels = np.asarray(Image.open(tmp_path / "root.png").convert("RGB")).astype(int)
     ink, border = (
@@ -107,9 +107,7 @@ def test_chinese_text_is_readable_and_inside_its_box(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The fonts are hidden through fontconfig")
 def test_without_a_chinese_font_a_notice_says_what_to_install(tmp_path):
-    (tmp_path / "fonts.conf").write_text(
-        "<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir></fontconfig>"
-    )
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
     script = (
         "import xgb_core, xgb_viz\n"
         "trace = xgb_core.fit(*xgb_core.load_dataset('dosage'), n_estimators=1)\n"

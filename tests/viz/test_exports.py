@@ -11,6 +11,7 @@ import xgboost
 from pypdf import PdfReader
 
 import xgb_core
+from tests.viz.reading import pdf_text
 from tests.viz.runs import NAMES, run, stump, table
 from xgb_viz import save_replay
 from xgb_viz.exports import bundles, replay
@@ -23,7 +24,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_all_trees_as_one_pdf_or_a_zip():
     pictures = bundles.finished_trees(bundles.trees_of(run("three classes"), range(2)), DiagramOptions())
     pages = PdfReader(io.BytesIO(bundles.bundle(pictures, None, DiagramOptions()))).pages
-    assert len(pages) == 6 and "top" in pages[5].extract_text() and "gain" in pages[5].extract_text()
+    assert len(pages) == 6 and "top" in pdf_text(pages[5]) and "gain" in pdf_text(pages[5])
     names = zipfile.ZipFile(io.BytesIO(bundles.bundle(pictures, "png", DiagramOptions()))).namelist()
     assert names == [f"round-{r}-class-{k}.png" for r in (1, 2) for k in (1, 2, 3)]
 

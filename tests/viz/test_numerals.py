@@ -21,14 +21,18 @@ def test_few_digits(value, shown):
     assert numeral(value) == shown
 
 
-def test_a_shown_sum_adds_up_and_each_term_is_near_its_value():
-    random = np.random.default_rng(0)
+def test_each_figure_of_a_sum_is_only_rounded_and_the_sign_says_whether_they_add_up():
+    random, signs = np.random.default_rng(0), set()
     for _ in range(500):
-        terms = random.normal(size=random.integers(2, 9)) * 10.0 ** random.integers(-4, 6)
-        shown, total = addends(terms.tolist())
+        terms = random.normal(size=random.integers(2, 9)) * 10.0 ** random.integers(-14, 6)
+        shown, total, sign = addends(terms.tolist())
         exact = [Decimal(each.replace("−", "-")) for each in (*shown, total)]
-        assert sum(exact[:-1]) == exact[-1]
-        assert list(map(read, shown)) == pytest.approx(terms, abs=1e-3 * max(*abs(terms), abs(terms.sum())))
+        assert (sum(exact[:-1]) == exact[-1]) == (sign == "=")
+        half_a_unit = 0.5001 * 10.0 ** min(each.as_tuple().exponent for each in exact if each)
+        assert list(map(float, exact)) == pytest.approx([*terms, terms.sum()], abs=half_a_unit, rel=0)
+        assert half_a_unit < 1e-3 * max(*abs(terms), abs(terms.sum()))
+        signs.add(sign)
+    assert signs == {"=", "≈"}
 
 
 def test_a_shown_threshold_parts_the_shown_values_as_the_real_one_does():
@@ -48,7 +52,7 @@ def test_numbers_that_differ_look_different():
 
 
 def test_equal_terms_stay_equal():
-    assert addends([2 / 3, 2 / 3]) == (["0.6667", "0.6667"], "1.3334")
+    assert addends([2 / 3, 2 / 3]) == (["0.6667", "0.6667"], "1.3333", "≈")
 
 
 def test_a_threshold_a_rounding_above_a_value_takes_that_value_in():

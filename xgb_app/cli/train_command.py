@@ -75,7 +75,7 @@ def problem_of(given: Namespace, parameters: dict[str, Any]) -> Problem:
 
 
 def defaults_for(data: str, examples: Examples, values: dict[str, Any]) -> tuple[dict[str, Any], float]:
-    """A bundled set opens as it does in the app, with its held-out share. A file has xgboost's defaults."""
+    """A bundled set opens as it does in the app, with its held-out share. A file has fit's defaults."""
     if data in DATASETS and (source := Source.bundled(data)).y.name == examples.y.name:
         source = Source(examples.X, examples.y, None, source.held_out, examples.objective, name=data)
         return applicable_settings(source, initial_settings(source, values)), source.held_out

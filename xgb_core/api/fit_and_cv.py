@@ -18,7 +18,8 @@ from xgb_core.trace.training import Training, train
 def fit(X: Any, y: Any, *, sample_weight: Any = None, eval_set: Any = None, **params: Any) -> Trace:
     """Boost a DataFrame, an array or a sparse matrix, and return the record of everything that happened.
 
-    Parameters have xgboost's names, aliases and defaults. `algorithm=` chooses one of its ancestors.
+    Most parameters have xgboost's names, aliases and defaults, but `tree_method` starts at "exact" and the
+    rounds at 100. `algorithm=` chooses one of its ancestors.
     """
     problem = prepare(X, y, params, sample_weight, eval_set)
     warn_of(problem)

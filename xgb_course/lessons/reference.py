@@ -18,6 +18,13 @@ from xgb_viz.text.words import Words
 
 METHODS = {"adaboost": "AdaBoost", "gbdt": "GBDT", "xgboost": "XGBoost", "lightgbm": "LightGBM"}
 ASPECTS = ("fits", "splits", "grows", "regularises", "blanks", "strengths", "weaknesses")
+# The names and values that xgboost does not know, and the defaults that are not its own.
+OUR_NAMES = {
+    *("algorithm", "loss", "min_samples_split", "min_samples_leaf", "min_impurity_decrease"),
+    *("reg:huber", "binary:exponential", "exploss"),
+}
+OUR_DEFAULTS = ("objective", "n_estimators", "quantile_alpha", "tree_method")
+OURS = "†"
 
 
 def reference_table(head: Iterable[object], lines: Iterable[Iterable[object]]) -> Markup:
@@ -54,11 +61,11 @@ def parameters(words: Words) -> Markup:
     columns = ("parameter", "symbol", "meaning", "values", "default", "applies")
     lines = [
         [
-            tag("code", name) + each("<br><small>{}</small>", parameter.aliases),
+            tag("code", marked(name)) + each("<br><small>{}</small>", map(marked, parameter.aliases)),
             parameter.symbol,
             strong(words(f"parameter.{name}.label")) + Markup("<br>") + words(f"parameter.{name}.help"),
             values_of(parameter, words),
-            defaults_of(name, words),
+            defaults_of(name, words) + library_default(name, words),
             methods_with(parameter, words),
         ]
         for name, parameter in PARAMETERS.items()
@@ -72,16 +79,25 @@ def parameters(words: Words) -> Markup:
     )
 
 
+def marked(name: str) -> str:
+    return name + OURS * (name in OUR_NAMES)
+
+
+def library_default(name: str, words: Words) -> Markup:
+    notes = [f"{OURS} {words(f'reference.library_{name}')}"] if name in OUR_DEFAULTS else []
+    return each("<br><small>{}</small>", notes)
+
+
 def values_of(parameter: Parameter, words: Words) -> str:
     if parameter.choices:
-        return ", ".join(parameter.choices)
+        return ", ".join(map(marked, parameter.choices))
     low = [f"{'>' if parameter.above_low else '≥'} {parameter.low:,}"] * isfinite(parameter.low)
     high = [f"≤ {parameter.high:,}"] * isfinite(parameter.high)
     return words("lesson.comma").join([words(f"reference.{parameter.kind.__name__}"), *low, *high])
 
 
 def defaults_of(name: str, words: Words) -> Markup:
-    """xgboost's own, then those of the methods and losses that differ."""
+    """The usual one, then those of the methods and losses that differ."""
     if name in ("objective", "base_score", "eval_metric"):
         return words.html("reference.from_data")
     usual = getattr(Params(), name)

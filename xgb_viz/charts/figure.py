@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from xgb_core.support.arrays import Indices
 from xgb_viz.charts.palette import MUTED, faded
+from xgb_viz.text.markup import shortened
 
 Json = dict[str, Any]
 MOST_POINTS = 600
@@ -52,8 +53,7 @@ def lanes_axis(names: Sequence[str], count: int | None = None, **more: Any) -> J
 
 def label(text: object, longest: int = 48) -> str:
     """Users' text, made inert for plotly, which reads tags, `$…$` and `%{…}` in labels."""
-    shown = " ".join(str(text).split())
-    shown = shown if len(shown) <= longest else shown[: longest - 1] + "…"
+    shown = shortened(" ".join(str(text).split()), longest)
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 

@@ -6,6 +6,7 @@ from xgb_viz.formulas.formula import Formula
 MEAN = Formula("", r"\frac{Σ y_i}{n}", r"\frac{#total}{#n}")
 WEIGHTED_MEAN = MEAN._replace(rule=r"\frac{Σ s_i y_i}{Σ s_i}")
 LEAST_LOSS = Formula("", r"argmin_c \, Σ L(y_i, c)")
+MEDIAN = Formula("", r"\text{median}(y)")
 GIVEN = Formula("", r"\text{base_score}")
 BASE_SCORES = {
     "mean": MEAN,
@@ -20,3 +21,9 @@ BASE_SCORES = {
     ),
     "adaboost": Formula("F_0", "0"),
 }
+SHARE_ADDED = 1e-6  # the library adds this to each class's share, since an empty class would start at ln 0
+PADDED_SHARES = Formula(
+    "m_k",
+    r"ln(\frac{n_k}{n} + 10^{-6}) - \frac{1}{K} Σ_j ln(\frac{n_j}{n} + 10^{-6})",
+    r"ln(\frac{#total}{#n} + 10^{-6}) + #centre",
+)

@@ -10,6 +10,11 @@ class Equation(NamedTuple):
     rule: str
     worked: tuple[str, ...]
     values: Mapping[str, Any]
+    last_sign: str = "="
+
+    def ending_in(self, sign: str) -> "Equation":
+        """With "≈" before the result, where rounded terms do not add up to it."""
+        return self._replace(last_sign=sign)
 
 
 def equation(rule: str, /, *worked: str, **values: Any) -> Equation:

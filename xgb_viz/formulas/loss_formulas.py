@@ -23,6 +23,7 @@ class LossFormulas:
     constant: tuple[str, str] | None = None  # an attribute of the core's loss, and its symbol in plain text
     note: str = ""  # the catalogue key of a remark under the formulas
     base_score: str = "mean"  # a key of BASE_SCORES
+    start_error: float = 0  # how far the library's base margin may lie from the best one
     line_search: str = ""  # how a line search finds a leaf: "newton", "median", "quantile" or "huber"
     curved: bool = True  # False if h = 1 only stands in for a curvature of 0
     known: bool = True  # False if only g and h are known, and not the loss
@@ -40,6 +41,7 @@ SOFTMAX = LossFormulas(
     g=Formula("g", "p - y", "#p - #y"),
     h=Formula("h", "2 p (1 - p)", "2 * #p * #q"),
     base_score="shares",
+    start_error=2e-5,  # it adds 0.000001 to each class's share
     g_slips=G_OF_MARGIN,
     h_slips={**H_OF_MARGIN, "softmax_h": lambda y, m, right: right / 2},
 )

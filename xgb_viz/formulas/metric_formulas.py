@@ -9,6 +9,7 @@ from xgb_viz.formulas.loss_formulas import LOSSES
 class MetricFormulas(NamedTuple):
     term: str  # empty if the metric is no mean over rows; `metric.<name>` in the catalogue then explains it
     of_mean: str = "{}"  # what is done to the mean of the terms
+    in_label_units: bool = False
 
     def row(self, weighted: bool) -> Formula:
         return Formula("l_i", f"s_i · ({self.term})" if weighted else self.term)
@@ -19,9 +20,9 @@ class MetricFormulas(NamedTuple):
 
 
 METRICS = {
-    "rmse": MetricFormulas(r"(\hat{y}_i - y_i)^2", r"\sqrt{{{}}}"),
-    "mae": MetricFormulas(r"|\hat{y}_i - y_i|"),
-    "quantile": MetricFormulas(r"max(τ (y_i - \hat{y}_i), (1 - τ)(\hat{y}_i - y_i))"),
+    "rmse": MetricFormulas(r"(\hat{y}_i - y_i)^2", r"\sqrt{{{}}}", in_label_units=True),
+    "mae": MetricFormulas(r"|\hat{y}_i - y_i|", in_label_units=True),
+    "quantile": MetricFormulas(r"max(τ (y_i - \hat{y}_i), (1 - τ)(\hat{y}_i - y_i))", in_label_units=True),
     "logloss": MetricFormulas("-y_i ln p_i - (1 - y_i) ln(1 - p_i)"),
     "exploss": MetricFormulas("e^{-y_i F_i}"),
     "error": MetricFormulas(r"[\hat{y}_i ≠ y_i]"),

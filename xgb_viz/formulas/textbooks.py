@@ -10,10 +10,11 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats, Sums
 from xgb_core.support.catalogues import catalogue
-from xgb_core.trace import Trace
+from xgb_core.trace import Node, Trace
 from xgb_viz.formulas.formula import Formula
 from xgb_viz.formulas.link_formulas import LINKS
 from xgb_viz.formulas.loss_formulas import LOSSES
+from xgb_viz.formulas.metric_formulas import METRICS
 from xgb_viz.steps import Convention
 from xgb_viz.text.numerals import without_noise
 from xgb_viz.trace_cache import remembered
@@ -66,7 +67,8 @@ class Textbook:
 
     def key(self, key: str) -> str:
         """The most specific version that the catalogue has of a message."""
-        versions = (f"{key}_{self.name}_{self.loss.key}", f"{key}_{self.name}")
+        versions = [f"{key}_linear_{self.loss.key}"] * self.params.linear
+        versions += [f"{key}_{self.name}_{self.loss.key}", f"{key}_{self.name}"]
         return next((version for version in versions if version in catalogue("en")), key)
 
     @property
@@ -105,12 +107,44 @@ class Textbook:
 
     def without_noise(self, value: float, H: float = 1) -> float:
         """0, if rounding the margins alone could have left this much in a sum of g over so much h."""
-        largest = largest_label(self.trace)
+        largest = largest_label(self.trace) if self.loss.curved else 1
         margin = 1 + self.link.centre(max(largest, 1)) if self.link.forward else largest
+        if abs(value) < H * self.loss.start_error:
+            return 0.0
         return float(without_noise(value, H * margin, self.trace.algorithm.dtype))
+
+    def curve(self, metric: str, part: int = 0) -> Floats:
+        """A metric after 0, 1, 2, … rounds. It is 0 where the predictions miss by rounding alone."""
+        size = largest_label(self.trace) if METRICS[metric].in_label_units else 0
+        return without_noise(self.trace.curve(metric, part), size, self.trace.algorithm.dtype)
+
+    def slopes(self, g: Floats, h: Floats, margins: Floats) -> Floats:
+        """Each row's g, or 0 where only the rounding of its margin keeps it from 0."""
+        size = h * (np.abs(margins) + bool(self.link.forward)) * (self.loss.curved and self.loss.known)
+        return without_noise(g, size, self.trace.algorithm.dtype)
+
+    def held(self, leaf: Node) -> tuple[float, float]:
+        """A leaf's weight and value. Where its G is shown as 0, so are they."""
+        from_noise = not (
+            self.signed or self.trace.algorithm.line_search or self.without_noise(leaf.G, leaf.H)
+        )
+        return (0.0, 0.0) if from_noise else (leaf.weight, leaf.value)
 
     def exact_sums(self, G: float, H: float) -> dict[str, float]:
         raise NotImplementedError
+
+    def score_of(self, G: float, H: float) -> float:
+        """The score of these sums as they are shown."""
+        with np.errstate(all="ignore"):
+            return float(self.trace.algorithm.score(np.float64(self.without_noise(G, H)), np.float64(H)))
+
+    def unused_gain(self, node: Node) -> tuple[str, float]:
+        """Why a node's best gain made no split, as a catalogue key, and that gain without rounding noise."""
+        gain, dtype = node.best.gain if node.best else 0, self.trace.algorithm.dtype
+        gain = without_noise(gain, 8 * self.score_of(node.G, node.H), dtype)
+        if not self.without_noise(np.sqrt(abs(gain) * node.H), node.H):  # the size of the G behind it
+            gain = 0
+        return "tiny_gain" if gain > 0 and self.second_order else "no_gain", gain
 
     def gain(self, gain: Sums) -> Sums:
         """The paper halves the library's gain and subtracts its own γ, which is half the library's gamma."""

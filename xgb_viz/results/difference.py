@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.tree import Split
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.requirements import require_trees
+from xgb_viz.text.numerals import NOISE
 
 
 class Cause(StrEnum):
@@ -22,6 +24,7 @@ class Cause(StrEnum):
     OTHER_ROWS = auto()
     OTHER_ALGORITHM = auto()
     OTHER_LOSS = auto()
+    OTHER_RATE = auto()
     OTHER_START = auto()
     OTHER_LEAVES = auto()  # earlier trees had the same splits but other values
     NOT_OFFERED = auto()  # one run never weighed the other's cut, or had to refuse it
@@ -112,6 +115,26 @@ def same_loss(first: Trace, second: Trace) -> bool:
     )
 
 
+def penalties_of(trace: Trace) -> tuple[float, ...]:
+    return trace.params.reg_lambda, trace.params.reg_alpha, trace.params.max_delta_step
+
+
+def least_squares(trace: Trace) -> bool:
+    """Whether it scores a cut as GBDT does. So does XGBoost, if h is constant and nothing is penalised."""
+    book = textbook(trace)
+    return (
+        trace.problem.loss.constant_h and not any(penalties_of(trace))
+        if book.second_order
+        else not book.signed
+    )
+
+
+def alike(first: Floats, second: Floats, trace: Trace) -> bool:
+    """Equal but for rounding: XGBoost keeps its margins in float32, and its ancestors in float64."""
+    size = max(np.abs(trace.margins(len(trace.rounds))).max(), np.abs(first).max())
+    return bool(np.abs(first - second).max() <= NOISE * size)
+
+
 def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -> Cause:
     first, second = one.tree.trace, other.tree.trace
     if not both_replayed(one, other):
@@ -124,10 +147,12 @@ def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -
         return Cause.NOT_OFFERED
     if np.allclose([found.gain for found in scores], [one.split.gain, other.split.gain], rtol=1e-6, atol=0):
         return Cause.TIE
-    if textbook(first).name != textbook(second).name:
+    if textbook(first).name != textbook(second).name and not (least_squares(first) and least_squares(second)):
         return Cause.OTHER_ALGORITHM
-    if all(np.array_equal(getattr(one.tree, name), getattr(other.tree, name)) for name in ("g", "h")):
-        return Cause.OTHER_SCORE
+    if all(alike(getattr(one.tree, name), getattr(other.tree, name), first) for name in ("g", "h")):
+        return Cause.OTHER_SCORE if penalties_of(first) != penalties_of(second) else Cause.TIE
     if not same_loss(first, second):
         return Cause.OTHER_LOSS
-    return Cause.OTHER_LEAVES if np.array_equal(first.base_score, second.base_score) else Cause.OTHER_START
+    if one.tree.round.index and not np.isclose(first.params.eta, second.params.eta, rtol=NOISE, atol=0):
+        return Cause.OTHER_RATE
+    return Cause.OTHER_LEAVES if alike(first.base_margin, second.base_margin, first) else Cause.OTHER_START

@@ -2,13 +2,16 @@
 
 from math import isnan
 
-import numpy as np
 from markupsafe import Markup
 
+from xgb_core.gain import LEAST_GAIN
+from xgb_core.support.reasons import Stop
 from xgb_core.trace import Node, Trace
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.difference import (
     Cause,
     CutScore,
+    alike,
     cause_of,
     cross_scores,
     paired_trees,
@@ -33,37 +36,47 @@ def explain(nodes: tuple[Node, Node], names: tuple[str, str], words: Words) -> M
             where=where,
         )
     ]
-    leaf_last = sorted(zip(nodes, names, strict=True), key=lambda pair: not pair[0].split)
-    sentences += [what_it_did(node, name, words) for node, name in leaf_last]
+    leaf_last = sorted(zip(tests_apart(nodes, words), names, strict=True), key=lambda pair: not pair[0])
+    sentences += [
+        words("compare.splits_it" if test else "compare.leaves_it", run=name, test=test)
+        for test, name in leaf_last
+    ]
     if cause is Cause.STOPPED:
         sentences.append(why_it_stopped(other if one.split else one, words))
     else:
         starts = apart(*(float(node.tree.trace.base_margin[tree.class_index]) for node in nodes))
-        sentences.append(words(f"compare.cause.{cause}", first=starts[0], second=starts[1]))
+        rates = apart(*(node.tree.trace.problem.settings.eta for node in nodes))
+        first, second = rates if cause is Cause.OTHER_RATE else starts
+        sentences.append(words(f"compare.cause.{cause}", first=first, second=second))
     return paragraph(*sentences) + (gains_table(nodes, scores, names, words) if scores else Markup())
 
 
-def what_it_did(node: Node, name: str, words: Words) -> str:
-    if not node.split:
-        return words("compare.leaves_it", run=name)
-    return words("compare.splits_it", run=name, test=test_text(node.tree.trace, node.split, words))
+def tests_apart(nodes: tuple[Node, Node], words: Words) -> list[str]:
+    """Each node's test, or nothing for a leaf. The side for missing values is named if only it differs."""
+    tests = [test_text(node.tree.trace, node.split, words) if node.split else "" for node in nodes]
+    sides = ["left" if node.split and node.split.missing_left else "right" for node in nodes]
+    if tests[0] != tests[1] or sides[0] == sides[1]:
+        return tests
+    return [words(f"compare.missing_{side}", test=tests[0]) for side in sides]
 
 
 def why_it_stopped(leaf: Node, words: Words) -> str:
     params = leaf.tree.trace.problem.settings
     gain, gamma = apart(leaf.best.gain if leaf.best else 0, params.gamma)
     values = {"gain": gain, "gamma": gamma, "H": numeral(leaf.H), "params": params}
-    return words("compare.because", reason=words(f"compare.stop.{leaf.stop}", **values))
+    key = textbook(leaf.tree.trace).unused_gain(leaf)[0] if leaf.stop is Stop.NO_GAIN else leaf.stop
+    return words(
+        "compare.because", reason=words(f"compare.stop.{key}", least_gain=numeral(LEAST_GAIN), **values)
+    )
 
 
 def gains_table(
     nodes: tuple[Node, Node], scores: tuple[CutScore, CutScore], names: tuple[str, str], words: Words
 ) -> Markup:
     """Both cuts as each run scored them."""
-    lines, head = [], [words("compare.gain_of")]
+    lines, head = [], [words("compare.gain_of"), *tests_apart(nodes, words)]
     for place, (node, rival, name) in enumerate(zip(nodes, scores, names, strict=True)):
         assert node.split
-        head.append(test_text(node.tree.trace, node.split, words))
         if isnan(rival.gain):
             own, others = numeral(node.split.gain), words("compare.no_candidate")
         elif abs(node.split.gain - rival.gain) <= node.tree.trace.algorithm.tie_width(
@@ -85,9 +98,7 @@ def no_difference(first: Trace, second: Trace, words: Words) -> Markup:
     sentences = [words("compare.same_splits", rounds=rounds)]
     X = first.problem.train.X
     unlike = (
-        one
-        for one, other in paired_trees(first, second)
-        if not np.array_equal(one.output(X), other.output(X))
+        one for one, other in paired_trees(first, second) if not alike(one.output(X), other.output(X), first)
     )
     if tree := next(unlike, None):
         sentences.append(

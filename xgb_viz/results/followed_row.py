@@ -84,7 +84,7 @@ class FollowedRow:
         base = Term(float(self.trace.base_margin[k]), Step())
         if not self.trace.params.linear:
             leaves = [leaves[k] for leaves in self.leaves[:rounds]]
-            return [base, *(Term(leaf.value, leaf_step(leaf)) for leaf in leaves)]
+            return [base, *(Term(textbook(self.trace).held(leaf)[1], leaf_step(leaf)) for leaf in leaves)]
         weights = self.trace.coefficients(rounds)[:, k]
         products = [weights[-1], *(weights[:-1] * np.nan_to_num(self.x))] if rounds else []
         steps = (Step(rounds - 1, k, Stage.COORDINATE, place) for place in range(len(products)))

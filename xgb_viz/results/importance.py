@@ -10,6 +10,7 @@ from xgb_viz.charts.figure import Json, axis, compact, figure, label, lanes_axis
 from xgb_viz.charts.palette import GAIN, GAIN_SCALE, faded, signed_colour
 from xgb_viz.results.by_round import round_axis
 from xgb_viz.results.requirements import require_trees
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 
@@ -93,9 +94,9 @@ def winners(table: pd.DataFrame, words: Words) -> str:
     for measure in MEASURES:
         measures_of.setdefault(table["feature"][table[measure].idxmax()], []).append(measure)
     if len(measures_of) == 1:
-        return words("results.measures_agree", feature=next(iter(measures_of)))
+        return words("results.measures_agree", feature=shortened(next(iter(measures_of))))
     parts = [
-        words("results.first_by", feature=feature, measures=words("results.comma").join(measures))
+        words("results.first_by", feature=shortened(feature), measures=words("results.comma").join(measures))
         for feature, measures in measures_of.items()
     ]
     return words("results.measures_disagree", winners=words("results.semicolon").join(parts))

@@ -11,6 +11,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.loss_curves import loss_chart
 from xgb_viz.charts.palette import HELD_OUT, MUTED
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.by_round import round_axis, round_mark
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import numeral
@@ -52,7 +53,7 @@ def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None =
 
 def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Markup:
     def at(count: int, part: int) -> Markup:
-        return link(numeral(trace.curve(metric, part)[count]), rounds=count)
+        return link(numeral(textbook(trace).curve(metric, part)[count]), rounds=count)
 
     last, total = len(trace.problem.parts) - 1, len(trace.rounds)
     key = "results.metric_on_both" if last else "results.metric_on_training"

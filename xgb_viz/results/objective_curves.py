@@ -47,8 +47,8 @@ def running_penalty(trace: Trace) -> Floats:
 
 def objective_summary(trace: Trace, rounds: int, words: Words) -> Markup:
     line = objective_table(trace).iloc[rounds]
-    (loss, penalty), total = addends([line["loss"], line["penalty"]])
-    terms = {"loss": link(loss, rounds=rounds), "penalty": penalty, "objective": total}
+    (loss, penalty), total, sign = addends([line["loss"], line["penalty"]])
+    terms = {"loss": link(loss, rounds=rounds), "penalty": penalty, "objective": total, "sign": sign}
     kind = "none" if not textbook(trace).second_order else "linear" if trace.params.linear else "trees"
     return paragraph(words.html("results.objective_is", **terms), words(f"results.penalty_of.{kind}"))
 

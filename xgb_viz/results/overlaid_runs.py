@@ -14,6 +14,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.loss_curves import part_name
 from xgb_viz.charts.palette import CLASSES
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.by_round import dash, round_axis, round_line, round_mark
 from xgb_viz.results.learning_curves import best_rounds, metric_table
 from xgb_viz.text.markup import html_table, link
@@ -106,7 +107,7 @@ def runs_list(runs: Runs, metric: str, rounds: int, words: Words) -> Markup:
     for place, (name, trace) in enumerate(runs.items()):
 
         def at(count: int, part: int, place: int = place, trace: Trace = trace) -> Markup:
-            return link(numeral(trace.curve(metric, part)[count]), run_rounds=[place, count])
+            return link(numeral(textbook(trace).curve(metric, part)[count]), run_rounds=[place, count])
 
         count, best = min(rounds, len(trace.rounds)), best_rounds(trace, metric)
         settings = "; ".join(own_settings(trace.problem.settings, everyone)) or BLANK

@@ -6,11 +6,18 @@ import pandas as pd
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_viz.charts.fit_chart import class_codes
+from xgb_viz.text.numerals import without_noise
 
 
 def predictions(trace: Trace, rounds: int, part: int) -> Floats:
     """Rows × outputs: values or probabilities."""
     return trace.problem.loss.prediction(trace.margins(rounds, part)).astype(np.float64)
+
+
+def residuals(trace: Trace, rounds: int, part: int) -> Floats:
+    """Label less prediction, or 0 where only rounding parts them."""
+    y = trace.problem.parts[part].y[:, 0]
+    return without_noise(y - predictions(trace, rounds, part)[:, 0], 2 * np.abs(y), trace.algorithm.dtype)
 
 
 def class_probabilities(prediction: Floats) -> Floats:
@@ -34,7 +41,7 @@ def hardest_rows(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
     """All rows, the worst first: by the size of the residual, or the probability given to wrong classes."""
     rows, prediction = trace.problem.parts[part], predictions(trace, rounds, part)
     if trace.classes is None:
-        predicted, miss = prediction[:, 0], np.abs(rows.y - prediction)[:, 0]
+        predicted, miss = prediction[:, 0], np.abs(residuals(trace, rounds, part))
     else:
         probabilities = class_probabilities(prediction)
         predicted = np.array(trace.classes, dtype=object)[probabilities.argmax(axis=1)]

@@ -8,7 +8,7 @@ from xgb_core.trace import Trace
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure, shown_rows, span
 from xgb_viz.charts.palette import NEGATIVE, POSITIVE, signed_colour
-from xgb_viz.results.predicted_rows import predictions
+from xgb_viz.results.predicted_rows import predictions, residuals
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
@@ -20,7 +20,9 @@ def residual_table(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
         raise InputError("view_needs_numbers")
     y, prediction = trace.problem.parts[part].y[:, 0], predictions(trace, rounds, part)[:, 0]
     rows = trace.problem.parts[part].numbers
-    return pd.DataFrame({"row": rows, "label": y, "prediction": prediction, "residual": y - prediction})
+    return pd.DataFrame(
+        {"row": rows, "label": y, "prediction": prediction, "residual": residuals(trace, rounds, part)}
+    )
 
 
 def regression_scores(trace: Trace, rounds: int, part: int) -> dict[str, float]:

@@ -11,8 +11,8 @@ from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step
 from xgb_viz.results.predicted_rows import class_probabilities
 from xgb_viz.results.residuals import regression_scores
 from xgb_viz.steps import Stage, Step
-from xgb_viz.text.markup import html_table, link, paragraph, tag, tiles
-from xgb_viz.text.numerals import addends, cell_numeral, numeral
+from xgb_viz.text.markup import html_table, link, paragraph, shortened, tag, tiles
+from xgb_viz.text.numerals import cell_numeral, numeral, subtraction
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words
 
@@ -60,7 +60,7 @@ def class_tiles(classified: Classification, words: Words) -> Markup:
 
 def confusion_markup(classified: Classification, words: Words) -> Markup:
     """A click on a count gives `{"cell": [true class, predicted class]}`."""
-    names, counts = classified.names(words), classified.confusion
+    names, counts = [*map(shortened, classified.names(words))], classified.confusion
 
     def cell(truth: int, predicted: int) -> Markup:
         count = counts[truth, predicted]
@@ -79,7 +79,7 @@ def confusion_markup(classified: Classification, words: Words) -> Markup:
 
 def row_list(trace: Trace, table: pd.DataFrame, words: Words) -> Markup:
     """Lines of `hardest_rows`. A click gives `{"row": its position}`."""
-    shown = str if trace.classes else numeral
+    shown = shortened if trace.classes else numeral
     lines = [
         [
             link(words("results.row_number", row=row), row=position),
@@ -132,13 +132,13 @@ def detour_table(detours: list[Detour], words: Words) -> pd.DataFrame:
 def detour_list(detours: list[Detour], words: Words) -> Markup:
     """A click on a tree's name gives `{"detour": its place in the list}`."""
     lines = []
-    for place, (tree, test, old, _, change) in enumerate(
-        detour_table(detours, words).itertuples(index=False)
-    ):
+    for place, (tree, test, old, new, _) in enumerate(detour_table(detours, words).itertuples(index=False)):
         fork, before, after = detours[place]
-        (old_text, change_text), new_text = addends([old, change])
+        (new_text, old_text), *_ = moved = subtraction(new, old)
         leaves = link(old_text, step=leaf_step(before)), link(new_text, step=leaf_step(after))
-        lines.append([link(tree, detour=place), link(test, step=split_step(fork)), *leaves, change_text])
+        lines.append(
+            [link(tree, detour=place), link(test, step=split_step(fork)), *leaves, moved.marked_total]
+        )
     head = [words(key) for key in ("results.tree", "row.fork", "row.before", "row.after", "row.change")]
     return html_table(head, lines)
 
@@ -148,13 +148,16 @@ def row_summary(followed: FollowedRow, rounds: int, words: Words, with_cells: bo
     trace, figures = followed.trace, [(words("results.prediction"), prediction_text(followed, rounds))]
     if followed.label is not None:
         figures.append(
-            (words("row.label"), str(followed.label) if trace.classes else numeral(followed.label))
+            (words("row.label"), shortened(followed.label) if trace.classes else numeral(followed.label))
         )
     for column in trace.problem.encoding.columns if with_cells else ():
         cell = followed.cells[column.name]
         is_number = column.kind == "number" and cell is not None
         figures.append(
-            (column.name, words("tree.blank") if cell is None else cell_numeral(cell) if is_number else cell)
+            (
+                shortened(column.name),
+                words("tree.blank") if cell is None else cell_numeral(cell) if is_number else shortened(cell),
+            )
         )
     return tag("div", tiles(figures), class_="bl-row", tabindex=0)
 
@@ -165,4 +168,4 @@ def prediction_text(followed: FollowedRow, rounds: int) -> str:
     if not classes:
         return numeral(prediction[0, 0])
     (p,) = class_probabilities(prediction)
-    return f"{classes[p.argmax()]} (p = {numeral(p.max())})"
+    return f"{shortened(classes[p.argmax()])} (p = {numeral(p.max())})"

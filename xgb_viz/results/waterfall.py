@@ -49,11 +49,11 @@ def path_text(followed: FollowedRow, index: int, k: int, words: Words) -> str:
     yes, no = words("tree.yes"), words("tree.no")
     for node, child in pairwise(lineage):
         assert node.best
-        test = as_test(followed.trace, node.best, words)
+        test = as_test(followed.trace, node.best, words, followed.x[node.best.column])
         answer = yes if (test.left if child == node.left else test.right).startswith(yes) else no
         if np.isnan(followed.x[node.best.column]) and test.condition != words("tree.is_blank"):
             answer = words("row.blank_counts_as", answer=answer)
-        answers.append(words("row.answered", test=f"{test.subject} {test.condition}", answer=answer))
+        answers.append(words("row.answered", test=test.text, answer=answer))
     return " → ".join(answers) or words("row.one_leaf")
 
 
@@ -61,7 +61,7 @@ def waterfall_chart(followed: FollowedRow, rounds: int, k: int, words: Words) ->
     """Each bar starts where the last ended. A click gives `{"step": the step that made the term}`."""
     trace, terms, names = followed.trace, followed.terms(rounds, k), term_names(followed, rounds, words)
     values = np.array([term.value for term in terms])
-    texts, total = addends(values.tolist(), margin := float(followed.margins[rounds, k]))
+    texts, total, _ = addends(values.tolist(), margin := float(followed.margins[rounds, k]))
     sums, places = values.cumsum(), list(range(len(terms)))
     last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.rounds)
     link = textbook(trace).link
@@ -129,12 +129,12 @@ def link_curve(
 def sum_markup(followed: FollowedRow, rounds: int, k: int, words: Words) -> Markup:
     """The whole sum with every term a link to its step, and then the prediction."""
     terms = followed.terms(rounds, k)
-    texts, total = addends([term.value for term in terms], float(followed.margins[rounds, k]))
+    texts, total, sign = addends([term.value for term in terms], float(followed.margins[rounds, k]))
     texts[1:] = (f"{text[0]} {text[1:]}" for text in map(signed, texts[1:]))
     links = Markup(" ").join(
         markup.link(text, step=term.step) for text, term in zip(texts, terms, strict=True)
     )
-    summed = tag("span", words("row.margin"), " = ", strong(total), " = ", links, class_="bl-sum")
+    summed = tag("span", words("row.margin"), " = ", strong(total), f" {sign} ", links, class_="bl-sum")
     return paragraph(prediction_formula(followed, rounds, k, total, words)) + paragraph(summed)
 
 

@@ -74,9 +74,9 @@ def cut_error_lines(focus: Focus, search: Search, index: int) -> list[Line]:
         for side, names in enumerate(("ab", "cd"))
         for name, weight in zip(names, sides[side], strict=True)
     }
-    (left, right), total = addends([min(side) for side in sides])
+    (left, right), total, sign = addends([min(side) for side in sides])
     error = AdaBoost.CUT_ERROR.filled(total, "#left + #right", left=left, right=right, **figures)
-    return [error, focus.say("split.majority")]
+    return [error.ending_in(sign), focus.say("split.majority")]
 
 
 def errors(focus: Focus) -> list[float]:
@@ -90,7 +90,7 @@ def vote_sentence(focus: Focus) -> Text:
 
 
 def vote_lines(focus: Focus) -> list[Line]:
-    terms, e = addends(errors(focus))
+    terms, e, sign = addends(errors(focus))
     figures = {f"t{i}": leaves_stage.rows_link(leaf, terms[i]) for i, leaf in enumerate(focus.leaves)}
     written = [" + ".join(f"#{name}" for name in figures)] if 1 < len(terms) <= 6 else []
     perfect = [focus.say("leaves.perfect")] if e == "0" else []
@@ -98,7 +98,7 @@ def vote_lines(focus: Focus) -> list[Line]:
         focus.tree.coefficient, e="1e−12" if perfect else e, eta=focus.settings.eta
     )
     return [
-        AdaBoost.TREE_ERROR.filled(e, *written, **figures),
+        AdaBoost.TREE_ERROR.filled(e, *written, **figures).ending_in(sign if written else "="),
         alpha,
         *perfect,
         leaves_stage.why_a_leaf(focus),

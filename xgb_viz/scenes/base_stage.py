@@ -7,19 +7,22 @@ from xgb_viz.charts.figure import Json, axis, figure, label, shown_rows, span
 from xgb_viz.charts.fit_chart import class_colour
 from xgb_viz.charts.palette import MODEL, TRAIN
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, Panel
-from xgb_viz.formulas.base_scores import BASE_SCORES, MEAN, WEIGHTED_MEAN
+from xgb_viz.formulas.base_scores import BASE_SCORES, MEAN, MEDIAN, PADDED_SHARES, SHARE_ADDED, WEIGHTED_MEAN
 from xgb_viz.scenes import opened_metric
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.row_tables import given_columns, prediction_column, rows_panel
 from xgb_viz.scenes.view import Line, View
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import addends, numeral
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.rich import Strong, Text, joined
 
+RARE = 0.001  # below this share, what the library adds to it shows in the figures
+
 
 def sentence(focus: Focus) -> Text:
     trace = focus.trace
-    name = class_name(trace, 0) if trace.classes else trace.problem.target.name
+    name = class_name(trace, 0) if trace.classes else shortened(trace.problem.target.name)
     score = Strong(", ".join(numeral(score) for score in trace.base_score))
     values = {
         "score": score,
@@ -45,10 +48,17 @@ def base_score_lines(focus: Focus) -> list[Line]:
         probability = book.link.forward._replace(symbol="p_0", worked="").with_margin("m_0")
         return [formula.filled(margin, G=count / 2 - total, H=count / 4), probability.filled(score)]
     if book.base_score == "shares":
-        own = np.log(total / count + 1e-6)  # the library adds this, in case a class is empty
-        (share, centre), result = addends([own, margin - own], margin)
+        own, rare = np.log(total / count + SHARE_ADDED), trace.problem.train.y.T @ weights < RARE * count
+        (share, centre), result, sign = addends([own, margin - own], margin)
+        formula = PADDED_SHARES if rare.any() else formula
         worked = formula.filled(result, "#share + #centre", share=share, centre=centre, **sums)
-        return [worked, focus.say("base.worked_class", name=class_name(trace, 0))]
+        notes = ["base.padded_shares"] * bool(rare.any()) + ["base.worked_class"]
+        return [worked.ending_in(sign), *(focus.say(note, name=class_name(trace, 0)) for note in notes)]
+    if book.base_score == "median" and book.loss.curved:  # the median is lowest only for absolute loss
+        return [
+            MEDIAN._replace(symbol=f"{book.margin_symbol}_0").filled(score),
+            focus.say("base.near_lowest"),
+        ]
     if formula is MEAN and trace.algorithm.weights is not None:
         formula = WEIGHTED_MEAN
     if not (book.link.forward and book.link.inverse):

@@ -15,6 +15,7 @@ from xgb_viz.scenes import row_tables
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Stage
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.mathml import bracketed
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.rich import Strong, Text
@@ -37,7 +38,7 @@ def settled(focus: Focus, bias: Move) -> Move:
 
 
 def name_of(focus: Focus, column: int | None) -> str:
-    return focus.words("linear.bias") if column is None else focus.trace.problem.features[column]
+    return focus.words("linear.bias") if column is None else shortened(focus.trace.problem.features[column])
 
 
 def penalties_on(focus: Focus, move: Move) -> tuple[float, float]:

@@ -102,7 +102,7 @@ class Focus:
     @cached_property
     def gradients(self) -> tuple[Floats, Floats]:
         g, h = self.trace.rounds[self.step.round].gradients
-        return g[:, self.k].astype(np.float64), h[:, self.k].astype(np.float64)
+        return self.book.slopes(g, h, self.before)[:, self.k], h[:, self.k].astype(np.float64)
 
     @cached_property
     def row_weights(self) -> Floats:

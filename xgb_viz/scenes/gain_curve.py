@@ -9,6 +9,7 @@ from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.charts.panels import ChartPanel, Panel
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.node_search import Search
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.phrases import column_values
 from xgb_viz.text.rich import Menu, Text, joined
 
@@ -136,6 +137,8 @@ def feature_menu(focus: Focus, search: Search, column: int) -> Text:
     best = {each: at for each, at in search.ranking if at >= 0}
     if len(best) < 2:
         return focus.say("panel.curve")
-    options = [(focus.trace.problem.features[each], {"candidate": at}) for each, at in best.items()]
+    options = [
+        (shortened(focus.trace.problem.features[each]), {"candidate": at}) for each, at in best.items()
+    ]
     menu = Menu(focus.words("axis.feature"), options, list(best).index(column))
     return joined(focus.say("panel.curve_along"), menu, by="")

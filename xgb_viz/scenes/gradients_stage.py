@@ -15,7 +15,7 @@ from xgb_viz.scenes import row_tables
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.text.mathml import bracketed
-from xgb_viz.text.numerals import addends, apart, numeral, read
+from xgb_viz.text.numerals import numeral, subtraction
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.rich import Strong, Text, opens
 
@@ -65,30 +65,22 @@ def derivative(focus: Focus, formula: Formula, p: float, result: float) -> Equat
     figures: dict[str, object] = {"p": p, "q": 1 - p, "y": y, "m": focus.before[focus.row, focus.k]}
     if loss.constant:
         figures["c"] = getattr(focus.loss, loss.constant[0])
-    shown = numeral(result)
-    if formula.symbol == "g":
-        figures["p"], figures["y"], gap = difference(p, y)
-    elif formula.symbol == "r":
-        figures["y"], figures["p"], gap = difference(y, p)
-        formula = formula if loss.is_residual else formula._replace(symbol=r"r = -\frac{∂L}{∂F}")
-    if formula.worked in ("#p - #y", "#y - #p"):
-        shown = gap
-    return formula.with_margin(focus.book.margin_symbol).filled(shown, **figures)
-
-
-def difference(first: float, second: float) -> tuple[str, str, str]:
-    """Two numbers and the first less the second, rounded so that the subtraction is true as it is shown."""
-    (a, minus_b), result = addends([first, -second])
-    b = minus_b[1:] if minus_b.startswith("−") else minus_b if minus_b == "0" else f"−{minus_b}"
-    if a == b and first != second:  # the sign of the difference can decide g
-        a, b = apart(first, second)
-        result = numeral(read(a) - read(b))
-    return a, bracketed(b), result
+    shown, sign = numeral(result), "="
+    if formula.symbol in ("g", "r"):
+        names = "py" if formula.symbol == "g" else "yp"
+        gap = subtraction(*((p, y) if names == "py" else (y, p)), by_sign=bool(result) or not loss.curved)
+        figures |= {names[0]: gap.terms[0], names[1]: bracketed(gap.terms[1])}
+        if formula.worked in ("#p - #y", "#y - #p"):
+            _, shown, sign = gap
+    if formula.symbol == "r" and not loss.is_residual:
+        formula = formula._replace(symbol=r"r = -\frac{∂L}{∂F}")
+    return formula.with_margin(focus.book.margin_symbol).filled(shown, **figures).ending_in(sign)
 
 
 def unweighted_gradients(focus: Focus) -> tuple[float, float]:
     if focus.book.loss.known:
         g, h = focus.loss.gradients(focus.trace.algorithm.y[[focus.row]], focus.before[[focus.row]])
+        g = focus.book.slopes(g, h, focus.before[[focus.row]])
         return float(g[0, focus.k]), float(h[0, focus.k])
     g, h = (each[focus.row] / (focus.row_weights[focus.row] or 1) for each in focus.gradients)
     return float(g), float(h)

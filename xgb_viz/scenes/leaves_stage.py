@@ -34,7 +34,7 @@ def sentence(focus: Focus) -> Text:
 def summary(focus: Focus, key: str) -> Text:
     leaves = focus.leaves
     low, high = (
-        opens(Strong(numeral(leaf.value)), node=leaf.id, opened=Opened.LEAF)
+        opens(Strong(numeral(focus.book.held(leaf)[1])), node=leaf.id, opened=Opened.LEAF)
         for leaf in (min(leaves, key=lambda leaf: leaf.value), max(leaves, key=lambda leaf: leaf.value))
     )
     rates = {"eta": numeral(focus.settings.eta), "limit": numeral(focus.settings.max_delta_step)}
@@ -44,9 +44,9 @@ def summary(focus: Focus, key: str) -> Text:
 
 
 def lines(focus: Focus) -> list[Line]:
-    leaf = focus.node
+    w, added = focus.book.held(focus.node)
     weight, *notes = searched_weight(focus) if focus.trace.algorithm.line_search else solved_weight(focus)
-    value = focus.book.leaf_value().filled(leaf.value, eta=focus.settings.eta, w=bracketed(leaf.weight))
+    value = focus.book.leaf_value().filled(added, eta=focus.settings.eta, w=bracketed(w))
     return [weight, value, *notes, why_a_leaf(focus)]
 
 
@@ -65,7 +65,7 @@ def solved_weight(focus: Focus) -> list[Line]:
     G, H = focus.book.sums(leaf.G, leaf.H).values()
     sums = {"G": rows_link(leaf, soft_threshold(G, settings.reg_alpha)), "H": rows_link(leaf, H)}
     weight = focus.book.leaf().filled(
-        leaf.weight, lam=settings.reg_lambda, limit=settings.max_delta_step, **sums
+        focus.book.held(leaf)[0], lam=settings.reg_lambda, limit=settings.max_delta_step, **sums
     )
     l1 = focus.say("leaves.l1", alpha=settings.reg_alpha, before=numeral(G))
     return [weight, l1] if settings.reg_alpha else [weight]
@@ -93,8 +93,8 @@ def table_panel(focus: Focus, sums: slice = slice(None)) -> Panel:
 
     def row(leaf: Node) -> TableRow:
         totals = [rows_link(leaf, numeral(each)) for each in book.sums(leaf.G, leaf.H).values()][sums]
-        held = numeral(leaf.weight), Strong(numeral(leaf.value))
-        cells = [leaf.id, *totals, *held, words(f"stopped.{leaf.stop}")]
+        weight, value = map(numeral, book.held(leaf))
+        cells = [leaf.id, *totals, weight, Strong(value), words(f"stopped.{leaf.stop}")]
         return TableRow(cells, {"node": leaf.id}, "chosen" * (leaf == focus.node))
 
     start = leaves.index(focus.node) // MOST_LEAVES * MOST_LEAVES
@@ -107,8 +107,9 @@ def table_panel(focus: Focus, sums: slice = slice(None)) -> Panel:
 def objective_chart(focus: Focus) -> Json:
     """How the leaf's objective changes with its weight: a parabola, or the true loss under a line search."""
     leaf, settings, symbol = focus.node, focus.settings, focus.book.weight_symbol
-    reach = 2.1 * max(abs(each.weight) for each in focus.leaves) or 1
-    w = np.append(np.linspace(-reach, reach, 81), [leaf.weight, leaf.value])
+    reach = 2.1 * max(abs(focus.book.held(each)[0]) for each in focus.leaves) or 1
+    weight, value = focus.book.held(leaf)
+    w = np.append(np.linspace(-reach, reach, 81), [weight, value])
     if focus.trace.algorithm.line_search:
         rows = leaf.rows[shown_rows(leaf.count, 5000)]
         y, margin = focus.trace.problem.train.y[rows], focus.before[rows]
@@ -119,8 +120,8 @@ def objective_chart(focus: Focus) -> Json:
     depth = max(-change.min(), 0.02 * change.max()) or 1
     data = [
         marks.line(w[:-2], compact(change[:-2], 6), TRAIN),
-        marks.dots([leaf.weight], [change[-2]], GAIN, f"{symbol} = {numeral(leaf.weight)}", 11, "diamond"),
-        marks.dots([leaf.value], [change[-1]], MODEL, f"η·{symbol} = {numeral(leaf.value)}"),
+        marks.dots([weight], [change[-2]], GAIN, f"{symbol} = {numeral(weight)}", 11, "diamond"),
+        marks.dots([value], [change[-1]], MODEL, f"η·{symbol} = {numeral(value)}"),
     ]
     y_axis = axis(focus.words("axis.change"), span([-depth, depth, change[-1]], pad=0.14))
     return figure(data, axis(symbol, [-reach, reach]), y_axis, showlegend=True)

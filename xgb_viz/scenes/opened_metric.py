@@ -15,7 +15,7 @@ from xgb_viz.text.rich import Text, joined, opens
 
 def figures(focus: Focus, part: int = 0) -> tuple[str, str]:
     """The metric before and after this step's round."""
-    curve = focus.trace.curve(focus.metric, part)
+    curve = focus.book.curve(focus.metric, part)
     return apart(curve[max(focus.rounds - 1, 0)], curve[focus.rounds])
 
 
@@ -31,6 +31,8 @@ def summary(focus: Focus) -> Text:
 def weighted_terms(focus: Focus) -> Floats:
     problem = focus.trace.problem
     terms = row_terms(focus.metric, problem, problem.train.y, focus.after).ravel()
+    if not focus.book.curve(focus.metric)[focus.rounds]:
+        return terms * 0
     return terms * (1.0 if problem.train.weights is None else problem.train.weights)
 
 

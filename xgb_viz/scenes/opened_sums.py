@@ -32,13 +32,14 @@ def written_sum(rule: str, rows: Indices, terms: Floats, total: float) -> Line:
     if len(rows) < 2:
         return equation(rule, "#total", total=total)
     if len(rows) <= FEW:
-        (texts, result), rest = addends(terms[rows].tolist(), total), ""
+        (texts, result, sign), rest = addends(terms[rows].tolist(), total), ""
     else:
-        texts, result, rest = list(map(numeral, terms[rows[:3]])), numeral(total), " + …"
+        texts, result, sign, rest = list(map(numeral, terms[rows[:3]])), numeral(total), "=", " + …"
     values = {
         f"t{i}": opens(bracketed(text) if i else text, row=int(rows[i])) for i, text in enumerate(texts)
     }
-    return equation(rule, " + ".join(f"#{name}" for name in values) + rest, "#total", total=result, **values)
+    written = " + ".join(f"#{name}" for name in values) + rest
+    return equation(rule, written, "#total", total=result, **values).ending_in(sign)
 
 
 VIEW = View(heading, lines, lambda focus: [node_rows_panel(focus)])

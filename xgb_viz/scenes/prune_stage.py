@@ -12,7 +12,7 @@ from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Opened
 from xgb_viz.text.mathml import Word
-from xgb_viz.text.numerals import addends, numeral
+from xgb_viz.text.numerals import numeral, subtraction
 from xgb_viz.text.rich import Strong, Text, joined, opens
 
 MOST_BARS = 15
@@ -37,13 +37,15 @@ def lines(focus: Focus) -> list[Line]:
     node, words = focus.node, focus.words
     assert node.best
     share = 0.5 if focus.book.on_paper else 1
-    (gain, gamma), rest = addends([node.best.gain * share, -focus.trace.params.gamma * share])
+    (gain, gamma), rest, sign = subtraction(
+        node.best.gain * share, focus.trace.params.gamma * share, by_sign=True
+    )
     weak = node.best.gain < focus.trace.params.gamma
     outcome = "removed" if node.pruned else "held" if weak else "kept"
     rule = f"½ [{over_sides('S$', subscripts=True)}] - γ" if focus.book.on_paper else "#name - γ"
-    values = {"gain": opens(gain, node=node.id, opened=Opened.GAIN), "gamma": gamma.lstrip("−"), "rest": rest}
+    values = {"gain": opens(gain, node=node.id, opened=Opened.GAIN), "gamma": gamma, "rest": rest}
     return [
-        equation(rule, "#gain - #gamma", "#rest", name=Word(words("formula.gain")), **values),
+        equation(rule, "#gain - #gamma", "#rest", name=Word(words("formula.gain")), **values).ending_in(sign),
         focus.say(f"prune.{outcome}", test=Strong(focus.test(node.best))),
         focus.say("prune.exact_only"),
     ]

@@ -8,12 +8,13 @@ import numpy as np
 from xgb_core.support.arrays import Floats, Indices, Mask
 from xgb_viz.charts.panels import Panel, TablePanel
 from xgb_viz.scenes.focus import PAGE, Focus
-from xgb_viz.text.markup import TableRow
+from xgb_viz.text.markup import TableRow, shortened
 from xgb_viz.text.numerals import UNKNOWN, addends, numeral, without_noise
 from xgb_viz.text.phrases import cell_text, class_name
 from xgb_viz.text.rich import Pager, Text, joined
 
 Column = Callable[[int], object]
+SLOPES = ("g", "r", "s·r", "g·x")  # the columns whose total is a G
 
 
 def numbers(values: Floats) -> Column:
@@ -45,7 +46,7 @@ def label_text(focus: Focus, row: int) -> str:
     """A number, or a class with the code that it has in the formulas."""
     if not focus.trace.classes:
         return numeral(focus.y[row], 6)
-    name = str(focus.trace.problem.train.labels[row])
+    name = shortened(focus.trace.problem.train.labels[row])
     code = numeral(focus.book.label(focus.y[row]), signed=focus.book.signed)
     return code if name in (code, code.replace("−", "-").lstrip("+")) else f"{name} ({code})"
 
@@ -81,7 +82,7 @@ def rows_panel(
     page = focus.selection.page if focus.selection.page is not None else int(at[0]) // PAGE if len(at) else 0
     page = min(max(page, 0), pages - 1)
     shown = rows[page * PAGE : (page + 1) * PAGE]
-    added = [summed(values[rows], values[shown]) for values in sums.values()]
+    added = [summed(focus, name, values, rows, shown) for name, values in sums.items()]
     marks_row = not focus.has_tree or focus.selection.row is not None or focus.rounds > focus.step.round
     lines = [
         TableRow(
@@ -91,7 +92,10 @@ def rows_panel(
                 *(terms[i] for terms, _ in added),
             ],
             {"row": row},
-            "chosen" if marks_row and row == focus.row else "faint" * (drawn is not None and not drawn[row]),
+            (
+                "chosen " * (marks_row and row == focus.row)
+                + "faint" * (drawn is not None and not drawn[row])
+            ).strip(),
         )
         for i, row in enumerate(shown.tolist())
     ]
@@ -101,15 +105,18 @@ def rows_panel(
         )
         title = joined(title, Pager({"page": (page - 1) % pages}, {"page": (page + 1) % pages}, place))
     footer = ["Σ", *[""] * len(columns), *(total for _, total in added)] if added else []
-    return TablePanel([focus.words("table.row"), *columns, *sums], lines, title, footer)
+    return TablePanel([focus.words("table.row"), *map(shortened, columns), *sums], lines, title, footer)
 
 
-def summed(values: Floats, shown: Floats) -> tuple[list[str], str]:
-    """Where a whole column is on show, its figures add up to its total."""
-    total = without_noise(values.sum(), np.abs(values).sum())
-    if 0 < len(values) == len(shown):
-        return addends(values.tolist(), total)
-    return [numeral(value) for value in shown], numeral(total)
+def summed(focus: Focus, name: str, values: Floats, rows: Indices, shown: Indices) -> tuple[list[str], str]:
+    """Where a whole column is on show, its figures add up to its total, or that is marked ≈."""
+    total = without_noise(values[rows].sum(), np.abs(values[rows]).sum())
+    if name in SLOPES:
+        total = focus.book.without_noise(total, focus.gradients[1][rows].sum())
+    if 0 < len(rows) == len(shown):
+        column = addends(values[rows].tolist(), total)
+        return column.terms, column.marked_total
+    return [numeral(value) for value in values[shown]], numeral(total)
 
 
 def node_rows_panel(focus: Focus, *wanted: int) -> Panel:

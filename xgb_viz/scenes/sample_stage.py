@@ -8,6 +8,7 @@ from xgb_viz.formulas.formula import equation
 from xgb_viz.scenes import gradients_stage, row_tables
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, View
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.mathml import Word
 from xgb_viz.text.rich import Chip, Strong, Text, joined
 
@@ -55,7 +56,7 @@ def main_panel(focus: Focus) -> Panel:
 
 
 def panels(focus: Focus) -> list[Panel]:
-    chips = joined(*map(Chip, focus.trace.problem.features, (~root_features(focus)).tolist()))
+    chips = joined(*map(Chip, map(shortened, focus.trace.problem.features), (~root_features(focus)).tolist()))
     return [
         gradients_stage.terms_panel(focus, drawn_rows(focus)),
         MessagePanel(chips, focus.words("panel.features")),

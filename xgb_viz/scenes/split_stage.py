@@ -20,7 +20,7 @@ from xgb_viz.scenes.stop_reasons import why_stopped
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Opened
 from xgb_viz.text.mathml import Word, bracketed
-from xgb_viz.text.numerals import addends, apart, numeral
+from xgb_viz.text.numerals import addends, apart, numeral, subtraction
 from xgb_viz.text.rich import Openable, Pager, Strong, Text, joined, opens
 from xgb_viz.trees.node_states import State
 
@@ -56,7 +56,19 @@ def sentence(focus: Focus) -> Text:
     same_cut = search.column[rival] == node.best.column and search.opposite(rival) == search.winner
     name = focus.words("split.other_way") if same_cut else focus.test(search.split(rival))
     named = opens(name, node=node.id, candidate=rival)
-    return focus.say("split.tie" if tied else "split.runner_up", lead=lead, rival=named, gain=other)
+    return focus.say(
+        f"split.{tie_kind(focus, search, rival)}" if tied else "split.runner_up",
+        lead=lead,
+        rival=named,
+        gain=other,
+    )
+
+
+def tie_kind(focus: Focus, search: Search, index: int) -> str:
+    """The order of the scan settles a tie only if rounding has not."""
+    node, best = search.node, float(search.gain[search.winner])
+    width = focus.trace.algorithm.tie_width(best, node.G, node.H)
+    return "tie" if best - search.gain[index] <= width else "rounded_tie"
 
 
 def openable(focus: Focus, search: Search, index: int, side: int, text: str) -> Openable:
@@ -83,19 +95,21 @@ def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
         by_side = dict(zip(SIDES, weights, strict=True))
         found.append(focus.say("split.clipped", limit=settings.max_delta_step, **by_side))
         worked = []
-    with np.errstate(all="ignore"):
-        left, right, parent = (float(algorithm.score(np.float64(G), np.float64(H))) for G, H in sums)
+    left, right, parent = (book.score_of(G, H) for G, H in sums)
+    gain = search.gain[index] if left or right or parent else 0
     if not book.on_paper:
-        (a, b, c), total = addends([left, right, -parent], search.gain[index])
+        (a, b, c), total, sign = addends([left, right, -parent], gain)
         values |= {"a": a, "b": b, "c": c.lstrip("−"), "total": total}
-        return [*found, equation(f"#gain = {rule}", *worked, "#a + #b - #c", "#total", **values)]
+        return [
+            *found,
+            equation(f"#gain = {rule}", *worked, "#a + #b - #c", "#total", **values).ending_in(sign),
+        ]
     gamma = settings.gamma / 2
-    (a, b, c, cost), total = addends(
-        [left / 2, right / 2, -parent / 2, -gamma], search.gain[index] / 2 - gamma
-    )
+    (a, b, c, cost), total, sign = addends([left / 2, right / 2, -parent / 2, -gamma], gain / 2 - gamma)
     values |= {"a": a, "b": b, "c": c.lstrip("−"), "cost": cost.lstrip("−"), "gamma": gamma, "total": total}
     halved = [f"½ [{part}] - #gamma" for part in worked]
-    found.append(equation(f"#gain = ½ [{rule}] - γ", *halved, "#a + #b - #c - #cost", "#total", **values))
+    chain = equation(f"#gain = ½ [{rule}] - γ", *halved, "#a + #b - #c - #cost", "#total", **values)
+    found.append(chain.ending_in(sign))
     return [*found, focus.say("split.paper_gamma", gamma=settings.gamma)] if gamma else found
 
 
@@ -126,7 +140,7 @@ def verdict(focus: Focus, search: Search, index: int) -> Text:
     else:
         own, best = apart(*focus.merit(search, search.gain[[index, search.winner]]))
         winner = opens(focus.test(search.split(search.winner)), node=node.id, opened=Opened.GAIN)
-        key = "lost.tie" if search.ties_with_winner(index) else "lost.gain"
+        key = f"lost.{tie_kind(focus, search, index)}" if search.ties_with_winner(index) else "lost.gain"
         why = focus.say(key, own=own, best=best, winner=winner)
     text = focus.say("lost.verdict", test=Strong(focus.test(search.split(index))), why=why)
     along = search.along(index).tolist()
@@ -139,20 +153,18 @@ def verdict(focus: Focus, search: Search, index: int) -> Text:
 def notes(focus: Focus, search: Search, index: int) -> list[Text]:
     """What else bears on this split: L1, missing values, bins, and the order of growth."""
     node, found = search.node, []
-
-    def figure(of: Search, at: int) -> str:
-        return numeral(focus.merit(of, of.gain[at]))
-
     if focus.settings.reg_alpha and not focus.settings.max_delta_step:
         found.append(focus.say("split.l1", alpha=focus.settings.reg_alpha))
     blanks, opposite = search.blanks(search.column[index]), search.opposite(index)
     if blanks and opposite is not None:
         ways = (index, opposite) if search.missing_left[index] else (opposite, index)
-        left, right = (opens(figure(search, at), node=node.id, candidate=at) for at in ways)
+        first, second = focus.merit(search, search.gain[list(ways)])
+        gains = apart(first, first if np.isclose(first, second, rtol=1e-6, atol=0) else second)
+        left, right = (opens(gain, node=node.id, candidate=at) for gain, at in zip(gains, ways, strict=True))
         found.append(focus.say("split.blanks", count=blanks, left=left, right=right))
     if node.tree.edges is not None and index == search.winner and (best := search.exact.leader) is not None:
-        gains = focus.merit(search, np.array([search.exact.gain[best], search.gain[index]]))
-        (exact, _), loss = addends([max(gains), -gains[1]])
+        finest, own = focus.merit(search, np.array([search.exact.gain[best], search.gain[index]]))
+        (exact, _), loss, _ = subtraction(max(finest, own), own)
         test = focus.test(search.exact.split(best))
         counts = {"binned": len(search.gain), "all": len(search.exact.gain)}
         key = "no_loss" if loss == "0" else focus.settings.tree_method

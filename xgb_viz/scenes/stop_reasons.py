@@ -1,10 +1,11 @@
 """Why a node is a leaf, with the numbers that made it so."""
 
+from xgb_core.gain import LEAST_GAIN
 from xgb_core.support.reasons import Stop
 from xgb_core.trace import Node
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.steps import Opened
-from xgb_viz.text.numerals import apart
+from xgb_viz.text.numerals import apart, numeral
 from xgb_viz.text.rich import Text, opens
 
 
@@ -23,12 +24,16 @@ def why_stopped(focus: Focus, node: Node) -> Text:
         key = "one_row"
     elif node.stop is Stop.MIN_CHILD_WEIGHT and 2 * settings.min_child_weight > node.H:
         key = "little_cover"
+    elif node.stop is Stop.NO_GAIN:
+        key, unused = focus.book.unused_gain(node)
+        gain = numeral(unused if key == "tiny_gain" else focus.book.gain(unused))
     return focus.say(
         f"stop.{key}",
         gain=opens(gain, node=node.id, opened=Opened.GAIN),
         bar=bar if focus.book.on_paper else f"γ = {bar}",
         H=opens(H, node=node.id, opened=Opened.ROWS),
         least=least,
+        least_gain=numeral(LEAST_GAIN),
         count=node.count,
         settings=settings,
     )

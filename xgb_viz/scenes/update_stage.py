@@ -47,9 +47,9 @@ def lines(focus: Focus) -> list[Line]:
 def new_margin(focus: Focus) -> Equation:
     before, after = (float(margins[focus.row, focus.k]) for margins in (focus.before, focus.after))
     leaf = focus.tree.path(focus.trace.problem.train.X[focus.row])[-1] if focus.has_tree else None
-    (old, added), new = addends([before, leaf.value if leaf else after - before])
+    (old, added), new, sign = addends([before, focus.book.held(leaf)[1] if leaf else after - before])
     term = opens(bracketed(added), node=leaf.id, opened=Opened.LEAF) if leaf else bracketed(added)
-    return focus.book.update(focus.rounds - 1, focus.rounds).filled(new, m=old, added=term)
+    return focus.book.update(focus.rounds - 1, focus.rounds).filled(new, m=old, added=term).ending_in(sign)
 
 
 def table_panel(focus: Focus) -> Panel:
@@ -58,8 +58,8 @@ def table_panel(focus: Focus) -> Panel:
 
     def term(position: int) -> row_tables.Column:
         def cell(row: int) -> str:
-            terms, total = addends([before[row], after[row] - before[row]])
-            return (*terms, total)[position]
+            added = addends([before[row], after[row] - before[row]])
+            return (*added.terms, added.marked_total)[position]
 
         return cell
 

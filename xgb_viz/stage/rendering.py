@@ -61,7 +61,9 @@ def lines_html(lines: Iterable[Line]) -> Markup:
 
 def equation_html(equation: Equation) -> Markup:
     """Each link of a chain of equals signs is its own element, so that a long chain can wrap."""
-    sources = (equation.rule, *(f"= {part}" for part in equation.worked))
+    last = len(equation.worked) - 1
+    links = (f"{equation.last_sign if i == last else '='} {part}" for i, part in enumerate(equation.worked))
+    sources = (equation.rule, *links)
     return tag("div", *(math(source, **equation.values) for source in sources), class_="bl-equation")
 
 

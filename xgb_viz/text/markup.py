@@ -84,3 +84,9 @@ def tiles(figures: Iterable[tuple[str, object]]) -> Markup:
 def paragraph(*sentences: str) -> Markup:
     text = Markup(" ").join(sentences).replace("。 ", "。")  # Chinese puts no space between sentences
     return tag("p", text, class_="bl-paragraph")
+
+
+def shortened(text: object, longest: int = 60) -> str:
+    """A name or a category, cut to a length that a picture or a sentence can hold."""
+    whole = str(text)
+    return whole if len(whole) <= longest else whole[: longest - 1] + "…"

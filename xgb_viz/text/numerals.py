@@ -1,9 +1,10 @@
-"""Numbers with few digits, yet enough that a shown inequality is true and a shown sum adds up."""
+"""Numbers with few digits, yet enough that a shown inequality or sum is true."""
 
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from math import floor, isfinite, isnan, log10
-from typing import Any, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -16,7 +17,7 @@ TRUSTED_DECIMALS = {"float32": 6, "float64": 12}  # of a number about 1, after a
 NOISE = 10.0 ** -TRUSTED_DECIMALS["float32"]  # what float32 leaves of a true 0, or adds to a true 1
 
 
-def without_noise(value: Any, size: float | None = None, dtype: Any = np.float32) -> Any:
+def without_noise(value: Any, size: Any = None, dtype: Any = np.float32) -> Any:
     """A number or an array, without what rounding in `dtype` has left in it.
 
     Give `size`, the summed sizes of the terms, for a sum whose terms may be very large or very small: it
@@ -76,7 +77,7 @@ def cut_numeral(threshold: float, column: Floats) -> str:
     below, above = column[column < threshold], column[column >= threshold]
     low = read(cell_numeral(below.max())) if len(below) else -np.inf
     high = read(cell_numeral(above.min())) if len(above) else np.inf
-    on_a_value = len(above) and above.min() == threshold
+    on_a_value = len(above) and above.min() - threshold <= 2 * np.spacing(abs(above.min()))
     for digits in range(DIGITS, 9):
         text = numeral(threshold, digits)
         if read(text) == high if on_a_value else low < read(text) < high:
@@ -101,24 +102,38 @@ def apart(first: float, second: float) -> tuple[str, str]:
     return texts
 
 
-def addends(terms: Sequence[float], total: float | None = None) -> tuple[list[str], str]:
-    """Terms and their total, all to as many decimals as it takes for the shown sum to be exact.
+class Sum(NamedTuple):
+    terms: list[str]
+    total: str
+    sign: str  # "=" if the terms as they are shown add up to the total, and otherwise "≈"
 
-    Where a few more decimals do not do it, the total is that of the rounded terms, with a decimal to spare.
-    If that is too far out, the terms nearest to halfway are rounded the other way.
-    """
-    total = float(sum(terms)) if total is None else float(total)
-    largest = max(abs(total), *(abs(float(term)) for term in terms))
-    fewest = min(decimals_for(total or largest), decimals_for(largest, 6), 12)
-    spare = (fewest + 1, 1 if total else 0)
-    for decimals, slack in ((fewest, 0), (fewest + 1, 0), (fewest + 2, 0), spare, (fewest, 0)):
-        units = [round(float(term) * 10**decimals) for term in terms]
-        short = round(total * 10**decimals) - sum(units)
-        if abs(short) <= slack:
+    @property
+    def marked_total(self) -> str:
+        """For a table, which has no equals sign."""
+        return self.total if self.sign == "=" else f"≈ {self.total}"
+
+
+def addends(terms: Sequence[float], total: float | None = None) -> Sum:
+    """Terms and their total, each simply rounded, to more decimals if that makes the shown sum exact."""
+    figures = [*map(float, terms), float(sum(terms) if total is None else total)]
+    largest = max(map(abs, figures))
+    most = decimals_for(largest, TRUSTED_DECIMALS["float32"])
+    fewest = min(decimals_for(figures[-1] or largest), most)
+    for decimals in (*range(fewest, min(fewest + 2, most) + 1), min(fewest + 1, most)):
+        rounded = [Decimal(f"{figure:.{decimals}f}") for figure in figures]
+        if exact := sum(map(Fraction, rounded[:-1])) == rounded[-1]:
             break
-    else:
-        for _ in range(min(abs(short), len(terms))):
-            way = 1 if short > 0 else -1
-            units[max(range(len(terms)), key=lambda i: way * (terms[i] * 10**decimals - units[i]))] += way
-    shown = [fixed(Decimal(count).scaleb(-decimals), decimals) for count in (*units, sum(units))]
-    return shown[:-1], shown[-1]
+    *shown, result = (
+        fixed(each, decimals) if 1e-4 <= largest < 1e15 else numeral(each, 6) for each in rounded
+    )
+    return Sum(shown, result, "=" if exact and largest < 1e15 else "≈")
+
+
+def subtraction(first: float, second: float, by_sign: bool = False) -> Sum:
+    """Two numbers and the first less the second. Say `by_sign` if even the slightest difference matters."""
+    (a, minus_b), result, sign = addends([first, -second])
+    b = minus_b[1:] if minus_b.startswith("−") else minus_b if minus_b == "0" else f"−{minus_b}"
+    if by_sign and result == "0" and first != second:
+        a, b = apart(first, second)
+        result = numeral(read(a) - read(b))
+    return Sum([a, b], result, sign)

@@ -7,6 +7,7 @@ import numpy as np
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_core.tree import Split
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import cell_numeral, cut_numeral, inequality
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
@@ -20,6 +21,10 @@ class Test(NamedTuple):
     left: str  # the answer that leads left, with a word on blanks if the column has any
     right: str
 
+    @property
+    def text(self) -> str:
+        return f"{shortened(self.subject)} {shortened(self.condition)}"
+
 
 @remembered(256)
 def column_values(trace: Trace, column: int) -> tuple[Floats, bool]:
@@ -28,9 +33,19 @@ def column_values(trace: Trace, column: int) -> tuple[Floats, bool]:
     return values[~np.isnan(values)], bool(np.isnan(values[-1]))
 
 
-def as_test(trace: Trace, split: Split, words: Words) -> Test:
+@remembered(256)
+def known_values(trace: Trace, column: int) -> Floats:
+    """The same for all rows, since a test must also read true of those that are held out."""
+    values = np.unique(np.concatenate([rows.X[:, column] for rows in trace.problem.parts]))
+    return values[~np.isnan(values)]
+
+
+def as_test(trace: Trace, split: Split, words: Words, typed: float = np.nan) -> Test:
+    """`typed` is one more value of which the test must read true."""
     feature = trace.problem.encoding.features[split.column]
-    values, has_blanks = column_values(trace, split.column)
+    values, has_blanks = known_values(trace, split.column), column_values(trace, split.column)[1]
+    if not np.isnan(typed):
+        values = np.append(values, np.float32(typed))
     yes, no = words("tree.yes"), words("tree.no")
     if has_blanks and len(values) and (split.goes_left(values) != split.missing_left).all():
         answers = (yes, no) if split.missing_left else (no, yes)
@@ -49,8 +64,7 @@ def as_test(trace: Trace, split: Split, words: Words) -> Test:
 
 
 def test_text(trace: Trace, split: Split, words: Words) -> str:
-    test = as_test(trace, split, words)
-    return f"{test.subject} {test.condition}"
+    return as_test(trace, split, words).text
 
 
 def threshold_text(trace: Trace, split: Split) -> str:
@@ -60,13 +74,13 @@ def threshold_text(trace: Trace, split: Split) -> str:
 def exact_test_text(split: Split, words: Words) -> str:
     """The test as the model stores it: every digit, and the side for missing values."""
     key = "check.split_left" if split.missing_left else "check.split_right"
-    return words(key, feature=split.feature, threshold=cell_numeral(split.threshold))
+    return words(key, feature=shortened(split.feature), threshold=cell_numeral(split.threshold))
 
 
 def class_name(trace: Trace, k: int) -> str:
     """The class that output k scores: of two classes, the positive one."""
     classes: list[Any] = trace.classes or []
-    return str(classes[-1 if len(classes) == 2 and trace.problem.outputs == 1 else k])
+    return shortened(classes[-1 if len(classes) == 2 and trace.problem.outputs == 1 else k])
 
 
 def cell_text(trace: Trace, row: int, column: int, words: Words) -> str:
@@ -76,5 +90,7 @@ def cell_text(trace: Trace, row: int, column: int, words: Words) -> str:
     if np.isnan(value):
         return words("tree.blank")
     return (
-        cell_numeral(value) if source.kind == "number" else str(trace.problem.train.table[source.name][row])
+        cell_numeral(value)
+        if source.kind == "number"
+        else shortened(trace.problem.train.table[source.name][row])
     )

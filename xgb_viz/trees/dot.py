@@ -14,6 +14,7 @@ from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import GAIN, MUTED, signed_colour
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.steps import Answer, Convention, Step
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import UNKNOWN, numeral
 from xgb_viz.text.phrases import as_test
 from xgb_viz.text.words import Words
@@ -22,6 +23,7 @@ from xgb_viz.trees.node_states import State, Told, states_at
 FIGURES = ("gain", "weight", "sums", "rows")
 DIRECTIONS = {"down": "TB", "right": "LR"}
 FONT = "Helvetica,Arial,Noto Sans CJK SC,PingFang SC,Microsoft YaHei,sans-serif"
+LONGEST = 40  # characters of a name or a category
 INK, CLEAR = "#1f2430", "#ffffff00"
 # The kinds of line that a node shows in each state, beside its sums and rows.
 SHOWN = {
@@ -84,7 +86,8 @@ def lines_of(
     trace, words = node.tree.trace, Words(options.language)
     book, lines = textbook(trace, options.convention), []
     if node.stop and not node.removed:
-        figures = numeral(node.value), numeral(node.weight, signed=book.signed)
+        w, added = book.held(node)
+        figures = numeral(added), numeral(w, signed=book.signed)
         value, weight = (UNKNOWN, UNKNOWN) if Answer.WEIGHT in hidden else figures
         value = words(f"tree.{book.name}.value", value=value)
         weight = words(f"tree.{book.name}.weight", weight=weight)
@@ -92,7 +95,7 @@ def lines_of(
     if state is State.WEIGHED and Answer.SPLIT in hidden:
         lines.append(Line("test", UNKNOWN))
     elif node.best and (state is State.WEIGHED or (node.children and (options.pruned or not node.stop))):
-        subject, condition, *_ = as_test(trace, node.best, words)
+        subject, condition = (shortened(part, LONGEST) for part in as_test(trace, node.best, words)[:2])
         parts = [f"{subject} {condition}"] if width_of(subject + condition) < 10 else [subject, condition]
         gain = UNKNOWN if Answer.GAIN in hidden else numeral(book.gain(node.best.gain))
         lines += [Line("test", part) for part in parts]
@@ -100,9 +103,7 @@ def lines_of(
     # A model file holds H, as the cover, but not G.
     sums = [f"{name}={numeral(sum_)}" for name, sum_ in book.sums(node.G, node.H).items() if not isnan(sum_)]
     if book.convention is Convention.SIMILARITY and not isnan(node.G):
-        sums.append(
-            words("tree.similarity", score=numeral(trace.algorithm.score(node.G, node.H) if node.H else 0))
-        )
+        sums.append(words("tree.similarity", score=numeral(book.score_of(node.G, node.H) if node.H else 0)))
     lines += [Line("sums", text) for text in (sums if narrow else [", ".join(sums[:2]), *sums[2:]])]
     lines.append(Line("rows", words("tree.row" if node.count == 1 else "tree.rows", count=node.count)))
     if cut_off and (state is State.SPLIT if told else node.split):
@@ -173,7 +174,7 @@ def label(lines: list[Line], state: State) -> str:
         inert = html.escape(text).replace("\\", "\\\\")
         inert = f"<s>{inert}</s>" if undone else inert
         inner = f'<font color="{colour}" point-size="{size}">{f"<b>{inert}</b>" if strong else inert}</font>'
-        room = min(round(width_of(text) * size * (1.06 if strong else 1)), 60_000)
+        room = round(width_of(text) * size * (1.06 if strong else 1))
         cells.append(f'<tr><td width="{room}" height="{size + 2}">{inner}</td></tr>')
     rows = "".join(cells) or "<tr><td> </td></tr>"
     return f'<<table border="0" cellspacing="0" cellpadding="0">{rows}</table>>'

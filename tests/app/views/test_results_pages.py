@@ -208,6 +208,18 @@ def test_a_pin_stays_while_the_current_run_changes(open_page, sound, choose):
     assert "petal" in read(app, "tree_0")
 
 
+def test_a_pin_that_cannot_be_trained_on_new_rows_is_not_said_to_have_been(open_page, sound):
+    app = open_page("compare", data="ten_points").button(key="pin").click().run()
+    sound(app.selectbox(key="set_data").set_value("rent").run())
+    assert "cannot be used on them" in page_text(app) and "trained again" not in page_text(app)
+    assert "Pinned" not in read(app, "runs")
+
+
+def test_a_pin_that_needs_another_loss_on_new_rows_names_it(open_page, sound):
+    app = open_page("compare", data="rent", objective="reg:absoluteerror").button(key="pin").click().run()
+    assert "now binary:logistic" in page_text(sound(app.selectbox(key="set_data").set_value("xor").run()))
+
+
 def test_a_sweep_draws_each_value_s_own_fit(open_page, sound, choose, downloads):
     app = choose(open_page("compare", n_estimators=3), "compare.mode", "sweep")
     sound(app.text_input(key="values_eta").set_value("0.1，0.5; 1 0.5").run())

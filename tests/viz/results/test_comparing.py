@@ -9,6 +9,8 @@ import xgb_core
 from tests.viz.reading import actions, text
 from tests.viz.results.twins import twins
 from tests.viz.runs import NAMES, run, stump
+from xgb_core.inputs.holdout import hold_out
+from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.support.catalogues import LANGUAGES, catalogue
 from xgb_core.support.reasons import Stop
 from xgb_viz.charts.fit_chart import fit_chart
@@ -64,7 +66,8 @@ def test_a_change_of_lambda_is_explained_with_both_cuts_under_both_penalties():
         ({"max_depth": 1}, Cause.STOPPED),
         ({"subsample": 0.3}, Cause.OTHER_ROWS),
         ({"tree_method": "hist", "max_bin": 3}, Cause.NOT_OFFERED),
-        ({"eta": 1}, Cause.OTHER_LEAVES),
+        ({"eta": 1}, Cause.OTHER_RATE),
+        ({"reg_lambda": 2}, Cause.OTHER_LEAVES),
         ({"reg_lambda": 0}, Cause.OTHER_SCORE),
         ({"base_score": 1}, Cause.OTHER_START),
         ({"algorithm": "gbdt"}, Cause.OTHER_ALGORITHM),
@@ -76,6 +79,30 @@ def test_the_cause_is_the_setting_that_was_changed(change, cause):
     data, usual = xgb_core.load_dataset("sine"), {"n_estimators": 5, "max_depth": 2}
     nodes = first_difference(xgb_core.fit(*data, **usual), xgb_core.fit(*data, **usual | change))
     assert cause_of(*nodes, cross_scores(*nodes)) is cause
+
+
+def test_two_cuts_that_differ_only_in_the_side_for_missing_values_say_so():
+    X, y, *_ = hold_out(*xgb_core.load_dataset("penguins"), DATASETS["penguins"].held_out)
+    runs = [xgb_core.fit(X, y, n_estimators=1, max_depth=2, reg_lambda=penalty) for penalty in (0, 20)]
+    said = text(explain(first_difference(*runs), PAIR, EN))
+    for side in ("left", "right"):  # in a sentence, and over a column of gains
+        assert said.count(f"bill_length_mm < 42.3 with missing values to the {side}") == 2
+
+
+def on_sine(**settings):
+    return xgb_core.fit(*xgb_core.load_dataset("sine"), **{"n_estimators": 20, "max_depth": 2} | settings)
+
+
+def test_float32_rounding_is_not_a_difference():
+    runs = on_sine(algorithm="gbdt", eta=0.3), on_sine(reg_lambda=0)
+    assert first_difference(*runs) is None and "differ" not in no_difference(*runs, EN)
+    assert "leaf values differ" in no_difference(runs[0], on_sine(reg_lambda=0, eta=0.3001), EN)
+
+
+@pytest.mark.parametrize("other", [{"algorithm": "residual"}, {"reg_lambda": 0, "eta": 1}], ids=str)
+def test_runs_that_share_a_loss_and_a_score_are_parted_by_their_learning_rates(other):
+    said = text(explain(first_difference(on_sine(algorithm="gbdt"), on_sine(**other)), PAIR, EN))
+    assert "different learning rates, η = 0.1 and η = 1," in said
 
 
 def test_a_pruned_split_is_explained_with_statquest_s_gain():

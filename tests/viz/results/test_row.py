@@ -46,18 +46,21 @@ def test_the_displayed_terms_add_up_and_lead_to_the_prediction(name):
         for row in range(0, len(table), 3):
             markup = sum_markup(FollowedRow.of_row(trace, 0, row), rounds, k, EN)
             total, terms = shown_sum(markup)
-            assert sum(terms) == total
+            assert (sum(terms) == total) != ("≈" in markup)
             assert float(total) == pytest.approx(margins[row, k], rel=1e-3, abs=1e-5)
             if trace.problem.loss.link.name != "identity":
                 worked_out, printed = formula_and_result(markup)
                 assert float(f"{worked_out:.4g}") == printed
 
 
-def test_a_hundred_terms_add_up_too():
+def test_none_of_a_hundred_terms_is_altered_to_make_them_add_up():
     trace = xgb_core.fit(*xgb_core.load_dataset("sine"), max_depth=2)
     for row in range(20):
-        total, terms = shown_sum(sum_markup(FollowedRow.of_row(trace, 0, row), 100, 0, EN))
-        assert (sum(terms), len(terms)) == (total, 101)
+        followed = FollowedRow.of_row(trace, 0, row)
+        total, terms = shown_sum(markup := sum_markup(followed, 100, 0, EN))
+        decimals = -min(term.as_tuple().exponent for term in terms)
+        assert terms[1:] == [round(Decimal(leaf.value), decimals) for (leaf,) in followed.leaves]
+        assert (sum(terms) == total) != ("≈" in markup)
 
 
 @pytest.mark.parametrize("part", [0, 1])

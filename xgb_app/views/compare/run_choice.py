@@ -14,7 +14,7 @@ from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound, bound_field
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import select, toolbar
-from xgb_app.widgets.notices import escaped
+from xgb_app.widgets.notices import escaped, worded
 from xgb_app.widgets.parameter_controls import applies, choice_title, choices_for
 from xgb_core import InputError
 from xgb_core.inputs.keywords import checked
@@ -86,8 +86,12 @@ def pinned_pair() -> NamedRuns:
         if kept_trace is trace:
             st.markdown(message("compare.now_change"))
         elif not same_rows(kept_trace, trace):
-            st.markdown(message("compare.pinned_refitted"))
-            run = on_these_rows(run)
+            try:
+                run = on_these_rows(run)
+            except InputError as error:
+                st.markdown(message("compare.pinned_unfit", reason=worded(error)))
+                return {message("compare.current"): visitor().run}
+            st.markdown(what_was_refitted(kept_trace, run))
         else:
             st.markdown(escaped(what_differs(kept_trace, trace)))
     return {message("compare.pinned"): run, message("compare.current"): visitor().run}
@@ -97,6 +101,13 @@ def what_differs(first: Trace, second: Trace) -> str:
     pair = [first.problem.settings, second.problem.settings]
     pinned, current = (", ".join(own_settings(params, pair)) or BLANK for params in pair)
     return message("compare.differences", pinned=pinned, current=current)
+
+
+def what_was_refitted(pinned: Trace, refitted: Run) -> str:
+    assert refitted.trace
+    objective = refitted.trace.params.objective
+    other_loss = message("compare.pinned_other_loss", objective=escaped(objective))
+    return message("compare.pinned_refitted") + other_loss * (objective != pinned.params.objective)
 
 
 def on_these_rows(run: Run) -> Run:

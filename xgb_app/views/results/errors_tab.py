@@ -16,6 +16,7 @@ from xgb_viz.charts.figure import Json
 from xgb_viz.results.classification import Classification, confusion_table, roc_chart, roc_table, rows_behind
 from xgb_viz.results.residuals import residual_chart, residual_table
 from xgb_viz.results.result_tables import class_tiles, confusion_markup, regression_tiles, row_list
+from xgb_viz.text.markup import shortened
 
 EVERY_CLASS = -1
 
@@ -44,7 +45,7 @@ def residuals(trace: Trace, rounds: int, part: int) -> None:
 
 
 def positive_and_threshold(trace: Trace) -> tuple[int | None, float]:
-    names, positive = dict(enumerate(map(str, trace.classes or ()))), 1
+    names, positive = dict(enumerate(map(shortened, trace.classes or ()))), 1
     if trace.problem.outputs > 1:
         options = {EVERY_CLASS: message("results.every_class")} | names
         positive = select("results.positive", message("results.positive"), options)
@@ -64,7 +65,7 @@ def confusion(verdicts: Classification) -> None:
     picture(class_tiles(verdicts, words()), "scores")
     picture(confusion_markup(verdicts, words()), "confusion", on_open=choose_cell)
     csv_download("confusion", partial(confusion_table, verdicts, words()))
-    names, cell = verdicts.names(words()), visitor().results.confusion_cell
+    names, cell = [*map(shortened, verdicts.names(words()))], visitor().results.confusion_cell
     if not cell or max(cell) >= len(names):
         st.caption(message("results.click_a_count"))
         return

@@ -16,6 +16,7 @@ from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
 from xgb_viz.charts.figure import Json
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.followed_row import Detour, FollowedRow, detours, history_table
 from xgb_viz.results.predicted_rows import hardest_rows
 from xgb_viz.results.result_tables import detour_list, detour_table, prediction_text, row_list, tree_name
@@ -46,8 +47,9 @@ def paths_view(row: FollowedRow, rounds: int, k: int) -> None:
     for column, index in grid(range(rounds)[first : first + TREES_AT_ONCE], 2):
         leaf, open_number = row.leaves[index][k], step_opener(trace, row.training_row)
         name, path = escaped(tree_name(trace, index, k, words())), escaped(path_text(row, index, k, words()))
+        value = numeral(textbook(trace).held(leaf)[1], signed=True)
         with column:
-            st.markdown(message("row.path", tree=name, path=path, value=numeral(leaf.value, signed=True)))
+            st.markdown(message("row.path", tree=name, path=path, value=value))
             highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", 200, open_number)
 
 
