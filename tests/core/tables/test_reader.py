@@ -122,6 +122,7 @@ def test_repeated_names_are_told_apart():
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", ["a", "b", "c"], 3, ["short_rows"]),
         ("firm,sales\nShell,5\nBP,4\nTotal,3\n", ["firm", "sales"], 3, []),
         ("x,grade\n1,Good\n2,Average\n3,Poor\n2,Average\n", ["x", "grade"], 4, []),
+        ("who,x\nAnn,1\nBo,2\nMax,2\n", ["who", "x"], 3, []),
         ("who,x\nA,1\nB,2\nC,4\nAverage,2.3\n", ["who", "x"], 3, ["footer"]),
         ("姓名,分\n甲,80\n乙,90\n丙,97\n合计,267\n平均,89\n最高分,97\n", ["姓名", "分"], 3, ["footer"] * 3),
         ("a,b,buy\nunknown,unknown,no\n30,5000,yes\n40,7000,yes\n", ["a", "b", "buy"], 3, ["stray_text"] * 2),

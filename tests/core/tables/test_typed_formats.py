@@ -69,6 +69,11 @@ def test_parquet():
         assert cells(parquet(columns | {"tags": [[1], [2, 3]]})) == expected
 
 
+def test_parquet_columns_of_one_name_keep_their_own_values():
+    table = pa.table([["01", "b"], np.array([15.3, 2], "float32")], names=["x", "x"])
+    assert cells(parquet(table)) == {"x": ["01", "b"], "x (2)": [15.3, 2]}
+
+
 def test_parquet_from_pandas_and_polars():
     columns = {"x": [0.5, 2.5, 4], "c": ["a", "b", "a"]}
     assert cells(pd.DataFrame(columns, index=[7, 3, 5]).to_parquet()) == columns

@@ -10,6 +10,8 @@ from xgb_core.io.tables.grid import CELLS_PER_BLOCK
 from xgb_core.support.errors import InputError
 from xgb_core.support.limits import check_size
 
+DECLARATION = re.compile(r"@(?:relation|attribute|data)\b", re.IGNORECASE)
+
 
 def _entries(lines: list[str]) -> Iterator[str]:
     return (entry for line in lines if (entry := line.strip()) and not entry.startswith("%"))
@@ -24,8 +26,9 @@ def read_arff(lines: list[str], name: str) -> pd.DataFrame:
     # This is liac-arff. SciPy's reader refuses strings, sparse rows and any text beyond ASCII.
     from sklearn.externals import _arff
 
-    declarations = sum(entry.startswith("@") for entry in _entries(lines))  # with @relation and @data
-    check_size(sum(1 for _ in _entries(lines)) - declarations, declarations - 3)
+    declarations = sum(bool(DECLARATION.match(entry)) for entry in _entries(lines))
+    features = declarations - 3  # all but @relation, @data and the target
+    check_size(sum(1 for _ in _entries(lines)) - declarations, features)
     line = 0
 
     def counted_lines() -> Iterator[str]:
@@ -51,7 +54,7 @@ def read_arff(lines: list[str], name: str) -> pd.DataFrame:
 
 def _as_weka_reads(line: str) -> str:
     """The library would cut 1.5 to 1 in an integer attribute, and refuses dates and some padding."""
-    if not line.startswith("@"):
+    if not DECLARATION.match(line):
         return line
     line = re.sub(r"(?i) integer$", " numeric", line.replace("\t", " "))
     line = re.sub(r"""(?i)^(@attribute +(?:'[^']*'|"[^"]*"|\S+)) +date\b.*""", r"\1 string", line)

@@ -92,8 +92,9 @@ def _without_units(body: pd.DataFrame, top: Top, notices: list[Notice]) -> pd.Da
 
 
 def _without_footer(body: pd.DataFrame, top: Top, notices: list[Notice]) -> pd.DataFrame:
+    summaries = [line for line, row in body.tail(MAX_NOTES).iterrows() if _statistic_named(row)]
     for _ in range(MAX_NOTES):
-        if len(body) < 3 or not (_ends_in_note(body, top) or _ends_in_summary(body)):
+        if len(body) < 3 or not (_ends_in_note(body, top) or _ends_in_summary(body, summaries)):
             break
         text = " ".join(body.iloc[-1].dropna()).strip()
         notices.append(Notice("table_footer", line=int(body.index[-1]), text=text[:60]))
@@ -115,15 +116,14 @@ def _statistic_named(row: pd.Series) -> str | None:
     return next((label.lastgroup for label in labels if label), None)
 
 
-def _ends_in_summary(body: pd.DataFrame) -> bool:
+def _ends_in_summary(body: pd.DataFrame, summaries: list[int]) -> bool:
     """Total may be a firm and Average a grade, so the label must be new and a number must bear it out."""
     last, statistic = body.iloc[-1], _statistic_named(body.iloc[-1])
-    if statistic is None:
+    if statistic is None or (statistic in ("max", "min") and len(summaries) == 1):  # Max may be a pupil
         return False
     labels = [at for at, cell in last.dropna().items() if SUMMARY.fullmatch(cell.rstrip(":："))]
     if (body[labels[0]] == last[labels[0]]).sum() > 1:
         return False
-    summaries = [line for line, row in body.tail(MAX_NOTES).iterrows() if _statistic_named(row)]
     for _, cells in body.items():
         numerals = find_numerals(cells.dropna())
         if numerals and numerals.decimals and last.name in numerals.digits.index:

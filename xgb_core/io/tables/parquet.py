@@ -27,26 +27,34 @@ def read_parquet(data: bytes, name: str, notices: list[Notice]) -> pd.DataFrame:
             > MAX_UNPACKED_BYTES
         ):
             raise too_large
-        types = {field.name: _plain_type(field.type) for field in file.schema_arrow}
-        kept = [column for column, kind in types.items() if kind and not column.startswith(ROW_LABELS)]
+        left_out = [field.name for field in file.schema_arrow if _plain_type(field.type) is None]
+        kept = [
+            each for each in file.schema_arrow.names if not (each in left_out or each.startswith(ROW_LABELS))
+        ]
         batches, size = [], 0
-        for batch in file.iter_batches(ROWS_PER_BATCH, columns=kept):
-            schema = pa.schema((column, types[column]) for column in batch.schema.names)
-            batches.append(pa.Table.from_batches([batch]).cast(schema, safe=False))
+        for batch in file.iter_batches(ROWS_PER_BATCH, columns=list(dict.fromkeys(kept))):
+            batches.append(pa.table([_plain(cells) for cells in batch.columns], names=batch.schema.names))
             if (size := size + batches[-1].nbytes) > MAX_UNPACKED_BYTES:
                 raise too_large
         if not batches:
             raise InputError("table_empty", name=name)
         table = pa.concat_tables(batches).combine_chunks()
         table.validate(full=True)
-        frame = table.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
+        by_position = table.rename_columns([str(at) for at in range(table.num_columns)])  # names may repeat
+        frame = by_position.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError("table_bad_parquet", name=name) from error
-    if left_out := [column for column, kind in types.items() if kind is None]:
+    if left_out:
         notices.append(Notice("table_nested_columns", names=listing(left_out)))
-    return frame
+    return frame.set_axis(table.column_names, axis=1)
+
+
+def _plain(cells: pa.Array) -> pa.Array:
+    # By way of its digits, float32's 15.3 stays 15.3 and does not become 15.300000190734863.
+    digits = cells.cast(pa.string()) if cells.type == pa.float32() else cells
+    return digits.cast(_plain_type(cells.type), safe=False)
 
 
 def _plain_type(kind: pa.DataType) -> pa.DataType | None:
