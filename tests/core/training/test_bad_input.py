@@ -116,7 +116,8 @@ def test_the_row_at_fault_is_named():
 def test_what_would_not_fit_in_memory_is_refused_before_training():
     rows = np.arange(200_000)
     assert refusal(xgb_core.fit, table(rows), rows, n_estimators=10_000).values["most"] == 5000
-    assert refusal(xgb_core.fit, table(rows[:5000].astype(str)), rows[:5000]).code == "encoding_too_large"
+    words = table([f"w{row}" for row in rows[:5000]])
+    assert refusal(xgb_core.fit, words, rows[:5000]).code == "encoding_too_large"
 
 
 def test_unusual_labels():
