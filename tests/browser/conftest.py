@@ -3,7 +3,6 @@
 import os
 import shutil
 from contextlib import ExitStack
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,23 +13,24 @@ from tests.server import serving
 expect.set_options(timeout=30_000)
 
 
+def installed(*names):
+    """The path of the first of these programs that is here. Without one a test is skipped, except in CI."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+
+
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        on_path = next(
-            filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-        )
-        path = on_path or playwright.chromium.executable_path
-        if not Path(path).exists():
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("No Chromium: put it on PATH, or run `playwright install chromium`")
+        path = installed("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
         chromium = playwright.chromium.launch(executable_path=path)
         yield chromium
         chromium.close()
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def server():
     """The address of the server that all tests share."""
     with serving() as shared:
         yield shared.url
