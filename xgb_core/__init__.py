@@ -2,17 +2,19 @@
 
 The files at this level are the algorithm. Read them in this order:
 
-    boost.py       the loop: gradients, a tree, an update
-    loss.py        what is minimised, and its derivatives g and h; link.py turns margins into predictions
-    gain.py        the best weight for a leaf, and what a split gains
-    split.py       the search for a node's best split
-    grow.py        growing one tree and pruning it; tree.py holds the result, and params.py the settings
+    boost.py            the loop: gradients, a tree, an update
+    loss.py             what is minimised, and its derivatives g and h
+    gain.py             the best weight for a leaf, and what a split gains
+    split.py            the search for a node's best split, among the cuts that lineup.py offers
+    grow.py             growing one tree and pruning it
+    algorithms/xgb.py   how XGBoost hands those formulas to the loop and the grower
 
 Then, as you need them:
 
-    algorithms/    what XGBoost, GBDT and AdaBoost each supply to that loop
-    objectives/    more losses
-    extensions/    missing values, bins, sampling and the linear booster
+    tree.py, link.py, params.py   a tree's nodes; from a margin to a prediction; the settings
+    algorithms/                   what GBDT and AdaBoost do differently
+    objectives/                   more losses
+    extensions/                   missing values, bins, sampling and the linear booster
 
 The rest is not the algorithm: inputs/ checks a table and its settings, trace/ records a run, io/ reads and
 writes files, and api/ holds what programs call.

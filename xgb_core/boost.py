@@ -19,7 +19,11 @@ class TreeRound(NamedTuple):
 
 
 def boost(algorithm: Algorithm, grower: Grower) -> Iterator[TreeRound]:
-    """A model has one output, or one for each class. A round grows a tree for each output k."""
+    """A model has one output, or one for each class. A round grows a tree for each output k.
+
+    `algorithm` stands for XGBoost or one of its ancestors, with the labels and the loss. XGBoost's trees need
+    only g and h. The grower gets the margins too, for the losses whose leaves come from a line search.
+    """
     eta, outputs = algorithm.params.eta, range(len(algorithm.base_margin))
     margin = np.tile(algorithm.base_margin, (len(algorithm.y), 1))
     for _ in range(algorithm.params.n_estimators):

@@ -39,7 +39,7 @@ class Grower:
         leaf_count = 1
         while self.waiting:
             chosen = heapq.heappop(self.waiting)
-            if leaf_count == self.params.max_leaves:
+            if leaf_count == self.params.max_leaves:  # never, if that is 0
                 self.nodes[chosen.node_id].stop = Stop.MAX_LEAVES
             else:
                 self.make_split(chosen)
@@ -53,9 +53,11 @@ class Grower:
         self.nodes.append(node)
         if lineup is None:
             node.stop = Stop.MAX_DEPTH
-        else:
-            node.features = self.usable_features(node)
-            node.stop = self.too_small(node) or self.find_split(node, lineup)
+            return
+        node.features = self.usable_features(node)
+        node.stop = self.too_small(node)
+        if node.stop is None:
+            node.stop = self.find_split(node, lineup)
 
     def find_split(self, node: GrownNode, lineup: Lineup) -> Stop | None:
         """Put the newest leaf's best split in the queue, or say why the leaf stays a leaf."""
@@ -78,7 +80,7 @@ class Grower:
         node.split, node.children = chosen.split, (len(self.nodes), len(self.nodes) + 1)
         left_rows, right_rows = node.split.divide(self.X, node.rows)
         depth = node.depth + 1
-        deepest = depth == self.params.max_depth
+        deepest = depth == self.params.max_depth  # never, if that is 0
         left, right = (None, None) if deepest else chosen.lineup.divide(left_rows, right_rows)
         self.add_leaf(GrownNode(chosen.node_id, depth, left_rows, *chosen.left_sums), left)
         self.add_leaf(GrownNode(chosen.node_id, depth, right_rows, *chosen.right_sums), right)
@@ -96,7 +98,7 @@ class Grower:
         leaves = [node for node in nodes if node.stop and (node.parent is None or nodes[node.parent].split)]
         for node in nodes:
             node.weight = algorithm.weight(node.G, node.H)
-        if algorithm.line_search:
+        if algorithm.line_search:  # G and H say too little about a loss such as the absolute error
             for leaf in leaves:
                 leaf.weight = algorithm.searched_weight(leaf.rows, margin)
         return GrownTree(nodes, leaves, algorithm.vote([(leaf.G, leaf.H) for leaf in leaves]))

@@ -8,10 +8,12 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats
 
+LARGEST_EXPONENT = 88.7  # e to a higher power does not fit in float32
+
 
 def exp(x: Floats) -> Floats:
     """Rounded from float64, which is closer to the library's result than numpy's float32 exp is."""
-    return np.exp(np.minimum(x, 88.7), dtype=np.float64).astype(x.dtype)
+    return np.exp(np.minimum(x, LARGEST_EXPONENT), dtype=np.float64).astype(x.dtype)
 
 
 def log(x: Floats) -> Floats:

@@ -16,25 +16,6 @@ LEAST_H = 1e-16  # keeps a confident row from dividing by zero
 
 @dataclass(frozen=True)
 class Loss:
-    """A field with the name of a parameter, such as `quantile_alpha`, gets that parameter's value."""
-
-    name: ClassVar[str]  # what `objective` calls it
-    task: ClassVar[str] = "regression"  # or "binary", or "multiclass"
-    link: ClassVar[Link] = IDENTITY
-    metric: ClassVar[str] = "rmse"  # what a run reports unless it is told otherwise
-    own_metric: ClassVar[str | None] = None  # the name of this loss's mean, if no usual metric is that
-    algorithms: ClassVar[tuple[str, ...]] = ("xgboost",)
-    defaults: ClassVar[dict[str, float]] = {}  # the parameters whose default it changes
-    label_rule: ClassVar[str] = ""  # what `accepts` demands, in symbols
-    constant_h: ClassVar[bool] = False
-    line_search: ClassVar[bool] = False  # whether a leaf is fitted to the loss itself, and not to G and H
-    g_in_label_units: ClassVar[bool] = False
-    predicts_class: ClassVar[bool] = False  # whether `predict` gives the likeliest class
-
-    @classmethod
-    def parameters(cls) -> list[str]:
-        return [field.name for field in fields(cls)]
-
     def value(self, y: Floats, margin: Floats) -> Floats:
         """Each row's loss, as one column."""
         raise NotImplementedError
@@ -50,9 +31,32 @@ class Loss:
     def prediction(self, margin: Floats) -> Floats:
         return self.link.prediction(margin)
 
+    # A first reading can skip to SquaredError. The rest is what a loss tells the program around the loop.
+
+    name: ClassVar[str]  # what `objective` calls it
+    task: ClassVar[str] = "regression"  # or "binary", or "multiclass"
+    link: ClassVar[Link] = IDENTITY
+    metric: ClassVar[str] = "rmse"  # what a run reports unless it is told otherwise
+    own_metric: ClassVar[str | None] = None  # a metric that only this loss has: the mean of `metric_terms`
+    algorithms: ClassVar[tuple[str, ...]] = ("xgboost",)
+    defaults: ClassVar[dict[str, float]] = {}  # the parameters whose default it changes
+    label_rule: ClassVar[str] = ""  # what `accepts` demands, in symbols
+    constant_h: ClassVar[bool] = False
+    line_search: ClassVar[bool] = False  # whether a leaf is fitted to the loss itself, and not to G and H
+    g_in_label_units: ClassVar[bool] = False
+    predicts_class: ClassVar[bool] = False  # whether `predict` gives the likeliest class
+
+    @classmethod
+    def parameters(cls) -> list[str]:
+        """A field with the name of a parameter, such as `quantile_alpha`, gets that parameter's value."""
+        return [field.name for field in fields(cls)]
+
     def accepts(self, y: Floats) -> Mask:
         """Which labels are valid."""
         return np.isfinite(y)
+
+    def metric_terms(self, y: Floats, margin: Floats) -> Floats:
+        return self.value(y, margin)
 
     def in_round(self, y: Floats, margin: Floats, weights: Floats | None) -> Self:
         """The loss of the round that begins at these margins. Most losses never change."""

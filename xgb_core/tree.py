@@ -52,7 +52,7 @@ class GrownNode:
 class GrownTree:
     nodes: list[GrownNode]
     leaves: list[GrownNode]
-    vote: float  # 1, except in AdaBoost
+    vote: float  # how much the tree counts: 1, except for α in AdaBoost
 
     def weight_by_row(self) -> Floats:
         """For each training row, the weight of the leaf that it is in."""
@@ -62,7 +62,7 @@ class GrownTree:
         return weights
 
 
-class Fork(Protocol):
+class Routable(Protocol):
     """All that a row needs of a node. The nodes of a finished model have it too."""
 
     @property
@@ -72,7 +72,7 @@ class Fork(Protocol):
     def children(self) -> tuple[int, int] | None: ...
 
 
-def leaves_reached(nodes: Sequence[Fork], X: Features) -> Iterator[tuple[int, Indices]]:
+def leaves_reached(nodes: Sequence[Routable], X: Features) -> Iterator[tuple[int, Indices]]:
     """Each leaf's id, with the rows of X that end there."""
     pending = [(0, np.arange(len(X)))]
     while pending:

@@ -13,7 +13,7 @@ from xgb_core.io.xgboost.agreement import follow
 from xgb_core.io.xgboost.library import library_params, train_library
 from xgb_core.io.xgboost.model_source import read_model
 from xgb_core.io.xgboost.node_pairs import Fault
-from xgb_core.io.xgboost.promises import Ground, ground_for
+from xgb_core.io.xgboost.promises import PromiseReason, promise_reason
 
 
 def run(name="diabetes", **params):
@@ -129,19 +129,19 @@ def test_the_first_difference_is_named(fault, change):
 @pytest.mark.parametrize(
     ("params", "release", "ground"),
     [
-        ({}, (3, 2), Ground.SAME_SEARCH),
-        ({"tree_method": "hist", "max_bin": 14}, (3, 2), Ground.SAME_SEARCH),
-        ({"tree_method": "hist", "max_bin": 13}, (3, 2), Ground.MANY_ROWS),  # 442 rows > 32 × 13
-        ({"tree_method": "approx"}, (3, 2), Ground.APPROX),
-        ({}, (3, 4), Ground.OTHER_RELEASE),
-        ({"objective": "reg:absoluteerror"}, (3, 4), Ground.OTHER_FORMULA),
-        ({"reg_alpha": 1, "max_delta_step": 1}, (3, 4), Ground.OTHER_FORMULA),
-        ({"colsample_bytree": 0.5}, (3, 2), Ground.SAMPLING),
-        ({"algorithm": "gbdt"}, (3, 2), Ground.ANCESTOR),
+        ({}, (3, 2), PromiseReason.SAME_SEARCH),
+        ({"tree_method": "hist", "max_bin": 14}, (3, 2), PromiseReason.SAME_SEARCH),
+        ({"tree_method": "hist", "max_bin": 13}, (3, 2), PromiseReason.MANY_ROWS),  # 442 rows > 32 × 13
+        ({"tree_method": "approx"}, (3, 2), PromiseReason.APPROX),
+        ({}, (3, 4), PromiseReason.OTHER_RELEASE),
+        ({"objective": "reg:absoluteerror"}, (3, 4), PromiseReason.OTHER_FORMULA),
+        ({"reg_alpha": 1, "max_delta_step": 1}, (3, 4), PromiseReason.OTHER_FORMULA),
+        ({"colsample_bytree": 0.5}, (3, 2), PromiseReason.SAMPLING),
+        ({"algorithm": "gbdt"}, (3, 2), PromiseReason.ANCESTOR),
     ],
 )
 def test_which_promise_applies(params, release, ground):
-    assert ground_for(run(n_estimators=1, **params), release) is ground
+    assert promise_reason(run(n_estimators=1, **params), release) is ground
 
 
 def test_sampling_promises_nothing_but_shows_both_errors():
@@ -170,7 +170,7 @@ def test_the_linear_booster_is_checked_by_its_predictions():
 )
 def test_rarer_settings_keep_their_promise(params):
     report = check(run(**params))
-    assert report.passed or report.ground is Ground.OTHER_FORMULA
+    assert report.passed or report.ground is PromiseReason.OTHER_FORMULA
 
 
 def test_without_the_library_only_ancestors_are_answered(monkeypatch):

@@ -96,5 +96,5 @@ def settings_of(params: Params) -> Settings:
     kind: Settings = {name: values[name] for name in ("algorithm", "objective", "booster") if name in values}
     defaults = resolve(kind, params.task, [])
     if params.max_leaves:
-        kind["grow_policy"] = params.grow_policy  # whose default then depends on the algorithm
+        kind["grow_policy"] = params.grow_policy  # with max_leaves, its default differs by algorithm
     return kind | {name: value for name, value in values.items() if value != getattr(defaults, name)}

@@ -18,6 +18,7 @@ from xgb_core.inputs.keywords import (
     NAMES,
     OLD_NAMES,
     WITHOUT_EFFECT,
+    asks_for_our_way,
     canonical,
     default_objective,
     name_of,
@@ -27,11 +28,7 @@ from xgb_core.objectives import LOSSES, OwnLoss
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 
-KEYWORDS = [
-    name
-    for name in (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *LIBRARY_ONLY, "missing")
-    if not keyword.iskeyword(name)
-]
+KEYWORDS = [name for name in (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, "missing") if not keyword.iskeyword(name)]
 
 
 class Boosting(BaseEstimator):
@@ -39,7 +36,8 @@ class Boosting(BaseEstimator):
         for name in KEYWORDS:
             setattr(self, name, params.pop(name, None))
         for name, value in params.items():  # `lambda` gets its other name; a misspelling raises
-            setattr(self, name_of(name, []), value)
+            if not (name in LIBRARY_ONLY and asks_for_our_way(name, value)):
+                setattr(self, name_of(name, []), value)
 
     # scikit-learn finds an estimator's parameters in this signature.
     __init__.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
@@ -98,6 +96,8 @@ def as_series(y: Any) -> pd.Series:
 class BoostingRegressor(RegressorMixin, Boosting):
     """Takes the parameters of `xgb_core.fit`; None leaves one unset. Once fitted, `trace_` is its trace."""
 
+    __module__ = "xgb_core"  # so that a pickle names its public place
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None, eval_set: Any = None) -> Self:
         return self._fit(X, as_series(y), "regression", sample_weight, eval_set)
 
@@ -108,6 +108,8 @@ class BoostingRegressor(RegressorMixin, Boosting):
 
 class BoostingClassifier(ClassifierMixin, Boosting):
     """Takes the parameters of `xgb_core.fit`; None leaves one unset. Once fitted, `trace_` is its trace."""
+
+    __module__ = "xgb_core"  # so that a pickle names its public place
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, eval_set: Any = None) -> Self:
         labels = as_series(y)

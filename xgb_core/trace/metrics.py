@@ -22,7 +22,7 @@ def measure(metric: str, problem: Problem, rows: Rows, margin: Floats) -> float:
 def row_terms(metric: str, problem: Problem, y: Floats, margin: Floats) -> Floats:
     """Each row's part in a metric that is a mean."""
     if metric == problem.loss.own_metric:
-        return problem.loss.value(y, margin.astype(np.float64))
+        return problem.loss.metric_terms(y, margin.astype(np.float64))
     p = problem.loss.prediction(margin).astype(np.float64)
     match metric:
         case "rmse":

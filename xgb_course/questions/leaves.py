@@ -16,7 +16,7 @@ from xgb_course.questions.gains import penalties, penalty_slips, settings, weigh
 from xgb_course.questions.quantiles import quantile_question
 from xgb_course.questions.question import Givens, Question, number_question
 from xgb_viz.formulas.linear_step import MOVE, UNPENALISED_MOVE, best_weight
-from xgb_viz.formulas.textbooks import HUBER_LEAF, L1_SIZE, NEWTON_LEAF
+from xgb_viz.formulas.textbooks import HUBER_LEAF, L1_SIZE, LOGISTIC_LEAF
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.numerals import apart
 from xgb_viz.text.plain_math import plain_math, plain_working
@@ -83,7 +83,7 @@ def searched_weight(examiner: Examiner, leaf: Node) -> Question:
     algorithm, margins, selection = examiner.trace.algorithm, examiner.before, Selection(node=leaf.id)
     loss, (residuals, weights) = algorithm.loss_at(margins), algorithm.residuals(leaf.rows, margins)
     s = np.ones(len(residuals)) if weights is None else weights
-    match examiner.book.loss.line_search:
+    match examiner.book.loss.leaf_rule:
         case "huber":
             assert isinstance(loss, Huber)
             median = lower_quantile(residuals, 0.5, weights)
@@ -93,17 +93,19 @@ def searched_weight(examiner: Examiner, leaf: Node) -> Question:
                 examiner.say("huber_leaf", node=leaf.id, **givens.shown),
                 plain_working(HUBER_LEAF),
             )
-        case "newton":
+        case "logistic":
             _, h = loss.gradients(algorithm.y[leaf.rows], margins[leaf.rows])
             givens = Givens(lambda G, H: G / H, G=-leaf.G, H=s @ h[:, 0])
             sums = givens.listed(G="Σ(y − p)", H="Σp(1 − p)")
             facts = examiner.say("logistic_leaf", node=leaf.id, count=leaf.count, givens=sums)
-            working = plain_working(NEWTON_LEAF).replace("Σr", "Σ(y − p)")
-        case _:
+            working = plain_working(LOGISTIC_LEAF).replace("Σr", "Σ(y − p)")
+        case "median" | "quantile":
             subject = examiner.say("residuals_of", node=leaf.id)
             return quantile_question(
                 examiner, subject, residuals, leaf.weight, "ask.constant", HIDES, selection
             )
+        case unknown:
+            raise KeyError(unknown)
     slips = leaf_slips(examiner, leaf) | {Slip.NO_LINE_SEARCH: -leaf.G / leaf.H if leaf.H else np.nan}
     return number_question(
         (facts, examiner.say("ask.constant")), givens, working, HIDES, selection, leaf.weight, slips

@@ -101,7 +101,7 @@ class Sheet:
 
     def round(self, number: int, worked: Round) -> Markup:
         lines = [tag("tr", tag("th", self.say("cut")), *self.headings(worked.cuts))]
-        for i, test in enumerate(worked.tests):
+        for i, test in enumerate(worked.cut_names):
             style = "best" * (self.key and i == worked.best)
             lines.append(
                 tag("tr", tag("td", test, class_="given"), *self.cells(worked.cuts, i), class_=style)
@@ -118,7 +118,7 @@ class Sheet:
             )
             for side, answer in enumerate(("yes", "no"))
         )
-        root = tag("div", self.say("best_cut"), self.blank(worked.tests[worked.best]), class_="root")
+        root = tag("div", self.say("best_cut"), self.blank(worked.cut_names[worked.best]), class_="root")
         stump = tag("div", root, tag("div", class_="fork"), *leaves, class_="stump")
         work = tag("div", tag("table", *lines, class_="cuts"), stump, class_="round")
         return tag("h2", self.say("round", number=number)) + work

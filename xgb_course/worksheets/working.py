@@ -24,9 +24,9 @@ Columns = dict[str, list[str]]  # by a heading that is written as a formula
 
 class Round(NamedTuple):
     rows: Columns
-    tests: list[str]
+    cut_names: list[str]
     cuts: Columns
-    best: int  # a position in `tests`
+    best: int  # a position in `cut_names`
     leaves: Columns  # left, then right
 
 
@@ -55,10 +55,10 @@ def votes(values: Floats | list[float]) -> list[str]:
 def round_of(trace: Trace, index: int) -> Round:
     tree = trace.rounds[index].trees[0]
     found = tree.root.candidates().sort_values(["column", "threshold"])
-    tests = [test_text(trace, Split.of_candidate(cut), Words()) for cut in found.itertuples()]
+    cut_names = [test_text(trace, Split.of_candidate(cut), Words()) for cut in found.itertuples()]
     columns = adaboost_columns if textbook(trace).signed else xgboost_columns
     rows, cuts, leaves = columns(tree, found)
-    return Round(rows, tests, cuts, int(found["best"].argmax()), leaves)
+    return Round(rows, cut_names, cuts, int(found["best"].argmax()), leaves)
 
 
 def xgboost_columns(tree: Tree, found: pd.DataFrame) -> tuple[Columns, Columns, Columns]:

@@ -34,7 +34,7 @@ LINKS = {
         r"ln \frac{#total}{#n - #total}",
     ),
     "half_logit": LinkFormulas(
-        "F", "probability", Formula("p", r"\frac{1}{1 + e^{-2 @}}", r"\frac{1}{1 + e^{2 * #negated}}")
+        "F", "probability", Formula("p", r"\frac{1}{1 + e^{-2 @}}", r"\frac{1}{1 + e^{2 * (#negated)}}")
     ),
     "softmax": LinkFormulas("m", "probability", SOFTMAX),
     "log": LinkFormulas(

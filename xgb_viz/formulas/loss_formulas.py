@@ -24,7 +24,7 @@ class LossFormulas:
     note: str = ""  # the catalogue key of a remark under the formulas
     base_score: str = "mean"  # a key of BASE_SCORES
     start_error: float = 0  # how far the library's base margin may lie from the best one
-    line_search: str = ""  # how a line search finds a leaf: "newton", "median", "quantile" or "huber"
+    leaf_rule: str = ""  # how a line search finds a leaf: "logistic", "median", "quantile" or "huber"
     curved: bool = True  # False if h = 1 only stands in for a curvature of 0
     known: bool = True  # False if only g and h are known, and not the loss
     g_slips: Mapping[str, WrongAnswer] = field(default_factory=dict)  # by the name of the slip
@@ -60,7 +60,7 @@ LOSSES = {
         g=Formula("g", "sign(@ - y)", "sign(#p - #y)"),
         r=Formula("r", "sign(y - @)", "sign(#y - #p)"),
         base_score="median",
-        line_search="median",
+        leaf_rule="median",
         curved=False,
     ),
     "reg:quantileerror": LossFormulas(
@@ -69,7 +69,7 @@ LOSSES = {
         r=Formula("r", "τ - [@ ≥ y]", "#c - [#p ≥ #y]"),
         constant=("quantile_alpha", "τ"),
         base_score="quantile",
-        line_search="quantile",
+        leaf_rule="quantile",
         curved=False,
     ),
     "reg:huber": LossFormulas(
@@ -79,7 +79,7 @@ LOSSES = {
         constant=("delta", "δ"),
         note="gradients.huber",
         base_score="median",
-        line_search="huber",
+        leaf_rule="huber",
     ),
     "count:poisson": LossFormulas(
         "poisson",
@@ -96,7 +96,7 @@ LOSSES = {
         h=Formula("h", "p (1 - p)", "#p * #q"),
         r=Formula("r", "y - p", "#y - #p"),
         base_score="share",
-        line_search="newton",
+        leaf_rule="logistic",
         g_slips=G_OF_MARGIN,
         h_slips=H_OF_MARGIN,
     ),

@@ -21,7 +21,7 @@ from xgb_viz.trace_cache import remembered
 
 SIDES = ("L", "R", "P")
 LOWEST_LOSS = r"argmin_{0} \, Σ L(y_i, {1}_i + {0})"
-NEWTON_LEAF = Formula("c", r"\frac{Σ r}{Σ p (1 - p)}", r"\frac{#G}{#H}")
+LOGISTIC_LEAF = Formula("c", r"\frac{Σ r}{Σ p (1 - p)}", r"\frac{#G}{#H}")
 HUBER_LEAF = Formula("c", r"m + \frac{Σ clip(y - \hat{y} - m, -δ, δ)}{n}", r"#m + \frac{#S}{#n}")
 CLIPPED_SCORE = Formula("S", "-(2 G w + (H + λ) w^2)", "(-2 * #G$ * #w$ - (#H$ + #lam) * #w$^2)")
 L1_SIZE = "max(|{}| − {}, 0)"  # the size of T(G), in plain text, from G and α
@@ -162,7 +162,7 @@ class Textbook:
 
     def searched_leaf(self) -> Formula:
         """Huber's leaf is one step from the median, so it only comes near the lowest loss."""
-        sign = "≈" if self.loss.line_search == "huber" else "="
+        sign = "≈" if self.loss.leaf_rule == "huber" else "="
         lowest = LOWEST_LOSS.format(self.weight_symbol, self.margin_symbol)
         return Formula("", f"{self.weight_symbol} {sign} {lowest}")
 

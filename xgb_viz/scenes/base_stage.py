@@ -30,7 +30,10 @@ def sentence(focus: Focus) -> Text:
         "count": len(focus.before),
         "level": focus.settings.quantile_alpha,
     }
-    text = focus.say(f"base.{focus.book.base_score}", **values)
+    key = focus.book.base_score
+    if key == "shares" and trace.params.linear and not np.ptp(trace.base_score):
+        key = "first_share"
+    text = focus.say(f"base.{key}", **values)
     return text if trace.rounds else joined(text, focus.say(f"ending.{trace.ending}"))
 
 

@@ -10,7 +10,7 @@ from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
 from xgb_viz.charts.panels import ChartPanel, Panel, TablePanel
 from xgb_viz.formulas.formula import equation
 from xgb_viz.formulas.objective import parabola, weight_penalty
-from xgb_viz.formulas.textbooks import NEWTON_LEAF
+from xgb_viz.formulas.textbooks import LOGISTIC_LEAF
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.stop_reasons import why_stopped
 from xgb_viz.scenes.view import Line, View
@@ -72,14 +72,14 @@ def solved_weight(focus: Focus) -> list[Line]:
 
 
 def searched_weight(focus: Focus) -> list[Line]:
-    leaf, rows, method = focus.node, focus.node.rows, focus.book.loss.line_search
+    leaf, rows, method = focus.node, focus.node.rows, focus.book.loss.leaf_rule
     count = rows_link(leaf, len(rows))
     note = focus.say(f"leaves.{method}", count=count, level=focus.settings.quantile_alpha)
-    if method != "newton":
+    if method != "logistic":
         return [focus.book.searched_leaf().filled(rows_link(leaf, leaf.weight)), note]
     _, h = focus.loss.gradients(focus.trace.problem.train.y[rows], focus.before[rows])
     H = focus.row_weights[rows] @ h[:, 0]
-    return [NEWTON_LEAF.filled(leaf.weight, G=rows_link(leaf, -leaf.G), H=rows_link(leaf, H)), note]
+    return [LOGISTIC_LEAF.filled(leaf.weight, G=rows_link(leaf, -leaf.G), H=rows_link(leaf, H)), note]
 
 
 def panels(focus: Focus) -> list[Panel]:

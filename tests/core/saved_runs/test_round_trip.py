@@ -108,6 +108,13 @@ def test_a_file_of_version_2_keeps_its_mark_for_a_missing_value():
     assert trace.predict([[1], [3], [-999]]).tolist() == [0, 10.5, 10.5]
 
 
+@pytest.mark.parametrize("settings", [{"objective": "count:poisson"}, {"missing": -999}])
+def test_what_the_first_release_cannot_read_has_a_later_version(settings):
+    trace = xgb_core.fit([[1], [2], [3]], [1, 2, 4], n_estimators=1, **settings)
+    with np.load(io.BytesIO(run_bytes(trace))) as archive:
+        assert json.loads(archive["run.json"])["version"] == 2
+
+
 def test_numpy_alone_reads_the_file():
     with np.load(io.BytesIO(run_bytes(example("pruned"))), allow_pickle=False) as archive:
         assert json.loads(archive["run.json"])["version"] == 1

@@ -10,7 +10,7 @@ from xgb_app.widgets.binding import bound_field, widget_value
 from xgb_app.widgets.buttons import button
 from xgb_core import InputError
 from xgb_core.io.xgboost import Promise, Report, check
-from xgb_core.io.xgboost.promises import ground_for
+from xgb_core.io.xgboost.promises import promise_reason
 from xgb_core.trace import Trace
 from xgb_viz.text.numerals import numeral
 
@@ -42,7 +42,7 @@ def report_of(trace: Trace) -> Report | None:
 
 def other_lambda(trace: Trace) -> dict[str, float]:
     """A check that could never fail would prove nothing, so the visitor may hand the library another λ."""
-    if ground_for(trace).promise in (Promise.NONE, Promise.NOT_APPLICABLE):
+    if promise_reason(trace).promise in (Promise.NONE, Promise.NOT_APPLICABLE):
         return {}
     ours = trace.problem.settings.reg_lambda
     label = message("check.page.other_lambda", ours=numeral(ours), theirs=numeral(2 * ours + 1))
@@ -51,7 +51,7 @@ def other_lambda(trace: Trace) -> dict[str, float]:
 
 def is_large(trace: Trace) -> bool:
     work = trace.problem.train.X.size * len(trace.rounds) * trace.problem.outputs
-    return work > MOST_AUTOMATIC_WORK and ground_for(trace).promise is not Promise.NOT_APPLICABLE
+    return work > MOST_AUTOMATIC_WORK and promise_reason(trace).promise is not Promise.NOT_APPLICABLE
 
 
 def start_button() -> bool:

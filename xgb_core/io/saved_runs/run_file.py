@@ -29,6 +29,10 @@ from xgb_core.trace import Trace
 
 FORMAT, VERSION = "boostlab run", 2
 SUFFIX = ".boostlab"
+LOSSES_OF_VERSION_1 = (
+    *("reg:squarederror", "reg:absoluteerror", "reg:quantileerror", "reg:huber", "own"),
+    *("binary:logistic", "binary:exponential", "multi:softprob", "multi:softmax"),
+)
 
 
 def run_bytes(trace: Trace) -> bytes:
@@ -36,8 +40,7 @@ def run_bytes(trace: Trace) -> bytes:
     arrays: Arrays = {}
     description = {
         "format": FORMAT,
-        # Version 1's readers would pass over the mark, and then predict wrongly.
-        "version": 1 if trace.problem.encoding.missing is None else VERSION,
+        "version": lowest_version(trace.problem),
         "settings": asdict(trace.problem.settings),
         "base_score": trace.base_score.tolist(),
         "rounds": len(trace.rounds),
@@ -47,6 +50,11 @@ def run_bytes(trace: Trace) -> bytes:
         **write_rows(trace.problem, arrays),
     }
     return pack(description, arrays | write_rounds(trace))
+
+
+def lowest_version(problem: Problem) -> int:
+    """A run that needs nothing new is written so that an older release can open it too."""
+    return 1 if problem.loss.name in LOSSES_OF_VERSION_1 and problem.encoding.missing is None else VERSION
 
 
 def notice_entry(notice: Notice) -> dict[str, Any]:

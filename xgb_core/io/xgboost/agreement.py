@@ -14,7 +14,7 @@ from xgb_core.io.xgboost.model_reader import XgboostModel, numbers_in
 from xgb_core.io.xgboost.model_replay import Progress, no_progress, replay
 from xgb_core.io.xgboost.model_source import read_model
 from xgb_core.io.xgboost.node_pairs import STRICT, Pair, strict_pairs, tie_proof_pairs
-from xgb_core.io.xgboost.promises import Ground, Promise, ground_for
+from xgb_core.io.xgboost.promises import Promise, PromiseReason, promise_reason
 from xgb_core.objectives import OwnLoss, SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
@@ -27,7 +27,7 @@ from xgb_core.trace.model import ModelTree
 class Report:
     """Where a field holds two figures, ours comes first."""
 
-    ground: Ground
+    ground: PromiseReason
     version: str = ""  # of the library; empty if it was not run
     pairs: tuple[Pair, ...] = ()  # every node, tree by tree
     trees: int = 0
@@ -76,12 +76,12 @@ class Report:
 
 def check(trace: Trace, progress: Progress = no_progress, params: Mapping[str, Any] | None = None) -> Report:
     """`params` are given to the library in place of the run's own, to see the check fail."""
-    if (ground := ground_for(trace)).promise is Promise.NOT_APPLICABLE:
+    if (ground := promise_reason(trace)).promise is Promise.NOT_APPLICABLE:
         return Report(ground)
     if not trace.rounds:
         raise InputError("check_no_rounds")
     version = library().__version__
-    ground = ground_for(trace, tuple(map(int, version.split(".")[:2])))
+    ground = promise_reason(trace, tuple(map(int, version.split(".")[:2])))
     share = 0.4 if ground.promise is Promise.TIE_PROOF else 0.9
     settings = library_params(trace) | dict(params or {})
     try:

@@ -18,7 +18,7 @@ class Promise(StrEnum):
     NOT_APPLICABLE = auto()
 
 
-class Ground(StrEnum):
+class PromiseReason(StrEnum):
     """Why that promise applies."""
 
     SAME_SEARCH = auto()
@@ -35,31 +35,31 @@ class Ground(StrEnum):
     @property
     def promise(self) -> Promise:
         match self:
-            case Ground.SAME_SEARCH:
+            case PromiseReason.SAME_SEARCH:
                 return Promise.STRICT
-            case Ground.LINEAR:
+            case PromiseReason.LINEAR:
                 return Promise.PREDICTIONS
-            case Ground.SAMPLING | Ground.OTHER_FORMULA:
+            case PromiseReason.SAMPLING | PromiseReason.OTHER_FORMULA:
                 return Promise.NONE
-            case Ground.ANCESTOR | Ground.NOT_REPLAYED:
+            case PromiseReason.ANCESTOR | PromiseReason.NOT_REPLAYED:
                 return Promise.NOT_APPLICABLE
         return Promise.TIE_PROOF
 
 
-def ground_for(trace: Trace, release: tuple[int, ...] = MATCHED) -> Ground:
+def promise_reason(trace: Trace, release: tuple[int, ...] = MATCHED) -> PromiseReason:
     params, rows = trace.params, len(trace.problem.train.X)
     grounds = {
-        Ground.ANCESTOR: params.algorithm != XGBoost.name,
-        Ground.NOT_REPLAYED: not trace.replayed,
-        Ground.SAMPLING: params.samples,
-        Ground.OTHER_FORMULA: has_other_formula(trace, release),
-        Ground.LINEAR: params.linear,
-        Ground.OTHER_RELEASE: release != MATCHED,
-        Ground.OTHER_BINS: any(notice.code == "model_own_cuts" for notice in trace.notices),
-        Ground.APPROX: params.tree_method == "approx",
-        Ground.MANY_ROWS: params.tree_method == "hist" and rows > SKETCH_ROWS_PER_BIN * params.max_bin,
+        PromiseReason.ANCESTOR: params.algorithm != XGBoost.name,
+        PromiseReason.NOT_REPLAYED: not trace.replayed,
+        PromiseReason.SAMPLING: params.samples,
+        PromiseReason.OTHER_FORMULA: has_other_formula(trace, release),
+        PromiseReason.LINEAR: params.linear,
+        PromiseReason.OTHER_RELEASE: release != MATCHED,
+        PromiseReason.OTHER_BINS: any(notice.code == "model_own_cuts" for notice in trace.notices),
+        PromiseReason.APPROX: params.tree_method == "approx",
+        PromiseReason.MANY_ROWS: params.tree_method == "hist" and rows > SKETCH_ROWS_PER_BIN * params.max_bin,
     }
-    return next((ground for ground, holds in grounds.items() if holds), Ground.SAME_SEARCH)
+    return next((ground for ground, holds in grounds.items() if holds), PromiseReason.SAME_SEARCH)
 
 
 def has_other_formula(trace: Trace, release: tuple[int, ...]) -> bool:

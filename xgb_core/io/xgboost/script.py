@@ -11,7 +11,7 @@ from xgb_core.inputs.encoding import as_text
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.io.xgboost.feature_names import safe_names
 from xgb_core.io.xgboost.library import library_labels, library_params
-from xgb_core.io.xgboost.promises import ground_for
+from xgb_core.io.xgboost.promises import promise_reason
 from xgb_core.objectives import OwnLoss
 from xgb_core.support.catalogues import catalogue
 from xgb_core.support.errors import InputError
@@ -74,7 +74,7 @@ def script_code(trace: Trace, language: str) -> str:
     params = library_params(trace) | {"eval_metric": list(trace.params.eval_metric)}
     return CODE.substitute(
         title=words["script.title"],
-        promise=words[f"script.{ground_for(trace).promise}"],
+        promise=words[f"script.{promise_reason(trace).promise}"],
         params="\n".join(f"    {name!r}: {value!r}," for name, value in params.items()).replace("'", '"'),
         rounds=len(trace.rounds),
         as_text=TEXT_OPTIONS if has_text else "",
