@@ -15,7 +15,7 @@ SIDES = ("left", "right")
 
 def explanation(focus: Focus, lines: list[Line]) -> Explanation:
     """The stage's question, and only the rules of its formulas."""
-    question = focus.say(f"ask.{focus.step.stage}", gamma=focus.settings.gamma)
+    question = focus.say(f"ask.{focus.step.stage}", gamma=numeral(focus.settings.gamma))
     return Explanation(question, [rule_only(line) for line in lines if isinstance(line, Equation)])
 
 
