@@ -180,19 +180,19 @@ def test_an_exercise_from_start_to_end(open_app):
             ".map(part => part.textContent).join(' ')"
         )
 
-    expect(page.locator(".bl-quiz")).to_contain_text("Question 1 of 2")
+    expect(page.locator(".bl-quiz")).to_contain_text("Question 1")
     expect(page.get_by_role("button", name="Show the answer")).to_have_count(0)
     assert "< 15" not in on_show()
     answer("１５", "Right")
     page.get_by_role("button", name="Next question").click()
-    expect(page.locator(".bl-quiz")).to_contain_text("Question 2 of 2")
+    expect(page.locator(".bl-quiz")).to_contain_text("Question 2")
     answer("60,17", "½")
     assert "< 15" in on_show() and "120.3" not in on_show()
     answer("361/3", "Right")
     expect(sentence(page)).to_contain_text("gains 120.3")
     page.get_by_role("button", name="Next step").click()
     reached(page, 3)
-    expect(page.locator(".bl-quiz")).to_contain_text("Question 1 of")
+    expect(page.locator(".bl-quiz")).to_contain_text("Question 1")
 
 
 def test_arrow_keys_and_clicks_keep_the_question_and_what_was_typed(open_app):
@@ -220,7 +220,7 @@ def test_arrow_keys_and_clicks_keep_the_question_and_what_was_typed(open_app):
     box.press("ArrowRight")
     rows.nth(1).click()
     expect(page).to_have_url(re.compile("row=2"))
-    expect(quiz).to_contain_text(re.compile("Question 2 of 2.*Row 3:", re.DOTALL))
+    expect(quiz).to_contain_text(re.compile("Question 2.*Row 3:", re.DOTALL))
 
 
 def test_presenting_with_a_clicker(open_app):

@@ -48,7 +48,7 @@ def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> Quiz
         "right" if marking and marking.right else "", "\n".join(verdicts + [question.solution] * solved)
     )
     form = Markup('<form class="bl-quiz"><p><b>{}</b> {}</p>{}<div>{}</div></form>').format(
-        words("quiz.title", number=attempt.number + 1, count=len(questions)),
+        words("quiz.title", number=attempt.number + 1),  # how many follow can depend on the answer
         question.prompt,
         status if marking else "",
         inputs,

@@ -121,3 +121,11 @@ def test_a_small_node_shows_every_feature_that_it_may_cut():
 def test_a_click_does_not_change_what_a_question_is_about():
     step, attempt = Step(stage=Stage.GRADIENTS), Attempt(0, "10.5", False, row=0)
     assert "Right" in on_screen(fitted(), step, attempt, row=2)["question"]
+
+
+def test_the_box_does_not_tell_whether_a_threshold_will_be_asked():
+    table = {"size": [1, 2, 3, 4], "city": ["p", "q", "p", "q"]}
+    runs = [fit(table, y, n_estimators=1) for y in ([1.5, 1, 9, 8], [1.5, 9, 1, 8])]
+    assert [trace.rounds[0].trees[0].root.split.column == 0 for trace in runs] == [True, False]
+    by_size, by_city = (on_screen(trace, FIRST_SPLIT, FIRST_QUESTION)["question"] for trace in runs)
+    assert re.sub("g: .*", "", by_size) == re.sub("g: .*", "", by_city)
