@@ -42,6 +42,9 @@ class Lineup(Protocol):
 
     def tests(self, line: Indices, position: Indices) -> Tests: ...
 
+    def fewest_rows(self, line: Indices, position: Indices) -> Indices:
+        """How many rows lie on the smaller side of each of these cuts."""
+
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple[Self, Self]: ...
 
 
@@ -101,8 +104,8 @@ def refusals(
     least_H = params.min_child_weight or np.finfo(np.float64).tiny  # a side always needs some weight
     refused = {Refusal.MIN_CHILD_WEIGHT: np.minimum(H_left, H_right) < least_H}
     if params.min_samples_leaf > 1:
-        rows, rows_left = cuts.can_cut.shape[1], locate(cuts.can_cut, EVERY)[1] + 1
-        refused[Refusal.MIN_SAMPLES_LEAF] = np.minimum(rows_left, rows - rows_left) < params.min_samples_leaf
+        fewest_rows = cuts.lineup.fewest_rows(*locate(cuts.can_cut, EVERY))
+        refused[Refusal.MIN_SAMPLES_LEAF] = fewest_rows < params.min_samples_leaf
     if features is not None:
         refused[Refusal.NOT_SAMPLED] = ~features[cuts.tests().column]
     return refused
@@ -135,6 +138,10 @@ class SortedRows:
         """The library sends left a missing value that it first meets after training."""
         threshold = midpoint(self.values[line, position], self.values[line, position + 1])
         return Tests(line, threshold, missing_left=np.full(line.shape, True))
+
+    def fewest_rows(self, line: Indices, position: Indices) -> Indices:
+        rows_left = position + 1
+        return np.minimum(rows_left, self.order.shape[1] - rows_left)
 
     def only(self, rows: Indices) -> Self:
         """The same lines with the other rows struck out. They stay in order, so nothing is sorted again."""

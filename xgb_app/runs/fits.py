@@ -18,6 +18,7 @@ from xgb_core.trace import Trace
 from xgb_core.trace.training import Training
 
 CACHE_BYTES = 400 * 2**20
+PRIVATE_CACHE_BYTES = 100 * 2**20  # for each visitor
 BYTES_PER_NODE = 450
 BYTES_PER_CELL = 32  # the table, its encoding and its sorted columns
 SMALL_WORK = 20_000_000  # cell visits; about a second
@@ -132,4 +133,4 @@ BUNDLED_FITS = Fits(64, CACHE_BYTES)  # shared by everyone; a visitor's own tabl
 
 
 def private_fits() -> Fits:
-    return Fits(12, CACHE_BYTES)
+    return Fits(12, PRIVATE_CACHE_BYTES)

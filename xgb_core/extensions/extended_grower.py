@@ -8,6 +8,7 @@ import numpy as np
 from xgb_core.algorithms import Algorithm
 from xgb_core.extensions.bins import Edges, bins_move, column_edges
 from xgb_core.extensions.histogram import BinnedTable
+from xgb_core.extensions.indicators import TableWithIndicators, many_indicators
 from xgb_core.extensions.missing import SortedTableWithMissing
 from xgb_core.extensions.sampling import FeatureSampler, sample_rows, sampled_positions
 from xgb_core.grow import Grower
@@ -15,13 +16,15 @@ from xgb_core.split import Lineup, SortedTable
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, frozen
 from xgb_core.tree import GrownNode, GrownTree, leaves_reached
 
-SearchTable = SortedTable | SortedTableWithMissing | BinnedTable
+SearchTable = SortedTable | SortedTableWithMissing | TableWithIndicators | BinnedTable
 
 
 def search_table(X: Features, edges: Edges | None) -> SearchTable:
     """The table as a search with these bins sees it. The exact search has none."""
     if edges is not None:
         return BinnedTable(X, edges)
+    if (indicators := many_indicators(X)) is not None:
+        return TableWithIndicators(X, indicators)
     return SortedTableWithMissing(X) if np.isnan(X).any() else SortedTable(X)
 
 
@@ -64,6 +67,7 @@ class ExtendedGrower(Grower):
 
 def grower_for(X: Features, names: Sequence[str], algorithm: Algorithm, weights: Floats | None) -> Grower:
     """A run that needs none of the extensions is grown by the code of the first reading alone."""
-    if algorithm.params.tree_method == "exact" and not algorithm.params.samples and not np.isnan(X).any():
+    is_plain = algorithm.params.tree_method == "exact" and not algorithm.params.samples
+    if is_plain and not np.isnan(X).any() and many_indicators(X) is None:
         return Grower(X, names, algorithm)
     return ExtendedGrower(X, names, algorithm, weights)

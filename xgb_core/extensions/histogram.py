@@ -57,6 +57,9 @@ class Histogram:
         half, column = divmod(line, self.table.shape[0])
         return Tests(column, self.table.edges[column, position + 1 - half], missing_left=half == 1)
 
+    def fewest_rows(self, line: Indices, position: Indices) -> Indices:
+        raise NotImplementedError("No algorithm with bins has min_samples_leaf.")
+
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple["Histogram", "Histogram"]:
         """Count only the smaller child. Its sibling is the parent minus that."""
         left_is_smaller = len(left_rows) < len(right_rows)

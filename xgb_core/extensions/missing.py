@@ -14,11 +14,15 @@ from xgb_core.split import SortedRows, SortedTable, Tests, midpoint, next_differ
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
 
 
+def missing_may_go_right(X: Features) -> Mask:
+    """The library tries the right only in a column that has missing values, and values to cut between."""
+    return np.isnan(X).any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X))
+
+
 class SortedTableWithMissing:
     def __init__(self, X: Features) -> None:
         self.table = SortedTable(X)
-        # The library tries the right only in a column that has missing values, and values to cut between.
-        self.may_go_right = np.isnan(X).any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X))
+        self.may_go_right = missing_may_go_right(X)
 
     def line_up(self, g: Floats, h: Floats, rows: Indices) -> "RowsWithMissing":
         return RowsWithMissing(self.table.line_up(g, h, rows), self.may_go_right)
@@ -55,6 +59,9 @@ class RowsWithMissing:
         above, below = low + (np.abs(low) + np.float32(1e-6)), high - (np.abs(high) + np.float32(1e-6))
         threshold = np.where(np.isnan(high), above, np.where(np.isnan(low), below, midpoint(low, high)))
         return Tests(line % width, threshold, missing_left=line >= width)
+
+    def fewest_rows(self, line: Indices, position: Indices) -> Indices:
+        return self.rows.fewest_rows(line, position)
 
     def divide(self, left_rows: Indices, right_rows: Indices) -> tuple[Self, Self]:
         left, right = self.rows.divide(left_rows, right_rows)

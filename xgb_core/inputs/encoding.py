@@ -228,7 +228,8 @@ class Encoding:
     def merged_values(self, frame: pd.DataFrame, matrix: Floats) -> list[Notice]:
         """float32 has 7 digits, so large neighbours such as dates written as numbers can become one value."""
         notices = []
-        for position in np.flatnonzero(np.fmax.reduce(np.abs(matrix)) >= 2**24):
+        largest = np.fmax(np.fmax.reduce(matrix), -np.fmin.reduce(matrix))  # with no copy of the matrix
+        for position in np.flatnonzero(largest >= 2**24):
             name = self.features[position].name
             values = np.unique(as_numbers(name, frame[name]))
             merged = np.flatnonzero(np.diff(values.astype(np.float32)) == 0)
