@@ -9,6 +9,7 @@ from importlib import import_module
 
 from xgb_app.cli.console import COMMANDS, Parser, language_of, print_status
 from xgb_core import InputError, Notice
+from xgb_core.support.user_files import reason_of
 from xgb_viz.text.words import Words
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -23,11 +24,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words, rest = language_of(sys.argv[1:] if arguments is None else arguments)
         name = rest.pop(0) if rest and rest[0] in COMMANDS else "serve"
         command = import_module(f"xgb_app.cli.{name}_command")
-        given = command.read_arguments(Parser(name, words), rest)
-        with warnings.catch_warnings():
-            show_notices(words)
-            status: int = command.run(given, words)
-        sys.stdout.flush()
+        try:
+            given = command.read_arguments(Parser(name, words), rest)
+            with warnings.catch_warnings():
+                show_notices(words)
+                status: int = command.run(given, words)
+        finally:
+            sys.stdout.flush()
         return status
     except InputError as error:
         print_status(words("cli.error", text=error.worded(words.language)))
@@ -35,8 +38,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # such as `boostlab train iris | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return 0
+    except OSError as error:  # such as a full disk under standard output, or under a temporary file
+        discard_output()
+        print_status(words("cli.error", text=words("cli.system_failure", reason=reason_of(error))))
+        return BAD_INPUT
+
+
+def discard_output() -> None:
+    """Or Python would try again, as it exits, to write what is left."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_notices(words: Words) -> None:

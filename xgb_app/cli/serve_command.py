@@ -88,4 +88,8 @@ def start_server(address: str, port: int) -> None:
     ]
     if address == network.LOOPBACK:  # so that no other site can pose as this one
         options += [f"--server.allowedHosts={host}" for host in (network.LOOPBACK, "localhost")]
-    cli.main(["run", str(app_folder() / "app.py"), *options], prog_name="streamlit", standalone_mode=False)
+    arguments = [str(app_folder() / "app.py"), *options]
+    with cli.main_run.make_context(
+        "run", arguments
+    ) as context:  # `cli.main` would wrap Ctrl-C in an error of its own
+        cli.main_run.invoke(context)
