@@ -1,4 +1,4 @@
-"""The server's memory over 5,000 steps and 300 different fits.
+"""The server's memory over 5,000 steps and 300 different fits, and for one upload with much text.
 
 Run `python benchmarks/memory.py`, on Linux or macOS. It prints a Markdown table, and fails if the target is
 missed.
@@ -6,19 +6,31 @@ missed.
 A websocket client (simulated_visitor.py) sets a λ that has not been used before, takes its share of the steps
 through the new run, and repeats. The data is breast cancer at depth 4. At each tenth of the way `ps` reads
 the server's resident memory. It has levelled off if the second half adds no more than 5%.
+
+Chromium then uploads 4,900 rows of 20 text columns with 200 values each to a new server, waits for the fit,
+and leaves. The rise in memory is set against the table as the trees see it, at 4 bytes a cell.
 """
 
 import asyncio
+import shutil
 import subprocess
 import sys
+import time
 from argparse import ArgumentParser
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import sync_playwright
 
 from benchmarks.classroom import LINK
 from benchmarks.fitting import against, markdown
-from benchmarks.simulated_visitor import visiting
+from benchmarks.simulated_visitor import PATIENCE, visiting
 from tests.server import Server, serving
+from xgb_app.departures import SECONDS_BETWEEN_SWEEPS
 
 READINGS, TARGET = 10, 1.05
+ROWS, COLUMNS, VALUES = 4900, 20, 200
+MOST_PER_MATRIX, MOST_LEFT = 3.0, 0.5
 
 
 def megabytes(server: Server) -> float:
@@ -39,6 +51,45 @@ async def readings(server: Server, fits: int, steps: int) -> list[tuple[int, int
     return found
 
 
+def text_file() -> bytes:
+    codes = np.random.default_rng(0).integers(VALUES, size=(ROWS, COLUMNS))
+    table = pd.DataFrame(codes).map("v{}".format).add_prefix("text").assign(y=codes[:, :3].sum(axis=1))
+    return table.to_csv(index=False).encode()
+
+
+def upload_readings(server: Server) -> tuple[float, float, float]:
+    """The memory before the upload, at its highest, and after the visitor has left."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en-GB")
+        page.set_default_timeout(PATIENCE * 1000)
+        page.goto(f"{server.url}/data")
+        page.get_by_text("Upload a table").click()
+        picker = page.locator(".st-key-file input[type=file]")
+        picker.wait_for(state="attached")
+        before = highest = megabytes(server)
+        picker.set_input_files({"name": "text.csv", "mimeType": "text/csv", "buffer": text_file()})
+        deadline = time.monotonic() + 5 * PATIENCE
+        while not page.locator(".bl-tree", has_text="text").count():
+            if time.monotonic() > deadline:
+                raise TimeoutError("The upload grew no tree.")
+            highest = max(highest, megabytes(server))
+            time.sleep(0.2)
+    time.sleep(2 * SECONDS_BETWEEN_SWEEPS)
+    return before, highest, megabytes(server)
+
+
+def upload_report() -> str:
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
+        before, highest, after = found = upload_readings(server)
+    matrix = ROWS * COLUMNS * VALUES * 4 / 2**20
+    ratios = (
+        against((highest - before) / matrix, MOST_PER_MATRIX),
+        against((after - before) / (highest - before), MOST_LEFT),
+    )
+    header = ["Before, MB", "Highest, MB", "After leaving, MB", "Rise ÷ encoded table", "Left ÷ rise"]
+    return markdown(header, [[*(f"{memory:.0f}" for memory in found), *ratios]])
+
+
 def main() -> int:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--fits", type=int, default=300)
@@ -51,7 +102,8 @@ def main() -> int:
     growth = against(max(later) / later[0], TARGET)
     print(markdown(["Fits", "Steps", "Memory, MB"], lines))
     print(f"The most in the second half ÷ that at halfway: {growth}")
-    return int("MISSED" in growth)
+    print(upload := upload_report())
+    return int("MISSED" in growth + upload)
 
 
 if __name__ == "__main__":

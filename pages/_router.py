@@ -8,6 +8,7 @@ from xgb_app.shell.sidebar import sidebar
 from xgb_app.shell.top_bar import header_tools, run_status, style
 from xgb_app.state.current_run import return_to_comparison
 from xgb_app.state.visitor import message, place, visitor
+from xgb_app.widgets.buttons import send_downloads
 from xgb_app.widgets.notices import show_notices, show_pending_notices
 from xgb_core import InputError
 
@@ -53,4 +54,5 @@ except InputError as error:
         show_notices([error])
 with status:
     show_pending_notices()
+send_downloads()
 keep_address()

@@ -118,7 +118,7 @@ def test_the_installed_command_serves_a_deep_link_and_keeps_to_this_computer(sou
         output = server.stdout.read()
 
     assert not [element for element in elements if element.HasField("exception") or element.HasField("alert")]
-    assert "PNG" in [element.download_button.label for element in elements]
+    assert "PNG" in [element.button.label for element in elements]
     assert any(element.slider.max == 7 and "轮" in element.slider.label for element in elements)
     assert f"http://127.0.0.1:{port}" in output and "email" not in output.lower()
     assert set((tmp_path / "addresses").read_text().split()) == {"127.0.0.1"}

@@ -3,11 +3,18 @@
 const INK = "rgb(31, 36, 48)"; // pictures.css turns text of this colour into the theme's own
 const CHART_CONFIG = { displayModeBar: false, displaylogo: false, showSendToCloud: false, doubleClick: false };
 
+// A fetch that fails is tried again, ever less often, and the charts that wait for it are then drawn.
 function plotlyLoaded() {
-  return (window.plotlyLoading ??= new Promise((onload, onerror) => {
-    if (window.Plotly) return onload();
-    const script = document.createElement("script");
-    document.head.append(Object.assign(script, { src: "boostlab/plotly.min.js", onload, onerror }));
+  return (window.plotlyLoading ??= new Promise((onload) => {
+    const load = (pause) => {
+      const script = Object.assign(document.createElement("script"), { src: `${ROUTES}/plotly.min.js`, onload });
+      script.onerror = () => {
+        script.remove();
+        setTimeout(load, pause, Math.min(2 * pause, 8000));
+      };
+      document.head.append(script);
+    };
+    load(500);
   }));
 }
 

@@ -107,3 +107,21 @@ def test_clicked_points_grow_trees(open_app):
     for y in range(1, 10):  # faster than the server answers
         click(9, y)
     click(10, 10, 12)
+
+
+def test_the_picker_speaks_chinese_and_the_task_control_fits_a_narrow_window(open_app):
+    page = open_app("/data?lang=zh", viewport={"width": 1024, "height": 768})
+    choose(page, "上传表格")
+    picker = page.get_by_test_id("stFileUploaderDropzone")
+    expect(picker.get_by_role("button", name="选择文件")).to_be_visible()
+    expect(picker.get_by_text("Upload", exact=True)).to_have_css("font-size", "0px")
+    upload(page, "file", "mine.csv", "x,y\n1,2\n2,3\n3,5\n")
+    page.locator(".st-key-language").get_by_text("EN").click()
+    control = page.locator(".st-key-file_task")
+    expect(control).to_contain_text("Classes")
+    cut_off = (
+        "box => [...box.querySelectorAll('button, p')].some(each => each.scrollWidth > each.clientWidth + 1"
+    )
+    assert not control.evaluate(
+        f"{cut_off} || each.getBoundingClientRect().right > box.getBoundingClientRect().right + 1)"
+    )

@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -47,17 +48,17 @@ def test_a_lesson_from_start_to_end(open_app):
 
 def test_a_class_downloads_its_sheets_and_their_key(open_app):
     page = open_app("/export?lang=zh")
-    for name, value in (("seed", "41"), ("students", "3")):
-        field = page.locator(f".st-key-export-worksheet_{name} input")
-        field.fill(value)
-        field.press("Enter")
-    expect(page.locator(".st-key-download_worksheet_sheet")).to_contain_text("3")
-    for part, name in (("sheet", "worksheet-regression.html"), ("key", "worksheet-regression-41-key.html")):
+    for seed in (41, 42):
+        for name, value in (("students", 3), ("seed", seed)):  # with no Enter
+            page.locator(f".st-key-export-worksheet_{name} input").fill(str(value))
         with page.expect_download() as started:
-            page.locator(f".st-key-download_worksheet_{part} button:visible").click()
-        assert started.value.suggested_filename == name
-        wanted = worksheet_html("regression", 41, language="zh", key=part == "key", students=3)
-        assert started.value.path().read_text("utf-8") == wanted
+            page.locator(".st-key-download_worksheet button:visible").click()
+        assert started.value.suggested_filename == "worksheet-regression.zip"
+        archive = ZipFile(started.value.path())
+        wanted = [
+            worksheet_html("regression", seed, language="zh", key=key, students=3) for key in (False, True)
+        ]
+        assert [archive.read(name).decode() for name in archive.namelist()] == wanted
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

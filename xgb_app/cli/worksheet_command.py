@@ -1,6 +1,7 @@
-"""`boostlab worksheet`: a sheet to boost by hand, or its key."""
+"""`boostlab worksheet`: a sheet to boost by hand, and its key."""
 
 from argparse import Namespace
+from functools import partial
 
 from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_core import InputError
@@ -23,9 +24,12 @@ def run(given: Namespace, words: Words) -> int:
     if not output.lower().endswith((".html", ".htm")):
         raise InputError("cli_worksheet_ending", path=output)
     check_output(output)
-    page = worksheet_html(
-        given.kind, given.seed, language=words.language, key=given.key, students=given.students
-    )
-    write_whole(output, page.encode())
-    print_status(words("cli.wrote", path=output))
+    files = {output: given.key}  # whether each is a key
+    if not given.key:
+        stem, _, ending = output.rpartition(".")
+        files[f"{stem}-key.{ending}"] = True
+    make = partial(worksheet_html, given.kind, given.seed, language=words.language, students=given.students)
+    for path, page in {path: make(key=key) for path, key in files.items()}.items():
+        write_whole(path, page.encode())
+        print_status(words("cli.wrote", path=path))
     return 0

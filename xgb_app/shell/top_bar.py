@@ -14,12 +14,18 @@ from xgb_app.widgets.choosers import segments, toolbar
 from xgb_app.widgets.notices import show_notices
 from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES
+from xgb_core.support.limits import MAX_FILE_BYTES
 from xgb_core.support.reasons import Ending
 from xgb_viz.text.words import Words
 
+PICKER_TEXTS = ("button", "limit", "drop")
+
 
 def style() -> None:
-    st.html(asset("browser", "app.css"))
+    """Streamlit's file picker speaks only English, so app.css puts these words in place of its own."""
+    texts = {name: message(f"picker.{name}", megabytes=MAX_FILE_BYTES // 2**20) for name in PICKER_TEXTS}
+    variables = "".join(f'--picker-{name}: "{text}";' for name, text in texts.items())
+    st.html(f"<style>{asset('browser', 'app.css').read_text('utf-8')}:root {{{variables}}}</style>")
 
 
 def header_tools() -> None:

@@ -9,6 +9,7 @@ from xgb_app.runs.chosen_run import Run, first_run
 from xgb_app.runs.fits import Fit, Fits, private_fits
 from xgb_app.runs.settings import Settings
 from xgb_app.state import page_choices
+from xgb_app.state.downloads import Downloads
 from xgb_app.state.homes import InBrowser, InLink, InVisit
 from xgb_core.support.errors import Worded
 from xgb_core.trace import Trace
@@ -57,6 +58,7 @@ class Visitor:
     fits: InVisit[Fits] = field(default_factory=private_fits)
     stopped_fits: InVisit[dict[Fit, Trace | None]] = field(default_factory=dict)
     last_fitted_run: InVisit[Run] = field(default_factory=first_run)  # what a failing fit falls back on
+    downloads: InVisit[Downloads] = field(default_factory=Downloads)
     pending_notices: InVisit[list[Worded]] = field(default_factory=list)
     next_page: InVisit[str | None] = None
     page: InVisit[str] = "step"

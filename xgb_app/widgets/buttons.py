@@ -1,6 +1,7 @@
 """Buttons that act, and buttons that download."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -8,7 +9,9 @@ import pandas as pd
 import streamlit as st
 
 from xgb_app.state.current_run import current_source
-from xgb_app.state.visitor import message
+from xgb_app.state.downloads import OfferedFile
+from xgb_app.state.visitor import message, visitor
+from xgb_app.widgets.components import component
 from xgb_core.io.tables.csv_writer import csv_bytes
 
 Content = Callable[[], bytes | str] | bytes
@@ -21,9 +24,27 @@ def button(label: str, click: Callable[[], Any] | None = None, icon: str = "", *
 
 
 def download(label: str, make: Content, name: str, key: str, mime: str | None = None, **look: Any) -> None:
-    """`make` runs after the click, so it has no `visitor()` and cannot report an error. Check first."""
-    look = {"icon": ":material/download:"} | look
-    st.download_button(label, make, name, mime, f"download_{key}", on_click="ignore", **look)
+    """`make` runs when the page is drawn after the click, so it has every value that is on screen."""
+    downloads, look = visitor().downloads, {"icon": ":material/download:"} | look
+    st.button(label, key=f"download_{key}", on_click=partial(downloads.wanted.add, key), **look)
+    if key in downloads.wanted and not look.get("disabled"):
+        try:
+            with st.spinner(message("header.making_file")):
+                content = make() if callable(make) else make
+        except Exception:
+            downloads.wanted.discard(key)  # or every later run of the page would fail too
+            raise
+        downloads.offer(
+            key, OfferedFile(name, content.encode() if isinstance(content, str) else content, mime)
+        )
+
+
+def send_downloads() -> None:
+    """Once the page is drawn, have the browser fetch the files that were made."""
+    downloads = visitor().downloads
+    downloads.wanted.clear()  # their buttons have left the page
+    if tokens := downloads.waiting():
+        component("downloads", "downloads_component.js")(key="downloads", data=tokens)
 
 
 def run_download(label: str, make: Content, ending: str, key: str, **look: Any) -> None:

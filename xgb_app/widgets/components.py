@@ -1,11 +1,13 @@
 """Charts, trees and formulas on a page. They are redrawn in place, and report what is clicked."""
 
+import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from xgb_app.routes import routes_address
 from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
 from xgb_core.support.assets import asset
@@ -20,6 +22,7 @@ def component(name: str, *scripts: str) -> Any:
     """A component made of files in `assets/browser/`. The last script is the one that Streamlit calls."""
     files = [asset("browser", script) for script in scripts]
     js, css = ("\n".join(f.read_text("utf-8") for f in files if f.suffix == end) for end in (".js", ".css"))
+    js = f"const ROUTES = {json.dumps(routes_address())};\n{js}"
     return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
 
 

@@ -6,7 +6,9 @@ Changing any rule below would change old sheets.
 """
 
 import hashlib
+import json
 from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
 from itertools import count
 from math import exp, fsum
 from typing import NamedTuple
@@ -33,6 +35,12 @@ class Exercise(NamedTuple):
     eta: float
     reg_lambda: float
     new: Point  # a row to predict at the end
+
+    @property
+    def code(self) -> str:
+        """Matches a sheet with its key. It is made from what the sheet shows, so it gives nothing away."""
+        shown = json.dumps([self.kind, self.X, self.y, self.eta, self.reg_lambda, self.new])
+        return sha256(shown.encode()).hexdigest()[:6].upper()
 
 
 class Cut(NamedTuple):

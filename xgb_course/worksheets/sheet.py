@@ -52,6 +52,7 @@ class Sheet:
         """The seed gives the answers to anyone who has Boostlab, so only the key shows it."""
         title = self.say("key_title" if self.key else "title", kind=self.say(f"kind.{self.table.kind}"))
         notes = [self.say("variant", number=self.variant)] if self.variant else []
+        notes += [self.say("code", code=self.table.code)]
         notes += [self.say("seed", seed=self.table.seed) if self.key else self.say("name") + self.blank("")]
         return tag("header", tag("h1", title), *(tag("span", note) for note in notes))
 

@@ -90,6 +90,7 @@ def test_check_passes_fails_or_promises_nothing(boostlab, trace):
 def test_a_worksheet_and_its_key(boostlab):
     assert boostlab("worksheet --seed 7 -o sheet.html").status == 0
     assert Path("sheet.html").read_text("utf-8") == worksheet_html("regression", 7)
+    assert Path("sheet-key.html").read_text("utf-8") == worksheet_html("regression", 7, key=True)
     assert boostlab("worksheet --seed 7 --key --kind adaboost --students 2 --lang zh").status == 0
     wanted = worksheet_html("adaboost", 7, language="zh", key=True, students=2)
     assert Path("worksheet-key.html").read_text("utf-8") == wanted

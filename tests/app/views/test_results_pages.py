@@ -5,7 +5,6 @@ from unittest import mock
 
 import pandas as pd
 import pytest
-import streamlit as st
 from sklearn import metrics
 
 from tests.app.driving import page_text, pictures
@@ -13,6 +12,7 @@ from tests.viz.reading import cells, text
 from tests.viz.runs import run
 from xgb_app.runs.chosen_run import Run
 from xgb_app.views.compare.run_choice import READY, SWEEPS
+from xgb_app.widgets import buttons
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.text.words import Words
@@ -84,7 +84,7 @@ def choose(sound):
 @pytest.fixture
 def downloads():
     """The latest table that was offered under a name, read back from its CSV."""
-    with mock.patch.object(st, "download_button", wraps=st.download_button) as offered:
+    with mock.patch.object(buttons, "download", wraps=buttons.download) as offered:
 
         def tables():
             files = {call.args[2]: call.args[1] for call in offered.call_args_list}

@@ -44,5 +44,5 @@ def test_settings_on_both_pages(open_page, fields):
     rounds = len(app.session_state["visitor"].run.trace.rounds)
     assert shown_scene(app)["round"] == f"第 {rounds} / {rounds} 轮"
     export = open_page("export", **fields)
-    labels = [button.proto.label for button in export.get("download_button")]
+    labels = [button.label for button in export.button]
     assert "HTML" in labels and ("SVG" in labels) == ("booster" not in fields)

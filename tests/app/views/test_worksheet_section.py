@@ -1,9 +1,10 @@
 """The Export page's worksheets. tests/browser/test_lessons_in_browser.py downloads and prints them."""
 
-from unittest import mock
+import re
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
-import streamlit as st
 
 from xgb_course.worksheets import worksheet_html
 
@@ -11,15 +12,20 @@ from xgb_course.worksheets import worksheet_html
 @pytest.mark.parametrize(
     ("kind", "language"), [("regression", "en"), ("classification", "zh"), ("adaboost", "en")]
 )
-def test_the_downloads_follow_the_choices(open_page, sound, kind, language):
+def test_the_sheets_and_their_key_follow_the_choices_and_share_their_codes(open_page, sound, kind, language):
     app = open_page("export", language)
     app.selectbox(key="export.worksheet_kind").set_value(kind)
     app.number_input(key="export.worksheet_seed").set_value(271828)
     app.number_input(key="export.worksheet_students").set_value(2)
-    with mock.patch.object(st, "download_button", wraps=st.download_button) as offered:
-        sound(app.run())
-    buttons = {call.args[4]: call.args for call in offered.call_args_list}
-    for part in ("sheet", "key"):
-        _, make, name, *_ = buttons[f"download_worksheet_{part}"]
-        assert make() == worksheet_html(kind, 271828, language=language, key=part == "key", students=2)
-        assert ("271828" in name) == (part == "key")
+    (file,) = (
+        sound(app.button(key="download_worksheet").click().run()).session_state["visitor"].downloads.files
+    )
+    archive = ZipFile(BytesIO(file.content))
+    assert archive.namelist() == [f"worksheet-{kind}.html", f"worksheet-{kind}-271828-key.html"]
+    sheets, key = pages = [archive.read(name).decode() for name in archive.namelist()]
+    assert pages == [
+        worksheet_html(kind, 271828, language=language, key=each, students=2) for each in (False, True)
+    ]
+    first, second = re.findall(r"(?:Code|核对码) (\w{6})<", sheets)
+    assert re.findall(r"(?:Code|核对码) (\w{6})<", key) == [first, first, second, second]
+    assert first != second

@@ -126,12 +126,13 @@ def what_was_read(draft: Draft, tab: str, change: table_controls.Change, with_ad
 
 
 def role_controls(draft: Draft, tab: str, change: table_controls.Change) -> None:
-    first, second = st.columns(2)
-    with first:
+    with st.container(horizontal=True):  # in a narrow window the task moves to a line of its own
         table_controls.target_control(draft, tab, change)
-        table_controls.held_out_control(draft.held_out, f"{tab}_held_out", lambda new: change(held_out=new))
-    with second:
         keywords = bound(f"{tab}_task", draft.task, lambda new: change(task=new))
         table_controls.task_control(label_visibility="visible", **keywords)
+    first, second = st.columns(2)
+    with first:
+        table_controls.held_out_control(draft.held_out, f"{tab}_held_out", lambda new: change(held_out=new))
+    with second:
         table_controls.positive_control(draft, tab, change)
     table_controls.features_control(draft, tab, change)

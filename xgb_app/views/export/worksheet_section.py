@@ -1,6 +1,8 @@
 """The Export page's section on worksheets."""
 
 from functools import partial
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import streamlit as st
 
@@ -25,9 +27,15 @@ def worksheet_section() -> None:
         label, about = message(f"worksheet.section.{name}"), message(f"worksheet.section.{name}_help")
         column.number_input(label, *ends, help=about, **bound_field(f"export.worksheet_{name}"))
     seed, students = export.worksheet_seed, export.worksheet_students
-    make = partial(worksheet_html, kind, seed, language=visitor().language, students=students)
-    with st.container(horizontal=True):
-        # Students see the sheet's name, and the seed would give them the answers.
-        for part, name in (("sheet", f"worksheet-{kind}.html"), ("key", f"worksheet-{kind}-{seed}-key.html")):
-            label = message(f"worksheet.section.{part}", students=students)
-            download(label, partial(make, key=part == "key"), name, f"worksheet_{part}", "text/html")
+    make = partial(sheets_and_key, kind, seed, visitor().language, students)
+    download(message("worksheet.section.download"), make, f"worksheet-{kind}.zip", "worksheet")
+
+
+def sheets_and_key(kind: str, seed: int, language: str, students: int) -> bytes:
+    # Students see the sheet's name, and the seed would give them the answers.
+    names = {False: f"worksheet-{kind}.html", True: f"worksheet-{kind}-{seed}-key.html"}
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for key, name in names.items():
+            archive.writestr(name, worksheet_html(kind, seed, language=language, key=key, students=students))
+    return content.getvalue()

@@ -1,0 +1,47 @@
+"""What the server answers beside Streamlit's own addresses: plotly.js, and visitors' downloads."""
+
+from importlib.resources import files
+from mimetypes import guess_type
+from urllib.parse import quote
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from xgb_app.state.downloads import OFFERED
+
+
+def base_path() -> str:
+    """Streamlit puts `server.baseUrlPath` before its own routes, but not before ours."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
+def routes_address() -> str:
+    """Without a base path it is relative, so that it also holds behind a proxy that adds one."""
+    return f"{base_path()}/boostlab" if base_path() else "boostlab"
+
+
+def routes() -> list[Route]:
+    root = f"{base_path()}/boostlab"
+    return [Route(f"{root}/plotly.min.js", plotly_script), Route(f"{root}/files/{{token}}", offered_file)]
+
+
+async def plotly_script(request: Request) -> FileResponse:
+    """The copy of plotly.js that plotly itself ships, so that no page needs the internet."""
+    script = files("plotly") / "package_data" / "plotly.min.js"
+    return FileResponse(
+        str(script), media_type="text/javascript", headers={"Cache-Control": "public, max-age=86400"}
+    )
+
+
+async def offered_file(request: Request) -> Response:
+    file = OFFERED.get(request.path_params["token"])
+    if file is None:
+        return Response(status_code=404)
+    file.is_fetched = True
+    saved_as = f"attachment; filename*=utf-8''{quote(file.name, safe='')}"
+    mime = file.mime or guess_type(file.name)[0] or "application/octet-stream"
+    return Response(
+        file.content, media_type=mime, headers={"Content-Disposition": saved_as, "Cache-Control": "no-store"}
+    )
