@@ -98,6 +98,7 @@ class Fit:
         try:
             if next(self.remaining, None) is None:
                 self.trace = self.training.trace()
+                self.training.loop = iter(())  # it held a sorted copy of the table
         except Exception as failure:
             self.failure = failure  # or the next visitor would take the rounds so far for the whole fit
             raise
