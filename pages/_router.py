@@ -3,6 +3,7 @@
 import streamlit as st
 
 from xgb_app.links.read_link import open_link, read_frame
+from xgb_app.shell.keeper import ask_for_work, forget_button, keep_work, opening_link
 from xgb_app.shell.share import keep_address
 from xgb_app.shell.sidebar import sidebar
 from xgb_app.shell.top_bar import header_tools, run_status, style
@@ -14,15 +15,19 @@ from xgb_core import InputError
 
 PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
 
-link = None if visitor().link_is_read else st.query_params.to_dict()
+link = None if visitor().link_is_read else opening_link()
+is_waiting = link is None and not visitor().link_is_read
 if link is not None:
     read_frame(link)
 pages = [
     st.Page(f"{name}.py", title=message(f"page.{name}"), url_path=name, default=name == "step")
     for name in PAGES
 ]
-page = st.navigation(pages, position="hidden" if place().presenting else "top")
+page = st.navigation(pages, position="hidden" if place().presenting or is_waiting else "top")
 st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
+if is_waiting:
+    ask_for_work()
+    st.stop()
 if wanted := visitor().next_page:
     visitor().next_page = None
     st.switch_page(wanted)
@@ -52,6 +57,9 @@ try:
 except InputError as error:
     with body:
         show_notices([error])
+if not place().presenting and (visitor().controls != () or not page_shows_run):
+    forget_button()
+keep_work()
 with status:
     show_pending_notices()
 send_downloads()

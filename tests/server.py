@@ -19,9 +19,12 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(script: Path = Path("app.py"), /, **environment: str) -> Iterator[Server]:
-    """It is cold: nothing has been asked of it yet. Any other `script` gets the app's settings too."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serving(script: Path = Path("app.py"), /, port: int = 0, **environment: str) -> Iterator[Server]:
+    """It is cold: nothing has been asked of it yet. Any other `script` gets the app's settings too.
+
+    Give the `port` of a server that has just ended, to restart it.
+    """
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     options = [f"--server.port={port}", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
     command = [sys.executable, "-m", "streamlit", "run", str(script), *options]

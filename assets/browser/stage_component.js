@@ -101,6 +101,7 @@ export default function (component) {
   if (presenting !== data.presenting) stage.fillWindow();
   if (data.file) server.download(data.file);
   if (data.link !== server.link) writeAddress((server.link = data.link));
+  window.boostlabKeeper?.keepPlace(data.place);
 
   // Streamlit calls this when the stage leaves the page.
   return () => {

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 from xgb_app.links import field_table
 from xgb_app.links.field_table import NONE, PAGE_FIELDS, RUN_FIELDS, SAVED, UNSET, UPLOADED, Field
 from xgb_app.links.table_field import unpacked
-from xgb_app.links.write_link import exists, fingerprint, run_fields, step_shown
+from xgb_app.links.write_link import exists, run_fields, step_shown
 from xgb_app.runs.chosen_run import Run, first_run
 from xgb_app.runs.launch import saved_run
 from xgb_app.runs.settings import applicable_settings, initial_settings, listed_values, with_changes
@@ -191,8 +191,10 @@ def initial_run(fields: Fields) -> Run:
         source = unpacked(fields["table"])
     elif name in (None, SAVED) and (saved := saved_run()):
         return saved
-    elif (own := visitor().own_run) and fields.get("own") == fingerprint(own):
-        return own
+    elif own := [
+        run for run in visitor().shelved_runs.values() if run.source.fingerprint == fields.get("own")
+    ]:
+        return own[0]
     elif name in (UPLOADED, SAVED):
         raise InputError("link_without_table")
     else:

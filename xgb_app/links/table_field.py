@@ -1,18 +1,16 @@
 """A small typed table as one field of a link: JSON, deflated, in URL-safe Base64."""
 
 import json
-import zlib
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from xgb_app.runs.source import Source
+from xgb_app.state.deflated import DAMAGE, deflated, inflated
 from xgb_core import InputError
 from xgb_core.inputs.parameters import ALL_OBJECTIVES
 from xgb_core.support.limits import MAX_LINK_BYTES, MAX_LINK_CELLS, MAX_LINK_CHARACTERS
-
-DAMAGE = (zlib.error, ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError)
 
 
 def packed(source: Source) -> str | None:
@@ -32,7 +30,7 @@ def packed(source: Source) -> str | None:
     }
     filled = {key: value for key, value in record.items() if value is not None}
     data = json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).encode()
-    text = urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
+    text = deflated(data, 9)
     return text if len(text) <= MAX_LINK_CHARACTERS and len(data) <= MAX_LINK_BYTES else None
 
 
@@ -42,11 +40,7 @@ def cells_of(column: pd.Series) -> list[Any]:
 
 def unpacked(text: str) -> Source:
     try:
-        inflater = zlib.decompressobj()
-        data = inflater.decompress(urlsafe_b64decode(text + "=="), MAX_LINK_BYTES + 1)
-        if not inflater.eof:
-            raise ValueError("cut short, or too long")
-        return source_of(json.loads(data))
+        return replace(source_of(json.loads(inflated(text, MAX_LINK_BYTES))), borrowed=True)
     except DAMAGE as error:
         raise InputError("link_table") from error
 

@@ -1,7 +1,6 @@
 """From a visitor's state to its link. A field that has its default is left out."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import Any
 from urllib.parse import urlencode
 
@@ -124,15 +123,10 @@ def run_fields(run: Run) -> dict[str, str]:
     elif table := packed(source):
         fields, usual_share = {"table": table}, 0.0
     else:
-        return {"data": UPLOADED, "own": fingerprint(run)}
+        return {"data": UPLOADED, "own": source.fingerprint}
     if source.held_out != usual_share:
         fields["held_out"] = text_of(source.held_out)
     return fields | parameter_fields(run, initial_settings(source, {}))
-
-
-def fingerprint(run: Run) -> str:
-    """Tells a table that a link cannot hold from the own table of whoever opens the link."""
-    return sha256(repr(run.source.key).encode()).hexdigest()[:6]
 
 
 def parameter_fields(run: Run, initial: Mapping[str, Any]) -> dict[str, str]:

@@ -14,10 +14,11 @@ class Run:
     source: Source
     settings: Settings  # including those that apply only to another algorithm or method
     trace: Trace | None = None
+    opened: bool = False  # whether the trace came from a file, so that training might not give it again
 
     @staticmethod
     def of_trace(trace: Trace, title: str) -> "Run":
-        return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace)
+        return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace, opened=True)
 
     def is_like(self, other: "Run") -> bool:
         return (self.source.key, self.settings) == (other.source.key, other.settings)

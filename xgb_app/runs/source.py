@@ -36,6 +36,7 @@ class Source:
     uploaded: bool = False  # a link never holds an uploaded table, but does hold a small typed one
     name: str | None = None  # set by `bundled` alone: fits of a named source are shared among visitors
     copy_of: str | None = None  # the bundled set that this table was edited from
+    borrowed: bool = False  # whether it came from a link or a lesson, and so is not the visitor's own
     served: bool = False  # whether it is the saved run that the server was started with
     eval_set: tuple[
         tuple[pd.DataFrame, pd.Series], ...
@@ -74,6 +75,16 @@ class Source:
     def has_rows_of(self, other: "Source | None") -> bool:
         """Whether the two are the same table, whatever share of it each holds out."""
         return other is not None and self.key[0] == other.key[0]
+
+    @property
+    def shelf(self) -> str | None:
+        """A table replaces only the last one of its own kind. Bundled sets are always at hand."""
+        return None if self.name else "edited" if self.copy_of else "borrowed" if self.borrowed else "own"
+
+    @property
+    def fingerprint(self) -> str:
+        """Short enough for a link, and the same on every server."""
+        return sha256(repr(self.key).encode()).hexdigest()[:6]
 
     @cached_property
     def key(self) -> tuple[Any, ...]:

@@ -13,8 +13,6 @@ from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_viz.steps import Convention
 
-OWN_TABLE, EDITED_COPY = "own", "edited"
-
 
 def sidebar() -> None:
     state = visitor()
@@ -47,9 +45,9 @@ def sidebar() -> None:
 def dataset_choice() -> None:
     state = visitor()
     name = state.run.source.name
-    current = name or (EDITED_COPY if state.run.source.copy_of else OWN_TABLE)
-    kept = {OWN_TABLE: state.own_run, EDITED_COPY: state.edited_run} | ({} if name else {current: state.run})
-    titles = {key: source_title(run.source) for key, run in kept.items() if run}
+    current = name or state.run.source.shelf or ""
+    kept = state.shelved_runs | ({} if name else {current: state.run})
+    titles = {key: source_title(run.source) for key, run in kept.items()}
     titles |= {name: message(f"dataset.{name}.title") for name in DATASETS}
 
     def choose(new: str) -> None:

@@ -40,7 +40,7 @@ def source_title(source: Source) -> str:
     return (
         message(f"dataset.{source.name}.title")
         if source.name
-        else source.title or message("sidebar.own_table")
+        else source.title or message("sidebar.linked_table" if source.borrowed else "sidebar.own_table")
     )
 
 
@@ -75,10 +75,7 @@ def use_trace(trace: Trace, title: str = "") -> None:
 
 def use_run(run: Run) -> None:
     state = visitor()
-    if state.run.source.copy_of:
-        state.edited_run = state.run
-    elif not state.run.source.name:
-        state.own_run = state.run
+    state.shelve_run()
     if run.source.key != state.run.source.key:
         state.forget_choices_of_table()
     state.run = run

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from xgb_app.runs.source import Source
+from xgb_app.state.homes import InVisit
 from xgb_core import InputError
 from xgb_core.io.tables.examples import REGRESSION
 from xgb_core.objectives import SquaredError
@@ -28,7 +29,7 @@ class Point(NamedTuple):
 class Plane:
     task: str
     points: tuple[Point, ...] = ()
-    history: tuple[tuple[Point, ...], ...] = ()
+    history: InVisit[tuple[tuple[Point, ...], ...]] = ()
 
     @property
     def axes(self) -> list[str]:

@@ -1,13 +1,14 @@
 """Where each field of a visitor's state belongs. A field declares it in its type: `step: InLink[Step]`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import is_dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 
 class Home(Enum):
-    LINK = auto()  # whoever opens the link should see it too
+    LINK = auto()  # whoever opens the link should see it too; the browser keeps it as well
     BROWSER = auto()  # it is the visitor's own, and should outlast a reload
     VISIT = auto()  # it can be worked out again, or matters only for a moment
 
@@ -22,20 +23,38 @@ class StateField(NamedTuple):
     path: str  # such as "results.threshold" or "lessons.progress.7.revealed"
     home: Home
     kind: Any  # its type
-    group: object  # its value is `getattr(group, name)`
+    group: Any  # its value is `getattr(group, name)`
     name: str
 
 
-def state_fields(group: object, prefix: str = "") -> Iterator[StateField]:
-    """Every field of a visitor. One with no home must be a group of fields, or a dictionary of groups."""
+@cache
+def declarations(kind: Any) -> dict[str, tuple[Any, Home | None]]:
+    """The type of each field of a class, and its home if it says."""
+    return {
+        name: get_args(hint) if get_origin(hint) is Annotated else (hint, None)
+        for name, hint in get_type_hints(kind, include_extras=True).items()
+    }
+
+
+def state_fields(group: object, prefix: str = "", paths: Collection[str] = ()) -> Iterator[StateField]:
+    """Every field of a visitor. One with no home must be a group of fields, or a dictionary of groups.
+
+    Such a dictionary first gains the groups that `paths` name, each made from its key.
+    """
     if not is_dataclass(group):
         raise TypeError(f"{prefix.rstrip('.')} does not say where it belongs")
-    for name, hint in get_type_hints(type(group), include_extras=True).items():
-        if get_origin(hint) is Annotated:
-            kind, home = get_args(hint)
-            yield StateField(prefix + name, home, kind, group, name)
-        elif get_origin(hint) is dict and is_dataclass(get_args(hint)[1]):
-            for key, member in getattr(group, name).items():
-                yield from state_fields(member, f"{prefix}{name}.{key}.")
+    owner: Any = type(group)
+    for name, (kind, home) in declarations(owner).items():
+        path = prefix + name
+        if home:
+            yield StateField(path, home, kind, group, name)
+        elif get_origin(kind) is dict and is_dataclass(get_args(kind)[1]):
+            members = getattr(group, name)
+            for key in (
+                p.removeprefix(f"{path}.").rpartition(".")[0] for p in paths if p.startswith(f"{path}.")
+            ):
+                members.setdefault(key, get_args(kind)[1](key))
+            for key, member in members.items():
+                yield from state_fields(member, f"{path}.{key}.")
         else:
-            yield from state_fields(getattr(group, name), f"{prefix}{name}.")
+            yield from state_fields(getattr(group, name), f"{path}.", paths)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from xgb_app.runs.source import Source, table_task
+from xgb_app.state.homes import InVisit
 from xgb_app.state.table_draft import Draft, Roles, without_traceback
 from xgb_core import InputError
 from xgb_core.io.tables.examples import CLASSIFICATION, suggest_target
@@ -19,15 +20,22 @@ from xgb_core.trace import Trace
 @dataclass
 class ModelUpload:
     name: str = ""
-    model: XgboostModel | InputError | None = None
+    content: bytes | None = None
+    model: InVisit[XgboostModel | InputError | None] = None
     rows: str = "file"  # or "current", for the training rows of the current run
     given: dict[str, Any] = field(default_factory=dict)  # settings that the visitor knows
     outcome: Trace | InputError | None = None  # of the last replay
 
+    def __post_init__(self) -> None:
+        self.read_content()
+
     def receive(self, name: str, content: bytes) -> None:
-        self.name, self.outcome = name, None
+        self.name, self.content, self.outcome = name, content, None
+        self.read_content()
+
+    def read_content(self) -> None:
         try:
-            self.model = read_model(content)
+            self.model = None if self.content is None else read_model(self.content)
         except InputError as error:
             self.model = without_traceback(error)
 

@@ -122,7 +122,7 @@ class ExportChoices:
 class DataChoices:
     tab: InBrowser[str] = "bundled"
     drafts: InBrowser[dict[str, Draft]] = field(default_factory=dict)  # by the tab that read them
-    last_used: InVisit[dict[str, Source]] = field(default_factory=dict)  # the last table that each tab gave
+    last_used: InBrowser[dict[str, Source]] = field(default_factory=dict)  # the last table of each tab
     edits: InBrowser[Edits | None] = None
     planes: InBrowser[dict[str, Plane]] = field(default_factory=dict)  # by task
     plane_task: InBrowser[str] = "classification"

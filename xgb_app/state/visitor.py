@@ -11,6 +11,7 @@ from xgb_app.runs.settings import Settings
 from xgb_app.state import page_choices
 from xgb_app.state.downloads import Downloads
 from xgb_app.state.homes import InBrowser, InLink, InVisit
+from xgb_app.state.stored_values import WrittenParts
 from xgb_core.support.errors import Worded
 from xgb_core.trace import Trace
 from xgb_course.stage.position import Answers
@@ -36,12 +37,21 @@ class Place:
 
 
 @dataclass(slots=True)
+class Storage:
+    """What the server knows of the work that the browser keeps."""
+
+    written: InVisit[WrittenParts] = field(default_factory=dict)
+    sent: InVisit[set[str]] = field(default_factory=set)  # the names of parts
+    is_whole: InVisit[bool] = True
+    forgetting: InVisit[bool] = False
+
+
+@dataclass(slots=True)
 class Visitor:
     language: InLink[str] = "en"
     run: InLink[Run] = field(default_factory=first_run)
     controls: InLink[tuple[str, ...] | None] = None  # the sidebar's controls to show; None stands for all
-    own_run: InBrowser[Run | None] = None  # on the visitor's own table, while a bundled set is on show
-    edited_run: InBrowser[Run | None] = None  # the same, on an edited copy of a bundled set
+    shelved_runs: InBrowser[dict[str, Run]] = field(default_factory=dict)  # the latest on each `Source.shelf`
     settings_by_algorithm: InBrowser[dict[str, Settings]] = field(default_factory=dict)  # for this table
 
     place: Place = field(default_factory=Place)
@@ -54,6 +64,7 @@ class Visitor:
     data: page_choices.DataChoices = field(default_factory=page_choices.DataChoices)
     lessons: page_choices.LessonChoices = field(default_factory=page_choices.LessonChoices)
     share: page_choices.ShareChoices = field(default_factory=page_choices.ShareChoices)
+    storage: Storage = field(default_factory=Storage)
 
     fits: InVisit[Fits] = field(default_factory=private_fits)
     stopped_fits: InVisit[dict[Fit, Trace | None]] = field(default_factory=dict)
@@ -68,6 +79,11 @@ class Visitor:
     @property
     def page_shows_run(self) -> bool:
         return self.page != "lessons"
+
+    def shelve_run(self) -> None:
+        """So that the list of data sets still offers it once another run is on show."""
+        if shelf := self.run.source.shelf:
+            self.shelved_runs[shelf] = self.run
 
     def forget_choices_of_table(self) -> None:
         """A round, a row, a feature or a class means nothing in another table. The open tabs stay."""

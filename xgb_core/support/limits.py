@@ -18,6 +18,7 @@ MAX_FIT_BYTES = 600 * 2**20  # of the rounds of one fit in the app
 MAX_LINK_CELLS = 2_000  # of a table that a link holds
 MAX_LINK_CHARACTERS = 6_000  # of that table, packed; proxies commonly refuse an address past 8,000
 MAX_LINK_BYTES = 200_000  # of that table, unpacked
+MAX_STORED_BYTES = 20 * 2**20  # of a visitor's work in their browser; Streamlit takes 25 MB in one message
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -214,6 +214,7 @@ def test_a_teacher_chooses_the_controls_that_a_link_shows(follow):
     assert [widget.key for widget in student.sidebar if getattr(widget, "key", None)] == [
         "set_eta",
         "set_subsample",
+        "forget",
     ]
     assert not student.sidebar.expander
     assert not follow("controls=none").sidebar.children

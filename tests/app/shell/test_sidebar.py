@@ -22,7 +22,16 @@ def test_it_opens_on_dosage_with_five_controls_in_view(open_page):
     app = open_page()
     folded = shown(app.sidebar.expander[0])
     in_view = [name for name in shown(app.sidebar) if name not in folded]
-    assert in_view == ["data", "algorithm", "n_estimators", "max_depth", "eta", "reg_lambda", "gamma"]
+    assert in_view == [
+        "data",
+        "algorithm",
+        "n_estimators",
+        "max_depth",
+        "eta",
+        "reg_lambda",
+        "gamma",
+        "forget",
+    ]
     assert {"gain", "min_child_weight", "tree_method"} <= set(folded)
     assert "StatQuest" in app.sidebar.caption[0].value
     assert trace_of(app).rounds[0].trees[0].root.split.gain == pytest.approx(120.33, abs=0.01)

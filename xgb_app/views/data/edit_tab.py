@@ -123,5 +123,5 @@ def undo(edits: Edits) -> None:
     else:
         use_table(replace(original.source, held_out=held_out), edits.source)
     if edits.source.copy_of:
-        state.edited_run = None
+        state.shelved_runs.pop("edited", None)
     state.data.edits = None

@@ -46,7 +46,8 @@ def upload_table() -> None:
     with left:
         table_uploader("file", partial(use_draft, "file"))
         if "file" not in visitor().data.drafts:
-            st.caption(f"{message('data.file.private')} {stated}")
+            private = message("data.file.private", megabytes=limits.MAX_STORED_BYTES // 2**20)
+            st.caption(f"{private} {stated}")
     draft_panel("file", left, right)
 
 

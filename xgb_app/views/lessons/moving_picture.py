@@ -90,6 +90,6 @@ def control_widget(control: Control, picture: ConfiguredPicture, progress: Progr
 def open_run(view: View) -> None:
     run = view.run
     objective, title = run.params.get("objective"), message("lesson.table")
-    source = Source(*run.table(), held_out=run.held_out, objective=objective, title=title)
+    source = Source(*run.table(), held_out=run.held_out, objective=objective, title=title, borrowed=True)
     if use_source(source, run.all_params):
         open_step(view.step, view.selection)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from xgb_app.links.write_link import link_query
+from xgb_app.state.stored_work import place_entries
 from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
 from xgb_app.widgets.components import component
@@ -23,7 +24,7 @@ def stage(trace: Trace) -> None:
     display = Display(visitor().language, at.convention)
     showing = Showing(trace, display, at.step, at.selection, at.epoch.current(trace, display), at.answers)
     data, at.step, at.selection, at.answers = reply_to(sent.get("request") or {}, showing)
-    data |= {"presenting": at.presenting, "link": link_query(visitor())}
+    data |= {"presenting": at.presenting, "link": link_query(visitor()), "place": place_entries(at)}
     if sent.get("save"):
         data["file"], notice = tree_download(sent["save"], trace, display)
         if notice:
