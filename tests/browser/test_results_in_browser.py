@@ -1,6 +1,7 @@
 """One real path through each of Results, Follow a row and Compare. The figures are StatQuest's."""
 
 import re
+from itertools import combinations
 
 import pandas as pd
 import pytest
@@ -75,3 +76,16 @@ def test_back_from_a_ready_made_comparison_s_node_restores_the_current_run(open_
     page.go_back()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("0.37")
     expect(page).to_have_url(re.compile(re.escape(f"/compare{query}")))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_headings_of_importance_do_not_overprint_on_a_phone(open_app, language):
+    page = open_app(
+        f"/results?data=penguins&view=importance&lang={language}", viewport={"width": 390, "height": 844}
+    )
+    headings = page.locator(".st-key-importance_chart text[class$='title']")
+    expect(headings).to_have_count(5)
+    boxes = [heading.bounding_box() for heading in headings.all()]
+    for one, other in combinations(boxes, 2):
+        beside = one["x"] + one["width"] <= other["x"] or other["x"] + other["width"] <= one["x"]
+        assert beside or abs(one["y"] - other["y"]) >= 11  # the size of the type

@@ -10,12 +10,14 @@ import pandas as pd
 import pytest
 import xgboost
 from scipy.optimize import minimize_scalar
+from sklearn.metrics import mean_pinball_loss
 
 import xgb_core
 from tests.viz.reading import cells, chains, explanation, scene, text, worked_out
 from tests.viz.runs import run, stump
 from xgb_core.inputs.holdout import hold_out
 from xgb_core.io.tables.datasets import DATASETS
+from xgb_course.questions import questions_at
 from xgb_viz.results import importance, result_tables
 from xgb_viz.results.classification import Classification, roc_chart
 from xgb_viz.results.followed_row import FollowedRow
@@ -26,6 +28,7 @@ from xgb_viz.steps import ANSWERS, Display, Selection, Stage, Step, steps_of
 from xgb_viz.text.words import Words
 
 EN, ROOT = Words(), Step(stage=Stage.SPLIT)
+LEVELS = {"reg:absoluteerror": {}, "reg:quantileerror": {"quantile_alpha": 0.27}}
 NOISE = r"\de−(?:[5-9]|\d\d)|\d\.\d*9999\d*"
 
 
@@ -119,6 +122,19 @@ def test_no_rounding_noise_is_shown(name, changes):
             assert not re.findall(f".{{,30}}(?:{NOISE})", everything(scene(trace, step))), step
 
 
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [("ten_values", {"algorithm": "residual"}), ("bike_sharing", {"objective": "count:poisson"})],
+    ids=str,
+)
+def test_no_question_shows_rounding_noise(name, changes):
+    trace = bundled(name, **changes)
+    for index in range(2):
+        questions = questions_at(trace, Step(index, stage=Stage.SPLIT), Selection(), Display())
+        said = " ".join(f"{each.prompt} {each.solution}" for each in questions)
+        assert (said or index) and not re.findall(r"\de−\d+", said)
+
+
 @pytest.mark.parametrize("y", [[258, 258], [0, 516]])
 def test_a_count_that_went_through_its_logarithm_comes_back_whole(y):
     shown = scene(
@@ -158,7 +174,22 @@ def test_huber_s_median_is_not_called_the_lowest_loss():
     y, loss = trace.problem.train.y, trace.algorithm.loss_at(trace.margins(0))
     assert abs(minimize_scalar(lambda c: loss.value(y, np.full(y.shape, c)).sum()).x - np.median(y)) > 1
     assert chains(scene(trace, Step()))[0] == ["F_0=median(y)", f"{np.median(y):g}"]
-    assert "argmin" in text(explanation(run("absolute"), Step()).lines)
+
+
+@pytest.mark.parametrize("algorithm", ["xgboost", "gbdt"])
+@pytest.mark.parametrize("objective", ["reg:absoluteerror", "reg:quantileerror"])
+def test_what_is_called_an_argmin_has_the_lowest_loss(algorithm, objective):
+    trace = bundled("ten_values", algorithm=algorithm, objective=objective, max_depth=1, **LEVELS[objective])
+    y, start, leaf = trace.problem.train.y[:, 0], trace.base_margin[0], trace.rounds[0].trees[0].leaves[0]
+    level = LEVELS[objective].get("quantile_alpha", 0.5)
+    for step, misses, chosen in (
+        (Step(), y, start),
+        (Step(stage=Stage.LEAVES), y[leaf.rows] - start, leaf.weight),
+    ):
+        losses = [mean_pinball_loss(misses, np.full(len(misses), c), alpha=level) for c in (chosen, *misses)]
+        claimed = "=argmin" in text(explanation(trace, step, Selection(node=leaf.id)).lines)
+        assert claimed or level != 0.5
+        assert not claimed or losses[0] <= min(losses) + 1e-6, step
 
 
 def test_a_row_that_was_left_out_stays_grey_when_it_is_chosen():

@@ -15,6 +15,7 @@ from xgb_course.questions.gains import settings
 from xgb_course.questions.question import Question, choice_question, paragraph
 from xgb_viz.scenes.offered_cuts import is_by_hand, offered_cuts, rounding_margin, weighed_cuts
 from xgb_viz.steps import Answer, Selection
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import cell_numeral, numeral
 from xgb_viz.text.phrases import threshold_text
 from xgb_viz.text.words import Words
@@ -80,15 +81,18 @@ def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> 
         "node_rows", node=examiner.node.id, count=len(rows), settings=settings(examiner, limits=True)
     ).strip()
     for column in columns:
-        yield f"{features[column]}:  " + ",  ".join(cell_numeral(value) for value in X[rows, column])
+        yield f"{shortened(features[column])}:  " + ",  ".join(
+            cell_numeral(value) for value in X[rows, column]
+        )
     y, g, h = examiner.trace.algorithm.y[rows, examiner.k], examiner.tree.g[rows], examiner.tree.h[rows]
+    g = examiner.book.slopes(g, h, examiner.before[rows, examiner.k])
     for name, values in examiner.book.row_figures(y, g, h).items():
         yield f"{examiner.say(name) if name == 'weight' else name}:  " + ",  ".join(map(numeral, values))
     if examiner.tree.edges is not None:
         for column in columns:
             cuts = found[found["column"] == column].sort_values("threshold").drop_duplicates("threshold")
             edges = (threshold_text(examiner.trace, Split.of_candidate(cut)) for cut in cuts.itertuples())
-            yield examiner.say("bin_edges", name=features[column], cuts=", ".join(edges))
+            yield examiner.say("bin_edges", name=shortened(features[column]), cuts=", ".join(edges))
 
 
 def among_cuts(examiner: Examiner, cuts: dict[str, pd.Series]) -> Question:

@@ -119,9 +119,8 @@ def score_working(examiner: Examiner, left: Side, right: Side) -> tuple[str, str
     rule = f"{name} = {plain_math(score.rule.replace('$', ''))}"
     if examiner.params.max_delta_step:
         rule = examiner.say("clipped_score", name=name)
-        sums = zip(
-            SIDES, (left.G, right.G, left.G + right.G), (left.H, right.H, left.H + right.H), strict=True
-        )
+        whole = examiner.book.without_noise(left.G + right.G, left.H + right.H)
+        sums = zip(SIDES, (left.G, right.G, whole), (left.H, right.H, left.H + right.H), strict=True)
         places |= {
             f"w{side}": bracketed(numeral(weight_of(G, H, **penalties(examiner)), 6)) for side, G, H in sums
         }

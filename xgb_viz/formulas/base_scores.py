@@ -7,6 +7,7 @@ MEAN = Formula("", r"\frac{Σ y_i}{n}", r"\frac{#total}{#n}")
 WEIGHTED_MEAN = MEAN._replace(rule=r"\frac{Σ s_i y_i}{Σ s_i}")
 LEAST_LOSS = Formula("", r"argmin_c \, Σ L(y_i, c)")
 MEDIAN = Formula("", r"\text{median}(y)")
+QUANTILE = Formula("", r"\text{quantile}_τ(y)")
 GIVEN = Formula("", r"\text{base_score}")
 BASE_SCORES = {
     "mean": MEAN,

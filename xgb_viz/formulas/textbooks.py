@@ -160,9 +160,14 @@ class Textbook:
     def leaf(self) -> Formula:
         raise NotImplementedError
 
+    @property
+    def search_is_exact(self) -> bool:
+        """One step of Newton's or Huber's only comes near the lowest loss, as xgboost's quantile does."""
+        method = self.loss.leaf_rule
+        return method == "median" or (method == "quantile" and not self.second_order)
+
     def searched_leaf(self) -> Formula:
-        """Huber's leaf is one step from the median, so it only comes near the lowest loss."""
-        sign = "≈" if self.loss.leaf_rule == "huber" else "="
+        sign = "=" if self.search_is_exact else "≈"
         lowest = LOWEST_LOSS.format(self.weight_symbol, self.margin_symbol)
         return Formula("", f"{self.weight_symbol} {sign} {lowest}")
 

@@ -84,7 +84,10 @@ def importance_chart(table: pd.DataFrame, words: Words) -> Json:
             showticklabels=False,
             showgrid=False,
         )
-    margin = {"l": 10, "r": 10, "t": 30, "b": 6}
+        title = axes[f"xaxis{suffix}"]["title"]
+        if translation := title["text"].removesuffix(measure):  # results.css hides it on a phone
+            title["text"] = f"<span>{translation}</span>{measure}"
+    margin = {"l": 10, "r": 10, "t": 36, "b": 6}
     return figure(data, {}, feature_axis(shown["feature"].tolist()), margin=margin, **axes)
 
 

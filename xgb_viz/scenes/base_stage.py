@@ -7,7 +7,15 @@ from xgb_viz.charts.figure import Json, axis, figure, label, shown_rows, span
 from xgb_viz.charts.fit_chart import class_colour
 from xgb_viz.charts.palette import MODEL, TRAIN
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, Panel
-from xgb_viz.formulas.base_scores import BASE_SCORES, MEAN, MEDIAN, PADDED_SHARES, SHARE_ADDED, WEIGHTED_MEAN
+from xgb_viz.formulas.base_scores import (
+    BASE_SCORES,
+    MEAN,
+    MEDIAN,
+    PADDED_SHARES,
+    QUANTILE,
+    SHARE_ADDED,
+    WEIGHTED_MEAN,
+)
 from xgb_viz.scenes import opened_metric
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.row_tables import given_columns, prediction_column, rows_panel
@@ -62,6 +70,8 @@ def base_score_lines(focus: Focus) -> list[Line]:
             MEDIAN._replace(symbol=f"{book.margin_symbol}_0").filled(score),
             focus.say("base.near_lowest"),
         ]
+    if book.base_score == "quantile":  # one that lies between two labels only comes near the lowest loss
+        return [QUANTILE._replace(symbol=f"{book.margin_symbol}_0").filled(score)]
     if formula is MEAN and trace.algorithm.weights is not None:
         formula = WEIGHTED_MEAN
     if not (book.link.forward and book.link.inverse):

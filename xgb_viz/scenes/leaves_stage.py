@@ -26,7 +26,7 @@ MOST_LEAVES = 128
 def sentence(focus: Focus) -> Text:
     limit = focus.trace.params.max_delta_step
     if focus.trace.algorithm.line_search:
-        return summary(focus, "leaves.search")
+        return summary(focus, "leaves.search" if focus.book.search_is_exact else "leaves.near_search")
     clipped = limit and any(np.isclose(abs(leaf.weight), limit) for leaf in focus.leaves)
     return summary(focus, "leaves.clipped" if clipped else "leaves.sentence")
 

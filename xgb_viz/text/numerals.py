@@ -14,6 +14,7 @@ DIGITS = 4
 BLANK = "–"
 UNKNOWN = "?"  # in place of a hidden answer
 TRUSTED_DECIMALS = {"float32": 6, "float64": 12}  # of a number about 1, after a few steps of arithmetic
+ROUNDING = {"float32": 2.0**-23, "float64": 1e-14}  # float64 has the digits to allow for a few roundings
 NOISE = 10.0 ** -TRUSTED_DECIMALS["float32"]  # what float32 leaves of a true 0, or adds to a true 1
 
 
@@ -26,7 +27,7 @@ def without_noise(value: Any, size: Any = None, dtype: Any = np.float32) -> Any:
     value = np.asarray(value, dtype=np.float64)
     if size is None:
         return value.round(TRUSTED_DECIMALS[np.dtype(dtype).name])[()]
-    return np.where(abs(value) < size * float(np.finfo(dtype).eps), 0.0, value)[()]
+    return np.where(abs(value) < size * ROUNDING[np.dtype(dtype).name], 0.0, value)[()]
 
 
 def numeral(value: SupportsFloat, digits: int = DIGITS, signed: bool = False) -> str:

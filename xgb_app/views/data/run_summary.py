@@ -9,6 +9,7 @@ from xgb_app.widgets.click_through import open_node
 from xgb_app.widgets.components import chart, diagram_options, picture
 from xgb_app.widgets.notices import escaped
 from xgb_viz.charts.fit_chart import fit_chart
+from xgb_viz.text.markup import shortened
 from xgb_viz.trees.diagram import tree_svg
 
 LEVELS = 4  # deeper ones are left to Step through
@@ -18,9 +19,9 @@ MOST_ABREAST = 6  # leaves; a tree with more is drawn sideways
 def current_run_line() -> None:
     trace = current_trace()
     train, *held = (len(rows.X) for rows in trace.problem.parts)
-    target, classes = escaped(trace.problem.target.name), trace.classes or []
+    target, classes = escaped(shortened(trace.problem.target.name)), trace.classes or []
     if len(classes) == 2:
-        goal = message("data.now.binary", target=target, positive=escaped(classes[-1]))
+        goal = message("data.now.binary", target=target, positive=escaped(shortened(classes[-1])))
     else:
         kind = "multiclass" if classes else "regression"
         goal = message(f"data.now.{kind}", target=target, count=len(classes))
@@ -47,7 +48,7 @@ def tree_panel(height: int = 290) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         title = message("data.tree", round=tree.round.index + 1, rounds=len(trace.rounds))
         if trace.classes and len(tree.round.trees) > 1:
-            title += message("data.tree_class", name=escaped(trace.classes[tree.class_index]))
+            title += message("data.tree_class", name=escaped(shortened(trace.classes[tree.class_index])))
         st.markdown(title, width="content")
         if len(trees) > 1:
             label = message("data.which_tree")

@@ -17,6 +17,7 @@ from xgb_core.inputs.encoding import Column
 from xgb_core.trace import Trace
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.results.result_tables import row_summary
+from xgb_viz.text.markup import shortened
 
 TYPED = -1
 FIELDS_AT_ONCE = 36
@@ -90,8 +91,8 @@ def typed_row(trace: Trace, bar: Any) -> FollowedRow:
 
     with st.container(horizontal=True, height=170 if len(columns) > 12 else "content"):
         for column in columns[(page - 1) * FIELDS_AT_ONCE : page * FIELDS_AT_ONCE]:
-            cell_input(escaped(column.name), column, field(column.name))
-        label = message("row.optional_label", name=escaped(target.name))
+            cell_input(escaped(shortened(column.name)), column, field(column.name))
+        label = message("row.optional_label", name=escaped(shortened(target.name)))
         if target.classes is None:
             cell_input(label, Column(target.name, "number"), field(None))
         else:
