@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core.algorithms import Algorithm
-from xgb_core.split import Candidates, Lineup, SortedTable, search
+from xgb_core.lineup import Lineup, SortedTable
+from xgb_core.split import Candidates, search
 from xgb_core.support.arrays import Features, Floats, Indices, Mask
 from xgb_core.support.reasons import Refusal, Stop
 from xgb_core.tree import GrownNode, GrownTree, Split

@@ -12,7 +12,7 @@ from xgb_core.extensions.indicators import TableWithIndicators, many_indicators
 from xgb_core.extensions.missing import SortedTableWithMissing
 from xgb_core.extensions.sampling import FeatureSampler, sample_rows, sampled_positions
 from xgb_core.grow import Grower
-from xgb_core.split import Lineup, SortedTable
+from xgb_core.lineup import Lineup, SortedTable
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, frozen
 from xgb_core.tree import GrownNode, GrownTree, leaves_reached
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xgb_core.split import Tests
+from xgb_core.lineup import Thresholds
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
 
 
@@ -52,10 +52,10 @@ class Histogram:
             [can_cut, can_cut & (H[:, -1:] > 0)]
         )
 
-    def tests(self, line: Indices, position: Indices) -> Tests:
+    def thresholds(self, line: Indices, position: Indices) -> Thresholds:
         """A cut lies at a bin's upper edge or, where missing values stand first, at its lower edge."""
         half, column = divmod(line, self.table.shape[0])
-        return Tests(column, self.table.edges[column, position + 1 - half], missing_left=half == 1)
+        return Thresholds(column, self.table.edges[column, position + 1 - half], missing_left=half == 1)
 
     def fewest_rows(self, line: Indices, position: Indices) -> Indices:
         raise NotImplementedError("No algorithm with bins has min_samples_leaf.")

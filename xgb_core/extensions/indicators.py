@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from xgb_core.extensions.missing import RowsWithMissing, missing_may_go_right
-from xgb_core.split import EVERY, Lineup, SortedRows, SortedTable, Tests
+from xgb_core.lineup import EVERY, Lineup, SortedRows, SortedTable, Thresholds
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
 from xgb_core.support.fast_arrays import locate, running_sums
 
@@ -66,25 +66,25 @@ class SummedCuts:
             yield columns, table.with_missing(block.line_up(g, h, np.arange(len(rows))), columns)
 
     @cached_property
-    def cuts(self) -> tuple[Pairs, Tests, Indices]:
+    def cuts(self) -> tuple[Pairs, Thresholds, Indices]:
         """G and H on the left of each cut, its test, and the rows on its smaller side."""
         found = []
         for columns, lineup in self.blocks():
             g_and_h, can_cut = lineup.lines()
             places = locate(can_cut, EVERY)
-            column, *test = lineup.tests(*places)
+            column, *test = lineup.thresholds(*places)
             sums = np.column_stack(running_sums(g_and_h, can_cut))
             found.append((sums, lineup.fewest_rows(*places), columns[column], *test))
         joined: list[Any] = [np.concatenate(parts) for parts in zip(*found, strict=True)]
-        return joined[0][:, None], Tests(*joined[2:]), joined[1]
+        return joined[0][:, None], Thresholds(*joined[2:]), joined[1]
 
     def lines(self) -> tuple[Pairs, Mask]:
         sums, _, _ = self.cuts
         return sums, np.ones((len(sums), 1), dtype=bool)
 
-    def tests(self, line: Indices, position: Indices) -> Tests:
-        _, tests, _ = self.cuts
-        return Tests(tests.column[line], tests.threshold[line], tests.missing_left[line])
+    def thresholds(self, line: Indices, position: Indices) -> Thresholds:
+        _, found, _ = self.cuts
+        return Thresholds(found.column[line], found.threshold[line], found.missing_left[line])
 
     def fewest_rows(self, line: Indices, position: Indices) -> Indices:
         _, _, fewest_rows = self.cuts

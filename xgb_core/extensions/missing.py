@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from xgb_core.split import SortedRows, SortedTable, Tests, midpoint, next_differs
+from xgb_core.lineup import SortedRows, SortedTable, Thresholds, midpoint, next_differs
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
 
 
@@ -52,13 +52,13 @@ class RowsWithMissing:
         can_cut[:width] &= self.may_go_right[:, None]
         return self.rows.g_and_h.take(order, axis=0), can_cut
 
-    def tests(self, line: Indices, position: Indices) -> Tests:
+    def thresholds(self, line: Indices, position: Indices) -> Thresholds:
         (_, values), width = self.both_ways, len(self.may_go_right)
         low, high = values[line, position], values[line, position + 1]
         # The cut that parts the present values from the missing ones lies beyond the last present value.
         above, below = low + (np.abs(low) + np.float32(1e-6)), high - (np.abs(high) + np.float32(1e-6))
         threshold = np.where(np.isnan(high), above, np.where(np.isnan(low), below, midpoint(low, high)))
-        return Tests(line % width, threshold, missing_left=line >= width)
+        return Thresholds(line % width, threshold, missing_left=line >= width)
 
     def fewest_rows(self, line: Indices, position: Indices) -> Indices:
         return self.rows.fewest_rows(line, position)

@@ -13,13 +13,13 @@ from xgb_core.tree import Split
 
 def candidates_frame(found: Candidates, chosen: Split | None, names: Sequence[str]) -> pd.DataFrame:
     """Under every algorithm they are listed in the order of xgboost's scan, which links refer to."""
-    column, threshold, missing_left = tests = found.cuts.tests()
+    column, threshold, missing_left = thresholds = found.cuts.thresholds()
     reasons = [reason.value for reason in Refusal]
     refused = np.full(len(column), -1)
     for reason, forbidden in found.refused.items():
         refused[forbidden] = reasons.index(reason)
 
-    best = tests.same_as(chosen) if chosen else np.zeros(len(column), dtype=bool)
+    best = thresholds.same_as(chosen) if chosen else np.zeros(len(column), dtype=bool)
     columns = {
         "feature": pd.Categorical.from_codes(column, names),
         "column": column,
@@ -30,6 +30,6 @@ def candidates_frame(found: Candidates, chosen: Split | None, names: Sequence[st
         "refused": pd.Categorical.from_codes(refused, reasons),
         "best": best,
     }
-    order = XGBoost.tie_order(*tests)
+    order = XGBoost.tie_order(*thresholds)
     listed = order[(found.two_sided | best)[order]]
     return pd.DataFrame({name: values[listed] for name, values in columns.items()})

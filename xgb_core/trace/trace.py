@@ -23,8 +23,9 @@ from xgb_core.extensions.extended_grower import SearchTable, search_table
 from xgb_core.extensions.linear import Move
 from xgb_core.extensions.sampling import sampled_positions
 from xgb_core.inputs.problem import Problem
+from xgb_core.lineup import Lineup
 from xgb_core.params import Params
-from xgb_core.split import Lineup, search
+from xgb_core.split import search
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, frozen
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.reasons import Ending, Stop

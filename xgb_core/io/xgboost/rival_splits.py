@@ -10,8 +10,9 @@ from xgb_core.extensions.extended_grower import SearchTable, search_table
 from xgb_core.gain import LEAST_GAIN
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.xgboost.model_replay import Replay
+from xgb_core.lineup import Lineup
 from xgb_core.params import Params
-from xgb_core.split import Lineup, search
+from xgb_core.split import search
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.support.reasons import Refusal, Stop
 from xgb_core.trace.model import ModelTree
@@ -82,13 +83,13 @@ def rivals_of(
     leading = np.flatnonzero(gains >= floor)
     if not len(leading):
         return NodeRivals(offered=chosen is None)
-    leading = leading[algorithm.tie_order(*found.cuts.tests(leading))]
+    leading = leading[algorithm.tie_order(*found.cuts.thresholds(leading))]
     leading = leading[np.argsort(-gains[leading], kind="stable")]
     smaller = np.minimum(found.H_left, found.H_right)
     leading = leading[np.unique(np.maximum.accumulate(smaller[leading]), return_index=True)[1]]
     rivals = tuple(Rival(found.split(i, problem.features), smaller.item(i)) for i in leading.tolist())
     slack = tolerance * float(abs(algorithm.score(np.float64(G), H)) + abs(rivals[-1].split.gain))
-    return NodeRivals(rivals, slack, chosen is None or bool(found.cuts.tests().same_as(chosen).any()))
+    return NodeRivals(rivals, slack, chosen is None or bool(found.cuts.thresholds().same_as(chosen).any()))
 
 
 def stop_at(tree: ModelTree, leaf: int, found: NodeRivals, params: Params) -> Stop | None:
