@@ -69,9 +69,9 @@ LIBRARY_ONLY: dict[str, tuple[Any, ...]] = {
         ("lambdarank_normalization", "lambdarank_score_normalization", "lambdarank_bias_norm"), ()
     ),
     **dict.fromkeys(("default_direction", "opt_dense_col", "sparse_threshold", "extmem_single_page"), ()),
-    **dict.fromkeys(("debug_synchronize", "fail_on_invalid_gpu_id"), ()),
+    **dict.fromkeys(("debug_synchronize", "fail_on_invalid_gpu_id", "rng_state"), ()),
 }
-LARGEST = float(np.finfo(np.float32).max)
+SMALLEST, LARGEST = float(np.finfo(np.float32).tiny), float(np.finfo(np.float32).max)
 
 
 def canonical(given: Mapping[str, Any], notices: list[Notice]) -> dict[str, Any]:
@@ -271,4 +271,5 @@ def as_float32(params: Params) -> Params:
         return params
     names = [name for name, entry in PARAMETERS.items() if entry.kind is float and name != "base_score"]
     rounded: dict[str, Any] = {name: float(np.float32(getattr(params, name))) for name in names}
+    rounded |= {name: 0.0 for name, value in rounded.items() if value < SMALLEST}  # it cannot read these
     return replace(params, **rounded)

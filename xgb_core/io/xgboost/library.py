@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from xgb_core.extensions.bins import bins_move
-from xgb_core.inputs.keywords import LARGEST
+from xgb_core.inputs.keywords import LARGEST, SMALLEST
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.inputs.problem import Rows
 from xgb_core.io.xgboost.model_replay import Progress, no_progress
@@ -18,7 +18,6 @@ from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
-SMALLEST = float(np.finfo(np.float32).tiny)
 NOT_PASSED = ("algorithm", "n_estimators", "eval_metric", "early_stopping_rounds")
 ALWAYS_PASSED = ("objective", "tree_method", "max_depth", "eta", "reg_lambda", "gamma")
 
