@@ -7,7 +7,7 @@ A websocket client (simulated_visitor.py) sets a λ that has not been used befor
 through the new run, and repeats. The data is breast cancer at depth 4. At each tenth of the way `ps` reads
 the server's resident memory. It has levelled off if the second half adds no more than 5%.
 
-Chromium then uploads 4,900 rows of 20 text columns with 200 values each to a new server, waits for the fit,
+Chromium then uploads 4,900 rows of 20 text columns with 200 values each to a new server, after a tiny file,
 and leaves. The rise in memory is set against the table as the trees see it, at 4 bytes a cell.
 """
 
@@ -51,8 +51,8 @@ async def readings(server: Server, fits: int, steps: int) -> list[tuple[int, int
     return found
 
 
-def text_file() -> bytes:
-    codes = np.random.default_rng(0).integers(VALUES, size=(ROWS, COLUMNS))
+def text_file(rows: int, columns: int, values: int) -> bytes:
+    codes = np.random.default_rng(0).integers(values, size=(rows, columns))
     table = pd.DataFrame(codes).map("v{}".format).add_prefix("text").assign(y=codes[:, :3].sum(axis=1))
     return table.to_csv(index=False).encode()
 
@@ -65,11 +65,15 @@ def upload_readings(server: Server) -> tuple[float, float, float]:
         page.goto(f"{server.url}/data")
         page.get_by_text("Upload a table").click()
         picker = page.locator(".st-key-file input[type=file]")
-        picker.wait_for(state="attached")
+        picker.set_input_files({"name": "first.csv", "mimeType": "text/csv", "buffer": text_file(60, 2, 3)})
+        page.get_by_text(
+            "Current run: first.csv"
+        ).wait_for()  # the libraries that any upload needs are now loaded
         before = highest = megabytes(server)
-        picker.set_input_files({"name": "text.csv", "mimeType": "text/csv", "buffer": text_file()})
+        content = text_file(ROWS, COLUMNS, VALUES)
+        picker.set_input_files({"name": "text.csv", "mimeType": "text/csv", "buffer": content})
         deadline = time.monotonic() + 5 * PATIENCE
-        while not page.locator(".bl-tree", has_text="text").count():
+        while not page.get_by_text("Current run: text.csv").count():
             if time.monotonic() > deadline:
                 raise TimeoutError("The upload grew no tree.")
             highest = max(highest, megabytes(server))

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from streamlit.runtime import Runtime
+from streamlit.runtime.state import SessionState
 
 SECONDS_BETWEEN_SWEEPS = 10
 
@@ -19,10 +20,19 @@ async def sweep() -> None:
         await asyncio.sleep(SECONDS_BETWEEN_SWEEPS)
         with sessions._storage_lock:
             now = set(disconnected)
-            has_expired = bool(disconnected.expire())
-        if has_expired or before - now:
+            expired = [info.session for _, info in disconnected.expire()]
+        for session in expired:
+            empty(session)
+        if expired or before - now:
             gc.collect()  # a visit's objects refer to each other, and an idle server never collects
         before = now
+
+
+def empty(session: Any) -> None:
+    """Streamlit's own loop keeps hold of the last session that it served, so dropping one is not enough."""
+    session.shutdown()
+    session._session_state = SessionState()
+    session._fragment_storage.clear()
 
 
 @asynccontextmanager

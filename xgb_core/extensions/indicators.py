@@ -1,7 +1,7 @@
 """The exact search in little memory, for a table with very many indicator columns.
 
 A text column becomes an indicator for each of its values, so a small file can give millions of cells. Lining
-them all up at once takes some 60 bytes a cell, although an indicator has only one cut. Here they are lined up
+them all up at once takes some 70 bytes a cell, although an indicator has only one cut. Here they are lined up
 a block at a time, and only the sums at their cuts are kept. The search itself needs no change.
 """
 
