@@ -39,27 +39,6 @@ function drawPanel(panel, content, parts, open) {
   return content.lines ? drawLines(panel, body, figure, content, open) : drawChart(body, figure, open);
 }
 
-// The one drawing of a tree, showing only what has grown so far.
-function drawGrowth(box, svg, { states, badges, lit, focus }) {
-  drawTree(box, svg, focus, (tree) => {
-    for (const badge of tree.querySelectorAll(".badge")) badge.remove();
-    for (const group of tree.querySelectorAll("[data-node]")) {
-      const node = group.dataset.node;
-      const isNode = group.classList.contains("node");
-      group.dataset.state = states[node] ?? "absent";
-      group.toggleAttribute("data-lit", lit.includes(+node) && (isNode || lit.length > 1));
-      const first = isNode && badges[node] && group.querySelector("text");
-      if (first) {
-        const badge = group.appendChild(first.cloneNode());
-        badge.removeAttribute("data-open");
-        badge.setAttribute("class", "badge");
-        badge.setAttribute("y", +first.getAttribute("y") + 6);
-        badge.textContent = badges[node];
-      }
-    }
-  });
-}
-
 // A chart with a line for each feature shows as many as can be read. The wheel and two buttons reach the rest.
 function drawLines(panel, body, figure, { lines, line }, open) {
   const buttons = panel.querySelector(".bl-lines");

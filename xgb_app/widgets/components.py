@@ -49,5 +49,6 @@ def draw_picture(data: Json, key: str, on_open: OnOpen | None) -> None:
         if on_open and (action := widget_value(key).get("open")):
             on_open(action)
 
-    draw = component("picture", "pictures.css", "results.css", "pictures.js", "picture_component.js")
+    styles = "pictures.css", "tree.css", "results.css"
+    draw = component("picture", *styles, "pictures.js", "tree_viewer.js", "picture_component.js")
     draw(key=key, data=data | {"opens": on_open is not None}, on_open_change=opened)

@@ -36,7 +36,8 @@ def worksheet_html(
         table = exercise(kind, (seed + student) % (LARGEST_SEED + 1))
         sheet = Sheet(table, solved(table), words, key, student + 1 if students > 1 else None)
         pages += [sheet.page(), worked_page(sheet)] if key else [sheet.page()]
-    style = "".join(asset("browser", name).read_text("utf-8") for name in ("pictures.css", "worksheet.css"))
+    sheets = "pictures.css", "tree.css", "worksheet.css"
+    style = "".join(asset("browser", name).read_text("utf-8") for name in sheets)
     title = words("worksheet.key_title" if key else "worksheet.title", kind=words(f"worksheet.kind.{kind}"))
     content = {"style": Markup(style), "pages": Markup("\n").join(pages)}
     return str(DOCUMENT.format(language=language, title=title, **content))
