@@ -1,13 +1,13 @@
 """What a picture is: the controls that move it, and the charts and figures for each position."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from xgb_course.lessons.example import Example
 from xgb_course.marking import Slip
-from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.charts.panels import ChartPanel, MessagePanel, TablePanel
 from xgb_viz.steps import FIRST_SPLIT, Selection, Step
 from xgb_viz.text.numerals import without_noise
 from xgb_viz.text.words import Words
@@ -20,6 +20,7 @@ class Kind(Enum):
     SEQUENCE = auto()  # a slider whose earlier positions are worked examples for the prediction
     ONE_OF = auto()
     ANY_OF = auto()  # its value is a tuple
+    STAGE = auto()  # never shown: only a lesson's steps set it, to build the picture up
 
 
 class Control(NamedTuple):
@@ -55,9 +56,31 @@ Answer = Number | Pick | ControlValue
 Figure = float | str | tuple[float, ...]
 
 
+class DrawingPanel(NamedTuple):
+    """An SVG, such as a tree from `tree_svg`. It is scaled to fit."""
+
+    svg: str
+    title: object = ""
+    height: float = 300  # the most that it asks for, in pixels
+    width: float = 1  # relative to the other panels in its row
+
+
+class ListingPanel(NamedTuple):
+    """Pseudocode or code. A line is text or `Markup`, and its leading spaces are kept."""
+
+    lines: Sequence[object]
+    lit: Collection[int] = ()  # counted from 0
+    title: object = ""
+    width: float = 1
+    code: bool = False  # whether it is set in a typewriter face
+
+
+LessonPanel = ChartPanel | TablePanel | MessagePanel | DrawingPanel | ListingPanel
+
+
 @dataclass(frozen=True)
 class View:
-    panels: list[list[ChartPanel]]  # row by row
+    panels: Sequence[Sequence[LessonPanel]]  # row by row
     run: Example
     figures: Mapping[str, Any]  # each a `Figure`
     answers: Mapping[str, Any] = field(
