@@ -1,7 +1,8 @@
 """A tree: the test at each of its splits, and the way that rows take from its root to its leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import nan
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -16,6 +17,14 @@ class Split(NamedTuple):
     threshold: float
     missing_left: bool
     gain: float
+    categories: frozenset[int] | None = None  # in place of a threshold: the codes that go right
+
+    @classmethod
+    def on_categories(
+        cls, feature: str, column: int, categories: Iterable[int], missing_left: bool, gain: float
+    ) -> "Split":
+        """All such splits share one NaN for a threshold, so that equal ones compare as equal."""
+        return cls(feature, column, nan, missing_left, gain, frozenset(map(int, categories)))
 
     @classmethod
     def of_candidate(cls, line: Any) -> "Split":
@@ -24,6 +33,8 @@ class Split(NamedTuple):
 
     def goes_left(self, values: Floats) -> Mask:
         """The test. A value on the threshold goes right; a missing one fails both comparisons."""
+        if self.categories is not None:
+            return np.where(np.isnan(values), self.missing_left, ~np.isin(values, list(self.categories)))
         return ~(values >= self.threshold) if self.missing_left else values < self.threshold
 
     def divide(self, X: Features, rows: Indices) -> tuple[Indices, Indices]:

@@ -18,8 +18,13 @@ from xgb_core.support.limits import MAX_CELLS, check_size
 
 class Column(NamedTuple):
     name: str
-    kind: str  # "number", "boolean" or "text"
-    values: tuple[str, ...] = ()  # of a text column
+    kind: str  # "number", "boolean", "text" (an indicator for each value) or "category" (one feature)
+    values: tuple[str, ...] = ()  # of the last two kinds. A category's code is its position here
+
+    def codes(self, cells: pd.Series) -> Floats:
+        """Each cell's position among the values: −1 if it is not among them, and NaN if it is missing."""
+        text = as_text(cells)
+        return np.where(text.isna(), np.nan, pd.Index(self.values, dtype="str").get_indexer(text))
 
 
 class Feature(NamedTuple):
@@ -194,11 +199,14 @@ class Encoding:
         start = 0
         for column, (_, cells) in zip(self.columns, frame.items(), strict=True):
             if column.kind == "text":
-                # A blank is missing in every indicator; a value that training never saw is 0 in all.
-                text, block = as_text(cells), matrix[:, start : start + len(column.values)]
-                block[:] = pd.Index(column.values).get_indexer(text)[:, None] == np.arange(len(column.values))
-                block[text.isna().to_numpy()] = np.nan
+                # A missing value is missing in every indicator; one that training never saw is 0 in all.
+                codes, block = column.codes(cells), matrix[:, start : start + len(column.values)]
+                block[:] = codes[:, None] == np.arange(len(column.values))
+                block[np.isnan(codes)] = np.nan
                 start += len(column.values)
+            elif column.kind == "category":
+                matrix[:, start] = column.codes(cells)
+                start += 1
             else:
                 matrix[:, start] = as_numbers(column.name, cells)
                 if self.missing is not None:

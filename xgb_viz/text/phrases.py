@@ -1,9 +1,11 @@
 """How a split's test, a class and a cell of the table are put into words."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from xgb_core.inputs.encoding import Column
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_core.tree import Split
@@ -51,7 +53,9 @@ def as_test(trace: Trace, split: Split, words: Words, typed: float = np.nan) -> 
         answers = (yes, no) if split.missing_left else (no, yes)
         return Test(feature.source.name, words("tree.is_blank"), *answers)
     parts_no_from_yes = split.goes_left(np.array([0.0, 1.0])).tolist() == [True, False]
-    if feature.source.kind == "number" or not parts_no_from_yes:
+    if split.categories is not None:
+        test = category_test(feature.source, split.categories, bool((values < 0).any()), words)
+    elif feature.source.kind == "number" or not parts_no_from_yes:
         test = Test(feature.name, inequality(split.threshold, values), yes, no)
     else:
         value = words("tree.true") if feature.value is None else feature.value
@@ -61,6 +65,20 @@ def as_test(trace: Trace, split: Split, words: Words, typed: float = np.nan) -> 
     if split.missing_left:
         return test._replace(left=words("tree.or_blank", answer=test.left))
     return test._replace(right=words("tree.or_blank", answer=test.right))
+
+
+def category_test(column: Column, right: frozenset[int], has_unseen: bool, words: Words) -> Test:
+    """Name the side with fewer categories. A category that training never saw goes left, and has no code."""
+    yes, no = words("tree.yes"), words("tree.no")
+    left = set(range(len(column.values))) - right
+    if 0 < len(left) < len(right) and not has_unseen:
+        return Test(column.name, membership(column, left), yes, no)
+    return Test(column.name, membership(column, right), no, yes)
+
+
+def membership(column: Column, codes: Iterable[int]) -> str:
+    names = [column.values[code] if code < len(column.values) else str(code) for code in sorted(codes)]
+    return f"= {names[0]}" if len(names) == 1 else f"∈ {{{', '.join(names)}}}"
 
 
 def test_text(trace: Trace, split: Split, words: Words) -> str:
@@ -73,6 +91,10 @@ def threshold_text(trace: Trace, split: Split) -> str:
 
 def exact_test_text(split: Split, words: Words) -> str:
     """The test as the model stores it: every digit, and the side for missing values."""
+    if split.categories is not None:
+        key = "check.codes_left" if split.missing_left else "check.codes_right"
+        codes = shortened(", ".join(map(str, sorted(split.categories))))
+        return words(key, feature=shortened(split.feature), codes=codes)
     key = "check.split_left" if split.missing_left else "check.split_right"
     return words(key, feature=shortened(split.feature), threshold=cell_numeral(split.threshold))
 

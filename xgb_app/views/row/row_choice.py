@@ -22,7 +22,7 @@ from xgb_viz.text.markup import shortened
 TYPED = -1
 FIELDS_AT_ONCE = 36
 MOST = float(np.float32(1e37))
-CELL_TYPES = {"number": float, "boolean": bool, "text": str}
+CELL_TYPES = {"number": float, "boolean": bool, "text": str, "category": str}
 
 
 def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
