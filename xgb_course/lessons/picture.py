@@ -97,6 +97,8 @@ class Picture:
     controls: Callable[[Example], list[Control]]
     show: Callable[[Example, Position, Words, bool], View]  # the flag hides the answers
     adjustable: tuple[str, ...] = ()  # what a lesson's [example] may set
+    parts: tuple[str, ...] = ()  # a step may choose among these; its choice comes as `at["show"]`
+    course_example: Example | None = None  # what lessons of format 2 start from, if not `example`
 
 
 def whole_numbers(low: int, high: int) -> tuple[int, ...]:
