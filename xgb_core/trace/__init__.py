@@ -1,10 +1,11 @@
 """The record of a run. training.py writes it once, and everything else only reads it.
 
-model.py       what predicts: trees, covers, link and names. It needs no rows
-records.py     what training knew beyond the model
-trace.py       a model with its rows and those records, seen as rounds, trees and nodes
-candidates.py  a node's search, repeated for display
-metrics.py     how good the predictions are
+model.py          what predicts: trees, covers, link and names. It needs no rows
+records.py        what training knew beyond the model
+trace.py          a model with its rows and those records, seen as rounds, trees and nodes
+candidates.py     a node's search, repeated for display
+contributions.py  why a prediction is what it is: exact SHAP values
+metrics.py        how good the predictions are
 """
 
 from xgb_core.trace.trace import Node, Round, Trace, Tree

@@ -14,6 +14,7 @@ from xgb_core.inputs.problem import Problem
 from xgb_core.link import Link
 from xgb_core.support.arrays import Features, Floats, frozen
 from xgb_core.support.errors import InputError
+from xgb_core.trace.contributions import linear_contributions, tree_contributions
 from xgb_core.tree import Split, leaves_reached
 
 
@@ -110,3 +111,18 @@ class Model:
         if self.predicts_class:
             return margin.argmax(axis=1).astype(np.float32)
         return squeezed(self.link.prediction(margin))
+
+    def contributions(self, X: Any) -> Floats:
+        """SHAP values in the margin, as `Booster.predict(pred_contribs=True)`: the bias is last."""
+        return squeezed(self.margin_contributions(self.encoding.encode(X), self.round_count))
+
+    def margin_contributions(self, X: Features, rounds: int) -> Floats:
+        """Rows × outputs × (features, then the bias). Along the last axis they add up to `margins`."""
+        total = np.zeros((len(X), self.outputs, X.shape[1] + 1))
+        total[:, :, -1] = self.base_margin
+        if self.coefficients and rounds:
+            return total + linear_contributions(self.coefficients[rounds - 1], X)
+        for index in range(rounds):
+            for position, tree in enumerate(self.trees_of_round(index)):
+                total[:, position] += tree_contributions(tree.nodes, X)
+        return total

@@ -120,6 +120,10 @@ class Trace:
         """Values or probabilities from the first `rounds` rounds, as `Booster.predict` gives them."""
         return self.model.predict(X, output_margin, rounds)
 
+    def contributions(self, X: Any) -> Floats:
+        """SHAP values in the margin, as `Booster.predict(pred_contribs=True)`: the bias is last."""
+        return self.model.contributions(X)
+
     @cached_property
     def _curves(self) -> dict[tuple[str, int], Floats]:
         return {}
