@@ -1,4 +1,4 @@
-"""What the server answers beside Streamlit's own addresses: plotly.js, and visitors' downloads."""
+"""What the server answers beside Streamlit's own addresses: plotly.js, fonts and visitors' downloads."""
 
 from importlib.resources import files
 from mimetypes import guess_type
@@ -7,9 +7,11 @@ from urllib.parse import quote
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from xgb_app.state.downloads import OFFERED
+from xgb_core.support.assets import asset
 
 
 def base_path() -> str:
@@ -22,9 +24,13 @@ def routes_address() -> str:
     return f"{base_path()}/boostlab" if base_path() else "boostlab"
 
 
-def routes() -> list[Route]:
+def routes() -> list[BaseRoute]:
     root = f"{base_path()}/boostlab"
-    return [Route(f"{root}/plotly.min.js", plotly_script), Route(f"{root}/files/{{token}}", offered_file)]
+    return [
+        Route(f"{root}/plotly.min.js", plotly_script),
+        Mount(f"{root}/fonts", StaticFiles(directory=asset("fonts"))),
+        Route(f"{root}/files/{{token}}", offered_file),
+    ]
 
 
 async def plotly_script(request: Request) -> FileResponse:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from xgb_app.links.read_link import check_linked_step
+from xgb_app.routes import routes_address
 from xgb_app.shell.share import join_button, share_button
 from xgb_app.state.current_run import current_trace, resume
 from xgb_app.state.visitor import message, place
@@ -16,6 +17,7 @@ from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.support.limits import MAX_FILE_BYTES
 from xgb_core.support.reasons import Ending
+from xgb_viz.text.math_style import math_style
 from xgb_viz.text.words import Words
 
 PICKER_TEXTS = ("button", "limit", "drop")
@@ -25,7 +27,8 @@ def style() -> None:
     """Streamlit's file picker speaks only English, so app.css puts these words in place of its own."""
     texts = {name: message(f"picker.{name}", megabytes=MAX_FILE_BYTES // 2**20) for name in PICKER_TEXTS}
     variables = "".join(f'--picker-{name}: "{text}";' for name, text in texts.items())
-    st.html(f"<style>{asset('browser', 'app.css').read_text('utf-8')}:root {{{variables}}}</style>")
+    sheets = asset("browser", "app.css").read_text("utf-8") + math_style(f"{routes_address()}/fonts")
+    st.html(f"<style>{sheets}:root {{{variables}}}</style>")
 
 
 def header_tools() -> None:

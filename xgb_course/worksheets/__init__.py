@@ -8,6 +8,7 @@ from xgb_course.worksheets.exercise import KINDS, exercise
 from xgb_course.worksheets.key import worked_page
 from xgb_course.worksheets.sheet import Sheet
 from xgb_course.worksheets.working import solved
+from xgb_viz.text.math_style import math_style
 from xgb_viz.text.words import Words
 
 __all__ = ["KINDS", "LARGEST_SEED", "MOST_STUDENTS", "worksheet_html"]
@@ -39,7 +40,7 @@ def worksheet_html(
     sheets = "pictures.css", "tree.css", "worksheet.css"
     style = "".join(asset("browser", name).read_text("utf-8") for name in sheets)
     title = words("worksheet.key_title" if key else "worksheet.title", kind=words(f"worksheet.kind.{kind}"))
-    content = {"style": Markup(style), "pages": Markup("\n").join(pages)}
+    content = {"style": Markup(style + math_style()), "pages": Markup("\n").join(pages)}
     return str(DOCUMENT.format(language=language, title=title, **content))
 
 

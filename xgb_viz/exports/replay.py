@@ -12,6 +12,7 @@ from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
 from xgb_viz.stage.packing import SCRIPTS, as_json, controls_text, outline, packed_scene
 from xgb_viz.steps import Convention, Display, Selection, Stage
+from xgb_viz.text.math_style import math_style
 from xgb_viz.text.words import Words
 
 MOST_STEPS = 3000
@@ -52,7 +53,7 @@ def replay_html(
     return Template(asset("browser", "replay.html").read_text("utf-8")).substitute(
         language=language,
         title=Words(language).html("replay.title", target=trace.problem.target.name),
-        style=style,
+        style=style + math_style(),
         script=script,
         plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8"),
         run=base64.b64encode(gzip.compress(run_json(trace, display, rounds).encode(), mtime=0)).decode(),

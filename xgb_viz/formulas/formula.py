@@ -1,4 +1,4 @@
-"""A formula, and the equation that it becomes once it has numbers. Both are in the TeX of text/mathml.py."""
+"""A formula, and the equation that it becomes with numbers. Both are in the TeX of text/math_parser.py."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -1,102 +1,91 @@
-"""Formulas as MathML, which browsers draw with no script, from a small part of TeX.
+"""Formulas as MathML, which browsers draw with no script. math_parser.py says how they are typed.
 
-    math(r"w = -\\frac{G}{H + λ} = #w", w="1.5")
-
-There are `\\frac`, `\\sqrt`, `\\text`, `\\hat`, `^`, `_`, braces and `\\,`; other symbols are typed as they
-are. `#name` takes a value: a number, a numeral, a `Word`, an `Openable` or `Markup`.
+math(r"w = -\\frac{G}{H + λ} = #w", w="1.5")
 """
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup, escape
 
+from xgb_viz.text.latex import latex
 from xgb_viz.text.markup import button_attributes, tag
+from xgb_viz.text.math_parser import (
+    Atom,
+    Bracketed,
+    Clickable,
+    Fraction,
+    Kind,
+    Part,
+    Root,
+    Row,
+    Scripted,
+    Space,
+    Word,
+    ends_a_term,
+    is_tall,
+    parse,
+    without_hat,
+)
 from xgb_viz.text.numerals import numeral
-from xgb_viz.text.rich import Openable
 
-FUNCTIONS = "ln|log|exp|max|min|sign|clip|argmin"
-TOKEN = re.compile(rf"\\text\{{[^}}]*\}}|\\[a-z]+|\\,|#[A-Za-z][A-Za-z0-9]*|\d+(?:\.\d+)?|{FUNCTIONS}|\S")
-OPERATORS = {"-": "−", "*": "×", "'": "′"}
+__all__ = ["Word", "bracketed", "math"]
 
-
-class Word(NamedTuple):
-    """Words inside a formula."""
-
-    text: object
+UPRIGHT = "ΓΔΘΛΞΠΦΨΩ"  # as in TeX
+THIN = "0.17em"
 
 
 def math(source: str, /, **values: Any) -> Markup:
-    tokens = iter(TOKEN.findall(source))
-    return Markup(f'<math displaystyle="true">{group(tokens, values)}</math>')
+    """The element carries its own LaTeX, for whoever wants to copy it."""
+    formula = parse(source, values)
+    return Markup(
+        f'<math displaystyle="true" data-latex="{escape(latex(formula))}">{element(formula)}</math>'
+    )
 
 
-def group(tokens: Iterator[str], values: Mapping[str, Any]) -> str:
-    """Everything up to the closing brace, as one element."""
-    atoms: list[dict[str, str]] = []
-    for token in tokens:
-        if token == "}":
-            break
-        if token in ("^", "_"):
-            atoms[-1][token] = atom(next(tokens), tokens, values)
-        else:
-            follows = bool(atoms) and not re.fullmatch(r"<mo[^>]*>[^)\]|]</mo>", atoms[-1][""])
-            if token in ("-", "+") and not follows:
-                atoms.append({"": f'<mo lspace="0" rspace="0">{OPERATORS.get(token, token)}</mo>'})
-            else:
-                atoms.append({"": atom(token, tokens, values)})
-    return f"<mrow>{''.join(map(scripted, atoms))}</mrow>"
+def element(part: Part, before: Part | None = None, after: Part | None = None) -> str:
+    """A function's name is set off from its neighbours, so it needs to know them."""
+    match part:
+        case Atom(Kind.FUNCTION, name):
+            left = THIN if before is not None and ends_a_term(before) else "0"
+            following = after.base if isinstance(after, Scripted) else after
+            right = "0" if following is None or isinstance(following, Bracketed | Space) else THIN
+            style = ' class="sum"' * (name == "Σ")
+            return f'<mo lspace="{left}" rspace="{right}" movablelimits="false"{style}>{name}</mo>'
+        case Atom():
+            return atom_element(part)
+        case Space(ems):
+            return f'<mspace width="{ems}em"></mspace>'
+        case Row(parts):
+            return f"<mrow>{''.join(map(element, parts, (None, *parts), (*parts[1:], None)))}</mrow>"
+        case Fraction(top, bottom):
+            return f"<mfrac>{element(top)}{element(bottom)}</mfrac>"
+        case Root(inside):
+            return f"<msqrt>{element(inside)}</msqrt>"
+        case Scripted(base, below, above):
+            name = "m" + "sub" * (below is not None) + "sup" * (above is not None)
+            scripts = "".join(element(script) for script in (below, above) if script is not None)
+            return f"<{name}>{element(base, before, after)}{scripts}</{name}>"
+        case Bracketed(opening, inside, closing):
+            start = "<mo>" if is_tall(inside) else '<mo stretchy="false">'
+            return f"<mrow>{start}{opening}</mo>{element(inside)}{start}{closing}</mo></mrow>"
+        case Clickable(inside, action):
+            return str(tag("mrow", Markup(element(inside)), **button_attributes(action)))
 
 
-def scripted(parts: dict[str, str]) -> str:
-    name = "m" + "sub" * ("_" in parts) + "sup" * ("^" in parts)
-    inside = parts[""] + parts.get("_", "") + parts.get("^", "")
-    return inside if name == "m" else f"<{name}>{inside}</{name}>"
-
-
-def atom(token: str, tokens: Iterator[str], values: Mapping[str, Any]) -> str:
-    def argument() -> str:
-        return atom(next(tokens), tokens, values)
-
-    match token:
-        case "{":
-            return group(tokens, values)
-        case r"\frac":
-            return f"<mfrac>{argument()}{argument()}</mfrac>"
-        case r"\sqrt":
-            return f"<msqrt>{argument()}</msqrt>"
-        case r"\hat":  # one character, since placing an accent needs a maths font
-            return argument().replace("</mi>", "\N{COMBINING CIRCUMFLEX ACCENT}</mi>").replace("y\u0302", "ŷ")
-        case r"\,":
-            return '<mspace width="0.3em"></mspace>'
-        case r"\quad":
-            return '<mspace width="1.2em"></mspace>'
-    if token.startswith("\\text"):
-        return str(value_element(Word(token[6:-1])))
-    if token.startswith("\\"):
-        raise ValueError(f"Unknown command in a formula: {token}")
-    if token.startswith("#"):
-        return str(value_element(values[token[1:]]))
-    if token[0].isdigit():
-        return f"<mn>{token}</mn>"
-    if token.isalpha():
-        # Upright letters slanted by the style sheet: true maths italics need a font that few machines have.
-        slant = ' class="letter"' if len(token) == 1 and token not in "ΣΩΔ" else ""
-        return f'<mi mathvariant="normal"{slant}>{token}</mi>'
-    tight = ' stretchy="false" lspace="0" rspace="0"' if token in "()[]|‖'" else ""
-    return f"<mo{tight}>{escape(OPERATORS.get(token, token))}</mo>"
-
-
-def value_element(value: Any) -> Markup:
-    match value:
-        case Markup():
-            return value
-        case Word(text):
-            return tag("mtext", str(text).replace(" ", "\N{NO-BREAK SPACE}"))
-        case Openable(content, action):
-            return tag("mrow", value_element(content), **button_attributes(action))
-    return tag("mn", value if isinstance(value, str) else numeral(value))
+def atom_element(atom: Atom) -> str:
+    text = escape(atom.text)
+    match atom.kind:
+        case Kind.LETTER if without_hat(atom.text):
+            return f'<mi class="hat">{text}</mi>'
+        case Kind.LETTER:
+            return f'<mi mathvariant="normal">{text}</mi>' if text in UPRIGHT else f"<mi>{text}</mi>"
+        case Kind.NUMBER:
+            return f"<mn>{text}</mn>"
+        case Kind.WORDS:
+            return "<mtext>{}</mtext>".format(text.replace(" ", "\N{NO-BREAK SPACE}"))
+        case Kind.MARK:
+            return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
+    return f"<mo>{text}</mo>"
 
 
 def bracketed(value: Any) -> str:

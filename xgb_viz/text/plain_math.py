@@ -1,9 +1,9 @@
-"""The formulas of mathml.py as one line of plain text, as a student would type them into a calculator."""
+"""A formula of math_parser.py as one line of plain text, as a student would type it into a calculator."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from xgb_viz.text.mathml import OPERATORS, TOKEN
+from xgb_viz.text.math_parser import OPERATORS, TOKEN
 
 
 def plain_math(source: str, /, **values: str) -> str:
