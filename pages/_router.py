@@ -3,6 +3,7 @@
 import streamlit as st
 
 from xgb_app.links.read_link import open_link, read_frame
+from xgb_app.shell.first_visit import is_first_visit
 from xgb_app.shell.keeper import ask_for_work, forget_button, keep_work, opening_link
 from xgb_app.shell.share import keep_address
 from xgb_app.shell.sidebar import sidebar
@@ -12,6 +13,7 @@ from xgb_app.state.visitor import message, place, visitor
 from xgb_app.widgets.buttons import send_downloads
 from xgb_app.widgets.notices import show_notices, show_pending_notices
 from xgb_core import InputError
+from xgb_viz.steps import Selection, Stage, Step
 
 PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
 
@@ -23,7 +25,8 @@ pages = [
     st.Page(f"{name}.py", title=message(f"page.{name}"), url_path=name, default=name == "step")
     for name in PAGES
 ]
-page = st.navigation(pages, position="hidden" if place().presenting or is_waiting else "top")
+opening = st.Page("welcome.py", title=message("page.welcome"), url_path="welcome", visibility="hidden")
+page = st.navigation([*pages, opening], position="hidden" if place().presenting or is_waiting else "top")
 st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
 if is_waiting:
     ask_for_work()
@@ -36,6 +39,9 @@ visitor().page = page.url_path or "step"
 if link is not None:
     open_link(link)
     visitor().link_is_read = True
+    if is_first_visit(link):
+        place().move(Step(stage=Stage.BASE), Selection())
+        st.switch_page(opening)
 if visitor().page == "compare":
     return_to_comparison()
 
@@ -57,7 +63,7 @@ try:
 except InputError as error:
     with body:
         show_notices([error])
-if not place().presenting and (visitor().controls != () or not page_shows_run):
+if not place().presenting and (visitor().controls != () if page_shows_run else visitor().page == "lessons"):
     forget_button()
 keep_work()
 with status:

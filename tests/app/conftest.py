@@ -3,6 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from xgb_app.runs.launch import saved_run
 from xgb_core.support.assets import app_folder
 
 
@@ -28,6 +29,8 @@ def open_page():
 
     def opened(page="step", language="en", errors=False, **fields):
         app = AppTest.from_file(app_folder() / "pages" / "_router.py", default_timeout=120)
+        if page == "step" and not fields and not saved_run():
+            fields = {"data": "dosage"}  # a first visit to the bare address would see the opening
         for name, value in {"lang": language, **fields}.items():
             app.query_params[name] = str(value)
         if page != "step":

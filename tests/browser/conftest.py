@@ -77,7 +77,7 @@ def wait_until_drawn(page):
 def open_app(new_page, server):
     """`open_app("/results?data=iris")`, or a whole address: a new visitor's page, once it is drawn."""
 
-    def opened(address="/", **options):
+    def opened(address="/?data=dosage", **options):
         page = new_page(**options)
         page.goto(address if "://" in address else server + address)
         wait_until_drawn(page)

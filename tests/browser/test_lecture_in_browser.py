@@ -22,7 +22,7 @@ def test_the_first_lecture(open_app):
         expect(page).to_have_url(re.compile(f"{name}={value}"))
 
     # 1
-    page = open_app("/")
+    page = open_app("/?data=dosage")
     expect(sentence(page)).to_contain_text("dosage < 15 gains 120.3")
     press("Present")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()

@@ -25,7 +25,7 @@ def shared_link(page):
 
 
 def test_the_language_follows_the_browser_then_the_link_then_the_switch(open_app):
-    expect(sidebar(open_app("/", locale="zh-CN"))).to_contain_text("数据集")
+    expect(sidebar(open_app("/?data=dosage", locale="zh-CN"))).to_contain_text("数据集")
     page = open_app("/?data=sine&eta=0.37&lang=en", locale="zh-CN")
     expect(sidebar(page)).to_contain_text("Data set")
     page.get_by_text("中文").click()
@@ -124,7 +124,7 @@ def test_presenter_mode_hides_the_sidebar_and_the_navigation(open_app):
 
 @pytest.mark.parametrize("width", [1366, 1024, 390])
 def test_the_header_s_tools_cover_no_link_and_stay_on_the_screen(open_app, width):
-    page = open_app("/", viewport={"width": width, "height": 768})
+    page = open_app("/?data=dosage", viewport={"width": width, "height": 768})
     tools = page.locator(".st-key-header_tools").bounding_box()
     assert tools["x"] > 0 and tools["x"] + tools["width"] < width and tools["height"] < 44
     for link in page.get_by_test_id("stHeader").get_by_role("link").locator("visible=true").all():

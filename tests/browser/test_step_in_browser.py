@@ -16,7 +16,7 @@ CANCER = "/?data=breast_cancer&max_depth=4&held_out=0"
 
 
 def test_it_opens_on_a_split_and_steps_through_a_round(open_app):
-    page = open_app("/")
+    page = open_app("/?data=dosage")
     expect(sentence(page)).to_have_text("dosage < 15 gains 120.3; the runner-up, dosage < 30, has 56.33.")
     expect(node(page, 3)).to_be_hidden()
     place, history = node(page, 0).locator(".test").bounding_box(), page.evaluate("history.length")
@@ -66,7 +66,7 @@ def test_the_stage_stays_on_the_page_through_a_flurry_of_presses(open_app):
 
 
 def test_play_runs_on_and_pauses(open_app):
-    page = open_app("/")
+    page = open_app("/?data=dosage")
     reached(page, 2)
     page.clock.install()
     page.get_by_role("button", name="Play or pause").click()
@@ -166,7 +166,7 @@ def test_a_large_tree_can_be_zoomed_and_panned(open_app):
 
 
 def test_an_exercise_from_start_to_end(open_app):
-    page = open_app("/")
+    page = open_app("/?data=dosage")
     page.get_by_role("button", name="Ask me").click()
 
     def answer(typed, verdict):
@@ -224,7 +224,7 @@ def test_arrow_keys_and_clicks_keep_the_question_and_what_was_typed(open_app):
 
 
 def test_presenting_with_a_clicker(open_app):
-    page = open_app("/")
+    page = open_app("/?data=dosage")
     reached(page, 2)
     size = sentence(page).bounding_box()["height"]
     page.get_by_role("button", name="Present").click()
@@ -244,7 +244,7 @@ def test_presenting_with_a_clicker(open_app):
 
 
 def test_a_phone_can_read_and_step(open_app):
-    page = open_app("/", viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
+    page = open_app("/?data=dosage", viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
     page.get_by_role("button", name="Forward (").tap()
     expect(sentence(page)).to_contain_text("gains 140.2")
     expect(node(page, 4)).to_be_in_viewport(ratio=0.99)

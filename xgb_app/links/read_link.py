@@ -70,7 +70,7 @@ def open_link(fields: Fields) -> None:
         if near := get_close_matches(name.lower(), KNOWN, 1, cutoff=0.8):
             notify(Notice("link_misspelt", name=name[:QUOTED], near=near[0]))
     named = fields.keys() & KNOWN - {"lang", "present"}
-    if not state.page_shows_run:
+    if state.page == "lessons":
         open_lesson(fields)
         named -= {"lesson", "answer", *field_table.LESSON_FIELDS}
     if state.page_shows_run or named:

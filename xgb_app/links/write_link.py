@@ -41,7 +41,7 @@ def link_fields(state: Visitor) -> dict[str, str | None]:
             fields["after"] = None
         fields["gain"] = None if state.place.convention is Convention.LIBRARY else state.place.convention
         fields["controls"] = controls_field(state.controls)
-    elif lesson := state.lessons.current:
+    elif state.page == "lessons" and (lesson := state.lessons.current):
         progress = state.lessons.progress_in(lesson)
         moved = differences(field_table.LESSON_FIELDS, progress, Progress(lesson))
         # A picture that has not moved is shared with its prediction still to be made.

@@ -28,13 +28,17 @@ def tell_browser(key: str, **data: Any) -> None:
     component("keeper", "keeper_component.js")(key=key, data=data, **CALLBACKS)
 
 
+def browser_has_work() -> bool:
+    return st.context.cookies.get(COOKIE) == "1"
+
+
 def opening_link() -> Fields | None:
     """The link that a visit begins with, once the browser's work is back. None while that is awaited.
 
     After a lost connection Streamlit gives the tab's first link again, so the browser reports its address.
     """
     state = visitor()
-    if st.context.cookies.get(COOKIE) != "1":
+    if not browser_has_work():
         return st.query_params.to_dict()
     work = (widget_value("stored_work") or {}).get("work")
     if not work:

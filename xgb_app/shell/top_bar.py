@@ -32,6 +32,9 @@ def style() -> None:
 
 
 def header_tools() -> None:
+    if not place().presenting:
+        with st.container(key="product_name", width="content"):
+            st.page_link("welcome.py", label="Boostlab")
     with st.container(key="header_tools", horizontal=True, wrap=False, width="content"):
         if place().presenting:
             button("header.leave", partial(setattr, place(), "presenting", False))

@@ -78,7 +78,7 @@ class Visitor:
 
     @property
     def page_shows_run(self) -> bool:
-        return self.page != "lessons"
+        return self.page not in ("welcome", "lessons")
 
     def shelve_run(self) -> None:
         """So that the list of data sets still offers it once another run is on show."""
