@@ -8,7 +8,7 @@ import pytest
 
 import xgb_core
 from xgb_app.runs.source import Source
-from xgb_app.state.cell_edits import whole_table
+from xgb_app.state.cell_edits import numbered_table, whole_table
 from xgb_core.io.saved_runs import run_bytes
 from xgb_core.io.tables.examples import split_table
 from xgb_course.questions import questions_at
@@ -56,6 +56,8 @@ def test_a_saved_run_gives_back_the_whole_table_in_its_order(options):
     trace = fitted(uploaded(**options))
     source = Source.of_trace(reopened(trace))
     assert whole_table(source).to_numpy().tolist() == FILE.dropna().to_numpy().tolist()
+    assert (10 * numbered_table(source)["row"] == numbered_table(source)["y"]).all()
+    assert "row" not in numbered_table(Source.bundled("iris"))
     assert fitted(source).history.equals(trace.history)
     assert source.held_out == (0 if options else 0.2)
 

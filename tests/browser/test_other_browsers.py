@@ -63,7 +63,7 @@ def press(window, key):
 
 
 def test_it_steps_and_opens_a_number(window, server):
-    window.get(f"{server}/?lang=en")
+    window.get(f"{server}/?data=dosage&lang=en")
     shows(window, ".bl-sentence", "dosage < 15 gains 120.3")
     find(window, ".bl-upper .heatmaplayer image")
     press(window, Keys.ARROW_RIGHT)
@@ -74,7 +74,7 @@ def test_it_steps_and_opens_a_number(window, server):
 
 
 def test_a_burst_of_links_leaves_the_last_one_in_the_address(window, server):
-    window.get(f"{server}/?lang=en")
+    window.get(f"{server}/?data=dosage&lang=en")
     shows(window, ".bl-sentence", "gains 120.3")
     script = asset("browser", "address.js").read_text("utf-8")
     window.execute_script(script + "for (let n = 1; n <= 300; n++) writeAddress(`n=${n}`);")

@@ -10,6 +10,7 @@ from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.source import Source, table_task
 from xgb_core.inputs.encoding import as_numbers
 from xgb_core.inputs.holdout import rejoined
+from xgb_core.inputs.problem import row_numbers
 from xgb_core.io.tables.examples import split_table
 from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.support.errors import InputError, Worded
@@ -36,6 +37,15 @@ def whole_table(source: Source) -> pd.DataFrame:
     while name in source.X:
         name += "′"
     return pd.concat([part.reset_index(drop=True) for part in (X, y.rename(name))], axis=1)
+
+
+def numbered_table(source: Source) -> pd.DataFrame:
+    """Where rows were left out, a first column keeps the numbers that the pages show."""
+    table = whole_table(source)
+    numbers = row_numbers(rejoined([(source.X, source.y), *source.eval_set])[1], len(table))
+    if numbers[-1] != len(table):
+        table.insert(0, "row", numbers, allow_duplicates=True)
+    return table
 
 
 def cell_kind(column: pd.Series) -> str:

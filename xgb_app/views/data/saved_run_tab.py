@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from xgb_app.state.cell_edits import whole_table
+from xgb_app.state.cell_edits import numbered_table
 from xgb_app.state.current_run import current_source, current_trace, use_trace
 from xgb_app.state.visitor import message, notify
 from xgb_app.views.data.bundled_tab import current_table
@@ -41,7 +41,9 @@ def downloads() -> None:
     else:
         run_download(message("data.saved.download"), content, SUFFIX, "run", icon=None, type="primary")
     label = message("data.saved.download_table")
-    run_download(label, lambda: csv_bytes(whole_table(source)), ".csv", "table", mime="text/csv", icon=None)
+    run_download(
+        label, lambda: csv_bytes(numbered_table(source)), ".csv", "table", mime="text/csv", icon=None
+    )
 
 
 def open_run(name: str, content: bytes) -> None:
