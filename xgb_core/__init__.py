@@ -38,7 +38,7 @@ the sums G and H are float64. The ancestors have no library to match, and keep t
 from typing import Any
 
 from xgb_core.api.fit_and_cv import cv, fit
-from xgb_core.api.other_models import from_xgboost
+from xgb_core.api.other_models import from_xgboost, load_model
 from xgb_core.api.public_trace import Trace, load
 from xgb_core.io.tables.datasets import load_dataset
 from xgb_core.io.tables.reader import read_table
@@ -55,6 +55,7 @@ __all__ = [
     "from_xgboost",
     "load",
     "load_dataset",
+    "load_model",
     "read_table",
 ]
 

@@ -13,7 +13,7 @@ import pytest
 from tests.parity.compare import xgboost
 from xgb_core import InputError, from_xgboost
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(gblinear|dart)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*gblinear")
 
 X = pd.DataFrame({"a": np.arange(12.0), "b": np.arange(12) % 3})
 y = np.arange(12) ** 2
@@ -38,15 +38,13 @@ def refusal(model):
 @pytest.mark.parametrize(
     ("params", "name"),
     [
-        ({"booster": "dart", "rate_drop": 0.5}, "DART"),
         ({"booster": "gblinear", "max_depth": None}, "gblinear"),
         ({"objective": "rank:ndcg", "labels": y % 2}, "Ranking"),
         ({"objective": "survival:cox"}, "survival:cox"),
-        ({"num_parallel_tree": 2}, "num_parallel_tree"),
+        ({"objective": "binary:hinge", "labels": y % 2}, "binary:hinge"),
         ({"labels": np.c_[y, y]}, "several targets"),
         ({"labels": np.c_[y, y], "multi_strategy": "multi_output_tree"}, "multi_output_tree"),
         ({"objective": "reg:quantileerror", "quantile_alpha": np.array([0.1, 0.9])}, "several targets"),
-        ({"table": X.astype({"b": "category"})}, "categorical"),
     ],
 )
 def test_other_kinds_of_model_are_refused_by_name(params, name):
@@ -149,12 +147,12 @@ def test_no_damage_escapes_as_another_error():
 @pytest.mark.parametrize(
     "limit",
     [
-        "model_source.MAX_FILE_BYTES",
-        "model_reader.MAX_MODEL_NODES",
-        "model_reader.MAX_DEPTH",
-        "model_opening.MAX_REPLAYED_MARGINS",
+        "xgboost.model_source.MAX_FILE_BYTES",
+        "models.file_trees.MAX_MODEL_NODES",
+        "models.file_trees.MAX_DEPTH",
+        "models.model_rows.MAX_REPLAYED_MARGINS",
     ],
 )
 def test_limits(limit, monkeypatch):
-    monkeypatch.setattr(f"xgb_core.io.xgboost.{limit}", 1)
+    monkeypatch.setattr(f"xgb_core.io.{limit}", 1)
     assert "limit" in refusal(JSON)

@@ -1,12 +1,13 @@
 """The trace as programs get it. Writing files belongs here, since the records know nothing of formats."""
 
 import warnings
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Self
 
 import pandas as pd
 
 from xgb_core import trace
+from xgb_core.api.drawable_trees import drawable_trees
 from xgb_core.api.trees_frame import trees_frame
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs import read_run, run_bytes
@@ -19,7 +20,9 @@ class Trace(trace.Trace):
 
     @classmethod
     def of(cls, recorded: trace.Trace) -> Self:
-        return cls(*(getattr(recorded, field.name) for field in fields(recorded)))
+        parts = {field.name: getattr(recorded, field.name) for field in fields(recorded)}
+        model = replace(recorded.model, trees=drawable_trees(recorded.model, recorded))
+        return cls(**parts | {"model": model})
 
     def to_frame(self) -> pd.DataFrame:
         """One line for each node, as `Booster.trees_to_dataframe`, followed by our own columns."""

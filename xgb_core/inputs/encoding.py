@@ -15,6 +15,8 @@ from xgb_core.support.arrays import Features, Floats
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import MAX_CELLS, check_size
 
+NEARLY_ZERO = float(np.float32(1e-35))  # LightGBM reads whatever is this small as 0
+
 
 class Column(NamedTuple):
     name: str
@@ -147,6 +149,7 @@ class Encoding:
     columns: tuple[Column, ...]
     missing: float | None = None  # a number that marks a missing value, such as −999
     derived: tuple[DerivedColumn, ...] = ()
+    exact: bool = False  # float64 in place of float32, for the models of libraries that compare so
 
     @classmethod
     def of(cls, frame: pd.DataFrame, missing: float | None = None) -> "Encoding":
@@ -195,7 +198,9 @@ class Encoding:
 
     def matrix(self, frame: pd.DataFrame) -> Features:
         """Of a frame that has just our columns, in our order."""
-        matrix = np.empty((len(frame), len(self.features)), dtype=np.float32, order="F")
+        matrix = np.empty(
+            (len(frame), len(self.features)), dtype=float if self.exact else np.float32, order="F"
+        )
         start = 0
         for column, (_, cells) in zip(self.columns, frame.items(), strict=True):
             if column.kind == "text":
@@ -210,7 +215,9 @@ class Encoding:
             else:
                 matrix[:, start] = as_numbers(column.name, cells)
                 if self.missing is not None:
-                    matrix[matrix[:, start] == np.float32(self.missing), start] = np.nan
+                    matrix[
+                        abs(matrix[:, start] - np.float32(self.missing)) <= NEARLY_ZERO * self.exact, start
+                    ] = np.nan
                 start += 1
         return matrix
 

@@ -30,6 +30,13 @@ class Rows:
     numbers: Indices  # each row's number in the user's table, from 1
     weights: Floats | None = None
 
+    @staticmethod
+    def unlabelled(table: pd.DataFrame, X: Features, numbers: Indices, target: Target) -> "Rows":
+        """Rows that an opened model only predicts."""
+        outputs = len(target.classes or ()) if target.task == "multiclass" else 1
+        labels = pd.Series(np.nan, range(len(X)), float, target.name)
+        return Rows(table, labels, X, frozen(np.full((len(X), outputs), np.nan)), numbers)
+
     @property
     def indexed(self) -> tuple[pd.DataFrame, pd.Series]:
         """The table and the labels, in a form that gives the same row numbers when it is fitted again."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from xgb_core.loss import Logistic, Loss, SquaredError
 from xgb_core.objectives.class_losses import Exponential, Softmax, SoftmaxClass
+from xgb_core.objectives.opened_losses import ForestVote
 from xgb_core.objectives.own_loss import OwnLoss
 from xgb_core.objectives.regression_losses import AbsoluteError, Huber, Quantile, RobustLoss
 
@@ -14,6 +15,7 @@ __all__ = [
     "LOSSES",
     "AbsoluteError",
     "Exponential",
+    "ForestVote",
     "Huber",
     "Logistic",
     "Loss",

@@ -15,7 +15,10 @@ class Worded(Exception):
         super().__init__(self.worded("en"))
 
     def worded(self, language: str) -> str:
-        return catalogue(language)[f"{self.section}.{self.code}"].format(**self.values)
+        """A value called `causes` holds codes, which are worded too."""
+        messages = catalogue(language)
+        causes = "".join(messages[f"cause.{code}"] for code in str(self.values.get("causes", "")).split())
+        return messages[f"{self.section}.{self.code}"].format(**self.values | {"causes": causes})
 
     def __reduce__(self) -> tuple[Any, ...]:
         # scikit-learn's parallel searches send errors between processes.

@@ -13,6 +13,7 @@ MAX_ROUNDS = 10_000
 MAX_DEPTH = 64
 MAX_MARGINS = 10**9  # a trace keeps one for each row, output and round: 4 GB of float32
 MAX_MODEL_NODES = 1_000_000  # in another library's model
+MAX_CATEGORIES = 1_000_000  # in all the features of such a model
 MAX_REPLAYED_MARGINS = 100_000_000  # rows × trees of such a model, when it is replayed on a table
 MAX_FIT_BYTES = 600 * 2**20  # of the rounds of one fit in the app
 MAX_LINK_CELLS = 2_000  # of a table that a link holds

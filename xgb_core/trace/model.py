@@ -52,6 +52,20 @@ def squeezed(table: Floats) -> Floats:
     return table[:, 0] if table.shape[1] == 1 else table
 
 
+class Origin(NamedTuple):
+    """Where an opened model comes from."""
+
+    library: str
+    family: str  # "boosting", "dart" or "forest"
+    objective: str  # as the library calls it
+    parallel: int = 1  # how many of its trees, for each output, the library counts as one round
+
+    @property
+    def is_xgboost(self) -> bool:
+        """The others count rows for a cover, where xgboost sums h, and test x ≤ t, where it tests x < t."""
+        return self.library == "xgboost"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     encoding: Encoding  # the names and kinds of its features
@@ -60,6 +74,7 @@ class Model:
     base_score: Floats  # one for each output
     trees: tuple[ModelTree, ...]  # round by round, then output by output
     coefficients: tuple[Floats, ...] = ()  # the linear booster has these in place of trees: after each round
+    origin: Origin | None = None  # None if our own settings describe it
 
     @staticmethod
     def of(
@@ -101,11 +116,22 @@ class Model:
             margin = add_trees(margin, self.trees_of_round(index), X)
         return margin
 
+    def encode(self, X: Any) -> Features:
+        return self.encoding.encode(X)
+
+    def rounds_used(self, rounds: int | None) -> int:
+        return self.checked_rounds(rounds, self.round_count)
+
+    @staticmethod
+    def checked_rounds(rounds: int | None, most: int) -> int:
+        if rounds is not None and not (is_integer(rounds) and 0 <= rounds <= most):
+            raise InputError("rounds_out_of_range", rounds=rounds, most=most)
+        return most if rounds is None else rounds
+
     def predict(self, X: Any, output_margin: bool = False, rounds: int | None = None) -> Floats:
         """Values or probabilities from the first `rounds` rounds, as `Booster.predict` gives them."""
-        if rounds is not None and not (is_integer(rounds) and 0 <= rounds <= self.round_count):
-            raise InputError("rounds_out_of_range", rounds=rounds, most=self.round_count)
-        margin = self.margins(self.encoding.encode(X), self.round_count if rounds is None else rounds)
+        count = self.rounds_used(rounds)
+        margin = self.margins(self.encode(X), count)
         if output_margin:
             return squeezed(margin)
         if self.predicts_class:
@@ -114,7 +140,7 @@ class Model:
 
     def contributions(self, X: Any) -> Floats:
         """SHAP values in the margin, as `Booster.predict(pred_contribs=True)`: the bias is last."""
-        return squeezed(self.margin_contributions(self.encoding.encode(X), self.round_count))
+        return squeezed(self.margin_contributions(self.encode(X), self.rounds_used(None)))
 
     def margin_contributions(self, X: Features, rounds: int) -> Floats:
         """Rows × outputs × (features, then the bias). Along the last axis they add up to `margins`."""

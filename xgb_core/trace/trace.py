@@ -61,6 +61,22 @@ class Trace:
     def replayed(self) -> bool:
         return self.records is not None
 
+    @property
+    def has_rows(self) -> bool:
+        """Only an opened model can lack them."""
+        return len(self.problem.train.X) > 0
+
+    @property
+    def has_labels(self) -> bool:
+        return self.has_rows and not np.isnan(self.problem.train.y[0, 0])
+
+    @property
+    def recomputes(self) -> bool:
+        """Whether this is a model of xgboost that was not replayed, but has rows to work out g and h on."""
+        origin = self.model.origin
+        own_loss = origin is None or (origin.is_xgboost and origin.objective == self.params.objective)
+        return not self.replayed and self.has_labels and own_loss
+
     def require_training(self) -> tuple[RoundRecord, ...]:
         if self.records is None:
             raise InputError("not_replayed")

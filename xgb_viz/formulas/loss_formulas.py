@@ -45,6 +45,7 @@ SOFTMAX = LossFormulas(
     g_slips=G_OF_MARGIN,
     h_slips={**H_OF_MARGIN, "softmax_h": lambda y, m, right: right / 2},
 )
+VOTES = LossFormulas("squared", g=Formula("g", "@ - y", "#p - #y"))
 LOSSES = {
     "reg:squarederror": LossFormulas(
         "squared",
@@ -108,6 +109,9 @@ LOSSES = {
         h=Formula("h", "e^{-y @}"),
         base_score="adaboost",
     ),
+    "forest:binary": VOTES,
+    "forest:multiclass": VOTES,
+    "multi:onevsrest": LossFormulas("logistic", g=Formula("g", "p - y", "#p - #y")),
     "own": LossFormulas(
         "own",
         g=Formula("(g, h)", "f(y, @)", "f(#y, #m)"),

@@ -11,6 +11,7 @@ import numpy as np
 from xgb_core.support.arrays import Floats
 
 DIGITS = 4
+DIGITS_WITHOUT_ROWS = 6  # of a threshold, when no values show how many are enough
 BLANK = "–"
 UNKNOWN = "?"  # in place of a hidden answer
 TRUSTED_DECIMALS = {"float32": 6, "float64": 12}  # of a number about 1, after a few steps of arithmetic
@@ -79,7 +80,7 @@ def cut_numeral(threshold: float, column: Floats) -> str:
     low = read(cell_numeral(below.max())) if len(below) else -np.inf
     high = read(cell_numeral(above.min())) if len(above) else np.inf
     on_a_value = len(above) and above.min() - threshold <= 2 * np.spacing(abs(above.min()))
-    for digits in range(DIGITS, 9):
+    for digits in range(DIGITS if len(column) else DIGITS_WITHOUT_ROWS, 9):
         text = numeral(threshold, digits)
         if read(text) == high if on_a_value else low < read(text) < high:
             return text
@@ -92,6 +93,17 @@ def inequality(threshold: float, column: Floats) -> str:
     if len(below) and threshold - below.max() <= 2 * np.spacing(abs(below.max())) and threshold not in column:
         return f"≤ {cell_numeral(below.max())}"
     return f"< {cut_numeral(threshold, column)}"
+
+
+def at_most(threshold: float, column: Floats) -> str:
+    """x < t, as the x ≤ t′ that LightGBM and scikit-learn test: t′ is the number just before t."""
+    if abs(threshold) < 1e-30:  # LightGBM's cuts on either side of 0
+        return "≤ 0" if threshold > 0 else "< 0"
+    bound = float(np.nextafter(column.dtype.type(threshold), -np.inf))
+    below, above = column[column < threshold], column[column >= threshold]
+    low, high = float(str(below.max())) if len(below) else -np.inf, above.min(initial=np.inf)
+    texts = (numeral(bound, digits) for digits in range(DIGITS if len(column) else DIGITS_WITHOUT_ROWS, 17))
+    return f"≤ {next((text for text in texts if low <= read(text) < high), numeral(max(low, bound), 17))}"
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

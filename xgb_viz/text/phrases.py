@@ -10,7 +10,7 @@ from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
 from xgb_core.tree import Split
 from xgb_viz.text.markup import shortened
-from xgb_viz.text.numerals import cell_numeral, cut_numeral, inequality
+from xgb_viz.text.numerals import at_most, cell_numeral, cut_numeral, inequality
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
@@ -30,9 +30,9 @@ class Test(NamedTuple):
 
 @remembered(256)
 def column_values(trace: Trace, column: int) -> tuple[Floats, bool]:
-    """A feature's distinct training values, and whether it has blanks."""
+    """A feature's distinct training values, and whether it has blanks. With no rows, it may have."""
     values = np.unique(trace.problem.train.X[:, column])
-    return values[~np.isnan(values)], bool(np.isnan(values[-1]))
+    return values[~np.isnan(values)], bool(np.isnan(values[-1:]).all())
 
 
 @remembered(256)
@@ -47,14 +47,19 @@ def as_test(trace: Trace, split: Split, words: Words, typed: float = np.nan) -> 
     feature = trace.problem.encoding.features[split.column]
     values, has_blanks = known_values(trace, split.column), column_values(trace, split.column)[1]
     if not np.isnan(typed):
-        values = np.append(values, np.float32(typed))
+        values = np.append(values, values.dtype.type(typed))
     yes, no = words("tree.yes"), words("tree.no")
-    if has_blanks and len(values) and (split.goes_left(values) != split.missing_left).all():
+    # Other rows than the model's own may all lie on one side by chance.
+    possible = values if trace.replayed else np.array([-1e38, 1e38, *(split.categories or ())])
+    if has_blanks and len(possible) and (split.goes_left(possible) != split.missing_left).all():
         answers = (yes, no) if split.missing_left else (no, yes)
         return Test(feature.source.name, words("tree.is_blank"), *answers)
+    origin = trace.model.origin
     parts_no_from_yes = split.goes_left(np.array([0.0, 1.0])).tolist() == [True, False]
     if split.categories is not None:
-        test = category_test(feature.source, split.categories, bool((values < 0).any()), words)
+        test = category_test(feature.source, split.categories, bool((values < 0).any() or origin), words)
+    elif origin and not origin.is_xgboost:
+        test = Test(feature.name, at_most(split.threshold, values), yes, no)
     elif feature.source.kind == "number" or not parts_no_from_yes:
         test = Test(feature.name, inequality(split.threshold, values), yes, no)
     else:

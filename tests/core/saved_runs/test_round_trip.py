@@ -148,7 +148,7 @@ def test_the_format_knows_every_field():
         "Rows": 6,
         "Target": 3,
         "Params": 28,
-        "Model": 6,
+        "Model": 7,
         "ModelNode": 7,
         "ModelTree": 2,
         "NodeRecord": 4,

@@ -1,7 +1,6 @@
 """Our feature names in the library's files, and its features in a user's table."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -9,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_frame, as_pandas
+from xgb_core.io.models.opened_model import numbered, spellings_of, tidied
 from xgb_core.io.tables.typed_columns import listing
-from xgb_core.io.xgboost.model_reader import XgboostModel, numbered
+from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.limits import check_cells, check_size
 
@@ -70,14 +70,12 @@ def is_libsvm(X: Any, frame: pd.DataFrame) -> bool:
     return isinstance(X, pd.DataFrame) and ("f0" not in frame or bool(frame.isna().any(axis=None)))
 
 
-def tidied(name: str) -> str:
-    """As `read_table` gives it. A model keeps the padding and the loose accents that pandas read."""
-    return unicodedata.normalize("NFC", name).strip()
-
-
 def unused_columns(names: Sequence[str], frame: pd.DataFrame) -> list[str]:
     """The columns that none of these features comes from. A model's target is among them."""
-    spellings = {column: {column, safe} for column, safe in zip(frame, safe_names(list(frame)), strict=True)}
+    spellings = {
+        column: {safe, *spellings_of(column)}
+        for column, safe in zip(frame, safe_names(list(frame)), strict=True)
+    }
     features = set(map(tidied, names))
     indicators = features.difference(*spellings.values())
 

@@ -6,19 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from xgb_core.inputs.keywords import canonical
+from xgb_core.inputs.keywords import canonical, missing_mark
 from xgb_core.inputs.problem import Problem, as_pairs, prepare
+from xgb_core.inputs.target import as_labels
+from xgb_core.io.models.model_rows import as_shown, check_work, problem_on
 from xgb_core.io.xgboost.feature_names import arrangement
 from xgb_core.io.xgboost.model_reader import XgboostModel, as_typed
-from xgb_core.io.xgboost.model_replay import Progress, no_progress, replay
+from xgb_core.io.xgboost.model_replay import Progress, Replay, no_progress, replay
 from xgb_core.io.xgboost.model_source import read_model
-from xgb_core.io.xgboost.recover_settings import explain
-from xgb_core.io.xgboost.replayed_trace import replayed_trace, unreplayed_trace
+from xgb_core.io.xgboost.recover_penalties import PENALTIES, penalties_without_rows
+from xgb_core.io.xgboost.recover_settings import explain, written
+from xgb_core.io.xgboost.replay_causes import unmarked_missing
+from xgb_core.io.xgboost.replayed_trace import replayed_trace, unreplayed_trace, with_weights
+from xgb_core.objectives import LOSSES
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.support.limits import MAX_REPLAYED_MARGINS
+from xgb_core.support.reasons import Ending
 from xgb_core.trace import Trace
 
-USUAL_MARKS = (-99999, -9999, -999, -99, 99999, 9999)
+TREES_FOR_PENALTIES = 10  # each split gives two equations, for just two unknowns
 
 
 def open_model(
@@ -32,12 +37,16 @@ def open_model(
 ) -> Trace:
     """`from_xgboost` for a caller that shows progress and notices itself."""
     model = read_model(source)
+    if reason := why_not_replayable(model, y):
+        return unreplayed(model, X, y, params, sample_weight, eval_set, [reason])
     problem, given = problem_for(model, X, y, params, sample_weight, eval_set)
     with np.errstate(all="ignore"):  # other rows leave nodes empty, and these are then found to disagree
         followed = replay(problem, model, lambda share: progress(share / 4))
         found = explain(followed, given, lambda share: progress((1 + 3 * share) / 4))
-        notices = (*problem.notices, *found.notices, *([] if found.tree_rivals else mark_notice(problem)))
-        problem = replace(problem, settings=found.settings, notices=notices)
+        notices = [*problem.notices, *found.notices]
+        if not found.tree_rivals and (mark := unmarked_missing(followed)):
+            notices.append(Notice("model_missing_mark", mark=mark))
+        problem = replace(problem, settings=found.settings, notices=tuple(notices))
         if not found.tree_rivals:
             return unreplayed_trace(followed, problem, found.knows_eta)
         if found.regrown:
@@ -45,12 +54,58 @@ def open_model(
         return replayed_trace(followed, problem, found.tree_rivals)
 
 
-def mark_notice(problem: Problem) -> list[Notice]:
-    """A file does not say which number stood for a missing value, so look for the usual ones."""
-    marks = [mark for mark in USUAL_MARKS if mark in problem.train.X]
-    if problem.encoding.missing is not None or not marks:
-        return []
-    return [Notice("model_missing_mark", mark=marks[0])]
+def why_not_replayable(model: XgboostModel, y: Any) -> Notice | None:
+    """What rules a replay out before any row is sent down a tree."""
+    if model.origin.objective != model.objective:
+        return Notice("model_other_loss", objective=model.origin.objective)
+    if model.origin.family != "boosting":
+        return Notice(f"model_no_replay_{model.origin.family}")
+    if any(column.kind == "category" for column in model.encoding.columns):
+        return Notice("model_no_replay_categories")
+    if LOSSES[model.objective].task != "regression" and np.ndim(y) and as_labels(y, len(y)).nunique() == 1:
+        return Notice("model_no_replay_one_class")
+    return None
+
+
+def unreplayed(
+    model: XgboostModel,
+    X: Any,
+    y: Any,
+    params: Mapping[str, Any],
+    sample_weight: Any,
+    eval_set: Any,
+    notices: list[Notice],
+) -> Trace:
+    """The model on any rows or none, with the η and λ that its own figures give."""
+    given = given_settings(model, params, notices)
+    model = replace(model, encoding=replace(model.encoding, missing=mark_of(model, params)))
+    problem = problem_on(model, X, y, sample_weight, eval_set)
+    known = model.hints | given | model.settings
+    likely = replace(problem.settings, **{name: known[name] for name in known.keys() - {"n_estimators"}})
+    first_trees = replace(model, trees=model.trees[:TREES_FOR_PENALTIES])
+    with np.errstate(all="ignore"):
+        own = penalties_without_rows(Replay.without_rows(problem, first_trees), likely)
+    if own and model.origin.parallel == 1:
+        notices.append(Notice("model_recovered", settings=written(own, PENALTIES[:2])))
+    elif not own and y is not None and "reg_lambda" not in given:
+        notices.append(Notice("model_settings_unknown"))
+    problem = replace(problem, settings=own or likely, notices=(*notices, *problem.notices))
+    shown = as_shown(model, problem)
+    trees = with_weights(shown.trees, problem, problem.params.eta if own else None)
+    return Trace.of_model(problem, replace(shown, trees=trees), None, Ending.ALL_ROUNDS)
+
+
+def mark_of(model: XgboostModel, params: Mapping[str, Any]) -> float | None:
+    return missing_mark(params.get("missing", model.encoding.missing))
+
+
+def given_settings(model: XgboostModel, params: Mapping[str, Any], notices: list[Notice]) -> dict[str, Any]:
+    given = canonical(
+        {name: value for name, value in params.items() if name not in ("num_class", "missing")}, notices
+    )
+    given.pop("early_stopping_rounds", None)  # the model has already stopped
+    check_against(model, given, notices)
+    return given
 
 
 def problem_for(
@@ -58,23 +113,15 @@ def problem_for(
 ) -> tuple[Problem, Collection[str]]:
     """The problem with the likeliest settings so far, and the names of those that are certain."""
     notices: list[Notice] = []
-    given = canonical(
-        {name: value for name, value in params.items() if name not in ("num_class", "missing")}, notices
-    )
-    given.pop("early_stopping_rounds", None)  # the model has already stopped
-    check_against(model, given, notices)
-
+    given = given_settings(model, params, notices)
     arranged = arrangement(model, X, notices)
     table = arranged.table(X)
-    if len(table) * len(model.trees) > MAX_REPLAYED_MARGINS:
-        raise InputError(
-            "model_replay_too_large", rows=len(table), trees=len(model.trees), limit=MAX_REPLAYED_MARGINS
-        )
+    check_work(len(table), len(model.trees))
     eval_set = [(arranged.table(held_X), held_y) for held_X, held_y in as_pairs(eval_set)]
     stated: dict[str, Any] = (
         {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.round_count}
     )
-    stated["missing"] = params.get("missing", model.encoding.missing)
+    stated["missing"] = mark_of(model, params)
     problem = prepare(table, y, stated, sample_weight, eval_set, model.outputs)
     problem = replace(problem, encoding=replace(problem.encoding, derived=arranged.encoding.derived))
     if problem.outputs != len(model.base_score):
@@ -96,10 +143,10 @@ def check_against(model: XgboostModel, given: dict[str, Any], notices: list[Noti
     if "base_score" in given and not same(given["base_score"], model.base_score):
         stated = ", ".join(map(str, model.base_score))
         raise InputError("model_contradicted", name="base_score", given=given["base_score"], stated=stated)
-    if given.get("n_estimators", model.round_count) != model.round_count:
-        notices.append(Notice("model_rounds", rounds=model.round_count, given=given["n_estimators"]))
-    if model.best_round is not None and model.best_round + 1 < model.round_count:
-        notices.append(Notice("model_best_round", best=model.best_round + 1, rounds=model.round_count))
+    if given.get("n_estimators", model.library_rounds) != model.library_rounds:
+        notices.append(Notice("model_rounds", rounds=model.library_rounds, given=given["n_estimators"]))
+    if model.best_round is not None and model.best_round + 1 < model.library_rounds:
+        notices.append(Notice("model_best_round", best=model.best_round + 1, rounds=model.library_rounds))
 
 
 def same(given: Any, stated: Any) -> bool:

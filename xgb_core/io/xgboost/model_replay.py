@@ -52,6 +52,11 @@ class Replay:
     margins: tuple[Floats, ...]  # of the training rows, after 0, 1, 2, … rounds
     totals: Totals
 
+    @staticmethod
+    def without_rows(problem: Problem, model: XgboostModel) -> "Replay":
+        """Just the model's own figures, lined up."""
+        return Replay(problem, model, lambda _, margin: (margin, margin), (), Totals(*np.empty((5, 0))))
+
     @cached_property
     def nodes(self) -> list[ModelNode]:
         return [node for tree in self.model.trees for node in tree.nodes]

@@ -33,7 +33,7 @@ def read_model(source: Any) -> XgboostModel:
         model = model_of_booster(source.get_booster())
         return replace(model, encoding=replace(model.encoding, missing=missing_mark(source.missing)))
     if hasattr(source, "save_raw"):
-        return model_of_booster(source)
+        return replace(model_of_booster(source), stops_at_best=False)  # `Booster.predict` uses every round
     return parse_model(document_in(content_of(source)))
 
 
@@ -44,6 +44,7 @@ def model_of_booster(booster: Any) -> XgboostModel:
     except ValueError as error:  # the library's own error is one
         raise InputError("model_not_trained") from error
     model, settings = parse_model(ubjson.loads(content)), config["learner"]["gradient_booster"]
+    settings = settings.get("gbtree", settings)
     hints = usable_hints(settings["tree_train_param"] | settings["gbtree_train_param"])
     return replace(model, hints=hints | model.hints)
 
@@ -64,6 +65,8 @@ def content_of(source: Any) -> bytes:
 def document_in(content: bytes) -> Any:
     if not content.strip():
         raise InputError("model_empty")
+    if re.match(rb'\{\s*"name":\s*"tree",', content):
+        raise InputError("model_is_dump")
     is_binary = re.match(rb"\{[iUIlL#]", content)
     if not is_binary:
         refuse_other_files(content)

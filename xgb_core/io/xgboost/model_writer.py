@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from xgb_core.algorithms import XGBoost
+from xgb_core.io.models.opened_model import numbered
 from xgb_core.io.xgboost import ubjson
 from xgb_core.io.xgboost.feature_names import safe_names
 from xgb_core.io.xgboost.model_reader import (
     HINTED,
     PARAMETER_BLOCKS,
     SETTINGS_ATTRIBUTE,
-    numbered,
     objective_parameters,
 )
 from xgb_core.io.xgboost.promises import MATCHED

@@ -21,6 +21,7 @@ from xgb_core.io.xgboost.recover_penalties import (
     with_given,
     worst,
 )
+from xgb_core.io.xgboost.replay_causes import choice_causes, cover_causes, figure_causes
 from xgb_core.io.xgboost.rival_splits import TreeRivals, rivals_by_tree
 from xgb_core.params import Params
 from xgb_core.support.arrays import Floats
@@ -42,7 +43,7 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
     likely, covers = replay.problem.settings, replay.covers()
     if worst(covers.error) > TOLERANCE:
         theirs = np.array([node.cover for node in replay.nodes])
-        notice = disagreement("cover", replay, covers.error, covers.ours, theirs)
+        notice = disagreement("cover", replay, covers.error, covers.ours, theirs, cover_causes(replay))
         return unexplained(replay, given, penalties_without_rows(replay, likely), notice)
 
     options = (recover_penalties(replay, params, given) for params in leaf_rules(likely, given))
@@ -55,7 +56,10 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
         found, _ = first_that_explains(replay, own_cuts(replay, fitting), given, progress)
         if found:
             found.notices.append(Notice("model_own_cuts"))
-    return found or Explanation(with_model_depth(replay, fitting, given), [], [Notice("model_better_splits")])
+    if found:
+        return found
+    notice = Notice("model_better_splits", causes=" ".join(choice_causes(replay, given)))
+    return Explanation(with_model_depth(replay, fitting, given), [], [notice])
 
 
 def first_that_explains(
@@ -115,13 +119,15 @@ def rivals_of_model(replay: Replay, search: Search, progress: Progress) -> tuple
     return found, True
 
 
-def disagreement(kind: str, replay: Replay, errors: Floats, ours: Floats, theirs: Floats) -> Notice:
+def disagreement(
+    kind: str, replay: Replay, errors: Floats, ours: Floats, theirs: Floats, causes: list[str]
+) -> Notice:
     position = int(np.argmax(abs(errors) > TOLERANCE))
     number, node = replay.place_of(position)
     if replay.model.release >= (3, 4) and replay.problem.loss.line_search:
         return Notice("model_later_loss", objective=replay.problem.settings.objective)
     figures = {"ours": f"{ours[position]:.6g}", "theirs": f"{theirs[position]:.6g}"}
-    return Notice(f"model_{kind}_differs", tree=number + 1, node=node, **figures)
+    return Notice(f"model_{kind}_differs", tree=number + 1, node=node, causes=" ".join(causes), **figures)
 
 
 def wrong_figures(replay: Replay, given: Collection[str], nearest: Params) -> Explanation:
@@ -131,7 +137,10 @@ def wrong_figures(replay: Replay, given: Collection[str], nearest: Params) -> Ex
     params = with_given(own, likely, given) if own else nearest
     errors, ours = errors_of(replay)(params), replay.figures(params).ours
     kind = "gain" if replay.is_split[np.argmax(abs(errors) > TOLERANCE)] else "leaf"
-    return unexplained(replay, given, own, disagreement(kind, replay, errors, ours, replay.stated))
+    causes = figure_causes(replay, errors_of(replay)(own or nearest), given)
+    if own and worst(errors_of(replay)(own)) <= TOLERANCE:  # only what was given is in the way
+        causes = ["given"]
+    return unexplained(replay, given, own, disagreement(kind, replay, errors, ours, replay.stated, causes))
 
 
 def unexplained(replay: Replay, given: Collection[str], own: Params | None, notice: Notice) -> Explanation:

@@ -16,7 +16,12 @@ from xgb_core.trace.records import NodeRecord, RoundRecord, TreeRecord
 
 def unreplayed_trace(replay: Replay, problem: Problem, knows_eta: bool) -> Trace:
     """Only what the model itself holds, with no record of training."""
-    eta = problem.params.eta if knows_eta else None
+    trees = with_weights(replay.model.trees, problem, problem.params.eta if knows_eta else None)
+    return Trace.of_model(problem, Model.of(problem, replay.model.base_score, trees), None, Ending.ALL_ROUNDS)
+
+
+def with_weights(trees: Sequence[ModelTree], problem: Problem, eta: float | None) -> tuple[ModelTree, ...]:
+    """A file holds a leaf's value and a split's weight. With η, each gives the other."""
 
     def completed(node: ModelNode) -> ModelNode:
         if node.value is not None:
@@ -24,8 +29,7 @@ def unreplayed_trace(replay: Replay, problem: Problem, knows_eta: bool) -> Trace
         value = None if eta is None or node.weight is None else eta * node.weight
         return node._replace(split=figures_of(node, problem.features).split, value=value)
 
-    trees = [ModelTree(tuple(map(completed, tree.nodes)), eta) for tree in replay.model.trees]
-    return Trace.of_model(problem, Model.of(problem, replay.model.base_score, trees), None, Ending.ALL_ROUNDS)
+    return tuple(ModelTree(tuple(map(completed, tree.nodes)), eta) for tree in trees)
 
 
 def replayed_trace(replay: Replay, problem: Problem, tree_rivals: Sequence[TreeRivals]) -> Trace:

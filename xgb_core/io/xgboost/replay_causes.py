@@ -1,0 +1,85 @@
+"""What could have made a replay fail. A cause is listed only if the model's figures leave it possible."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from xgb_core.io.xgboost.model_replay import Replay
+from xgb_core.io.xgboost.recover_penalties import PENALTIES, TOLERANCE
+from xgb_core.support.arrays import Floats
+from xgb_core.trace.model import ModelTree
+
+USUAL_MARKS = (-99999, -9999, -999, -99, 99999, 9999)
+
+
+def unmarked_missing(replay: Replay) -> int | None:
+    """A file does not say which number stood for a missing value, so look for the usual ones."""
+    if replay.problem.encoding.missing is not None:
+        return None
+    return next((mark for mark in USUAL_MARKS if mark in replay.problem.train.X), None)
+
+
+def cover_causes(replay: Replay) -> list[str]:
+    problem, (ours, errors, _) = replay.problem, replay.covers()
+    theirs = np.array([node.cover for node in replay.nodes])
+    roots, first = theirs[replay.starts], slice(len(replay.model.trees[0].nodes))
+    constant_h, weighted = problem.loss.constant_h, problem.algorithm.weights is not None
+    # Without weights every row of the first tree has the same h, so its covers count rows.
+    counts = theirs[first] * len(problem.train.X) / ours[0]
+    whole = not weighted and bool((abs(counts - counts.round()) < 0.01 + 1e-6 * counts).all())
+    same_total = abs(errors[0]) <= TOLERANCE and not (constant_h and np.ptp(roots) > TOLERANCE * roots[0])
+    if same_total and (whole or weighted):  # as many rows, but they take other ways
+        later = not constant_h and abs(errors[first]).max() <= TOLERANCE
+        return ["other_values", *["own_loss"] * bool(later)]
+
+    # Where h is constant, only sampling makes the roots differ, and three equal roots rule it out.
+    varies = bool(np.ptp(roots) > TOLERANCE * roots[0])
+    within = bool((errors >= -TOLERANCE).all())  # no node holds more than these rows give it
+    sampled = varies if constant_h and (varies or len(roots) > 2) else within
+    if sampled and constant_h and varies and within and whole:
+        return ["row_sampling"]
+    causes = ["row_sampling"] * sampled + ["weights"] * (not whole)
+    return causes + ["other_rows"] * (whole or weighted) + ["own_loss"] * (not whole and not constant_h)
+
+
+def figure_causes(replay: Replay, errors: Floats, given: Collection[str]) -> list[str]:
+    """The covers fit. If the first root's gain does too, then so do the labels."""
+    first_tree = errors[: len(replay.model.trees[0].nodes)]
+    causes = ["given"] * any(name in given for name in PENALTIES)
+    if abs(errors[0]) > TOLERANCE:
+        return [*causes, "labels", "own_loss"]
+    causes += ["monotone"] * has_monotone_feature(replay)
+    causes += ["changing"] * bool(abs(first_tree).max() <= TOLERANCE)
+    return causes or ["labels", "own_loss"]
+
+
+def choice_causes(replay: Replay, given: Collection[str]) -> list[str]:
+    """Every figure fits, but a better split was passed over."""
+    several = len(replay.problem.features) > 1
+    causes = ["column_sampling", "interaction"] * several + ["monotone"] * has_monotone_feature(replay)
+    told = set(given) - set(replay.model.settings)
+    return [*causes, *["given"] * bool(told)] or ["other_bins"]
+
+
+def has_monotone_feature(replay: Replay) -> bool:
+    """Whether the model's output only rises, or only falls, at every split on some feature."""
+    ways: dict[int, set[int]] = {}
+    for tree in replay.model.trees:
+        for column, allowed in split_directions(tree):
+            ways[column] = ways.get(column, allowed) & allowed
+    return any(ways.values()) or len(ways) < len(replay.problem.features)  # a constraint may block them all
+
+
+def split_directions(tree: ModelTree) -> list[tuple[int, set[int]]]:
+    """Each split's feature, with +1 if no left leaf is above a right one, and −1 for the reverse."""
+    ranges: dict[int, tuple[float, float]] = {}
+    found = []
+    for node_id, node in reversed(list(enumerate(tree.nodes))):
+        if not (node.split and node.children):
+            ranges[node_id] = (node.value or 0, node.value or 0)
+            continue
+        (left_low, left_high), (right_low, right_high) = (ranges[child] for child in node.children)
+        ranges[node_id] = min(left_low, right_low), max(left_high, right_high)
+        holds = {1: left_high <= right_low, -1: right_high <= left_low}
+        found.append((node.split.column, {way for way in holds if holds[way]}))
+    return found
