@@ -1,6 +1,7 @@
 """Results: how the trained model does."""
 
 from xgb_app.state.current_run import current_trace
+from xgb_app.views.results.contribution_tabs import beeswarm_view, dependence_view
 from xgb_app.views.results.curves_tabs import curves_view, folds_view
 from xgb_app.views.results.errors_tab import errors_view
 from xgb_app.views.results.fit_tab import fit_view
@@ -14,6 +15,8 @@ VIEWS = {
     "fit": fit_view,
     "errors": errors_view,
     "importance": importance_view,
+    "contributions": beeswarm_view,
+    "dependence": dependence_view,
     "folds": folds_view,
 }
 

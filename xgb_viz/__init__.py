@@ -2,13 +2,17 @@
 
 from xgb_viz.exports.replay import save_replay
 from xgb_viz.plots import (
+    plot_beeswarm,
     plot_confusion,
+    plot_contributions,
     plot_curves,
     plot_cv,
+    plot_dependence,
     plot_fit,
     plot_gain_by_round,
     plot_importance,
     plot_objective,
+    plot_partial_dependence,
     plot_residuals,
     plot_roc,
     plot_row,
@@ -17,13 +21,17 @@ from xgb_viz.plots import (
 from xgb_viz.trees.diagram import save_tree
 
 __all__ = [
+    "plot_beeswarm",
     "plot_confusion",
+    "plot_contributions",
     "plot_curves",
     "plot_cv",
+    "plot_dependence",
     "plot_fit",
     "plot_gain_by_round",
     "plot_importance",
     "plot_objective",
+    "plot_partial_dependence",
     "plot_residuals",
     "plot_roc",
     "plot_row",

@@ -16,9 +16,14 @@ from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.fit_chart import fit_chart
 from xgb_viz.results import classification, cross_validation, importance, objective_curves, overlaid_runs
+from xgb_viz.results.attribution import ExplainedRows
+from xgb_viz.results.beeswarm import beeswarm_chart
+from xgb_viz.results.dependence import TableColumn, colour_columns, dependence_chart, strongest_name
 from xgb_viz.results.difference import same_rows
+from xgb_viz.results.feature_waterfall import ExplainedRow, features_chart
 from xgb_viz.results.followed_row import FollowedRow, history_table
 from xgb_viz.results.learning_curves import learning_chart
+from xgb_viz.results.partial_dependence import WhatIf, partial_dependence_chart
 from xgb_viz.results.residuals import residual_chart
 from xgb_viz.results.row_history import history_chart
 from xgb_viz.results.single_trees import strongest_columns
@@ -156,6 +161,69 @@ def plot_row(
     return as_figure(history_chart(followed, history_table(followed, k), k, Words(language)))
 
 
+def plot_contributions(
+    trace: Trace,
+    row: Row,
+    *,
+    rounds: int | None = None,
+    class_name: Any = None,
+    held_out: bool = False,
+    language: str = "en",
+) -> Figure:
+    """From the model's average through each feature's SHAP value to one row's margin."""
+    followed, count = followed_row_of(trace, row, held_out), rounds_of(trace, rounds)
+    explained = ExplainedRow(followed, count, output_of(trace, class_name))
+    return as_figure(features_chart(explained, Words(language)))
+
+
+def plot_beeswarm(
+    trace: Trace,
+    *,
+    rounds: int | None = None,
+    class_name: Any = None,
+    held_out: bool = False,
+    language: str = "en",
+) -> Figure:
+    """The SHAP values of the ten strongest features, with a dot for each row, coloured by its value."""
+    chosen = rounds_of(trace, rounds), part_of(trace, held_out), output_of(trace, class_name)
+    return as_figure(beeswarm_chart(ExplainedRows.of(trace, *chosen), Words(language)))
+
+
+def plot_dependence(
+    trace: Trace,
+    feature: str | None = None,
+    *,
+    colour: str | None = None,
+    rounds: int | None = None,
+    class_name: Any = None,
+    held_out: bool = False,
+    language: str = "en",
+) -> Figure:
+    """A column's SHAP values against its values. Unless `colour` names a feature, one is chosen."""
+    chosen = rounds_of(trace, rounds), part_of(trace, held_out), output_of(trace, class_name)
+    column, explained = table_column_of(trace, feature), ExplainedRows.of(trace, *chosen)
+    if colour is None:
+        shading = next(iter(colour_columns(explained, column)), None)
+    else:
+        shading = position("colour", colour, trace.problem.features)
+    return as_figure(dependence_chart(explained, column, shading, Words(language)))
+
+
+def plot_partial_dependence(
+    trace: Trace,
+    feature: str | None = None,
+    *,
+    rounds: int | None = None,
+    class_name: Any = None,
+    held_out: bool = False,
+    language: str = "en",
+) -> Figure:
+    """The mean prediction as one column is set to each of its values, with single rows' (ICE) curves."""
+    chosen = rounds_of(trace, rounds), part_of(trace, held_out), output_of(trace, class_name)
+    what_if = WhatIf.of(trace, *chosen, table_column_of(trace, feature))
+    return as_figure(partial_dependence_chart(what_if, Words(language)))
+
+
 def as_figure(chart: Json) -> Figure:
     from plotly.graph_objects import Figure  # slow to import, and the pages do without it
 
@@ -219,3 +287,9 @@ def followed_row_of(trace: Trace, row: Row, held_out: bool) -> FollowedRow:
     if isinstance(row, Mapping | pd.Series):
         return FollowedRow.typed(checked(trace), {str(name): cell for name, cell in row.items()})
     return FollowedRow.of_row(trace, part_of(trace, held_out), row)
+
+
+def table_column_of(trace: Trace, name: str | None) -> TableColumn:
+    if name is not None:
+        position("feature", name, [column.name for column in trace.problem.encoding.columns])
+    return TableColumn.named(trace, strongest_name(trace) if name is None else name)

@@ -44,6 +44,11 @@ def flag(attribute: str) -> Field:
     return Field(attribute, lambda text: bool(("0", "1").index(text)), lambda value: str(int(value)))
 
 
+def feature_or_none(attribute: str) -> Field:
+    """An empty text stands for −1."""
+    return Field(attribute, lambda text: text or -1, lambda name: "" if name == -1 else name)
+
+
 def probability_of(text: str) -> float:
     if not 0 <= float(text) <= 1:
         raise ValueError(text)
@@ -105,7 +110,7 @@ CHART_FIELDS = {
     "metric": Field("metric"),
     "output": whole("class_index", 1),
     "x": Field("x_feature"),
-    "y": Field("y_feature", lambda text: text or -1, lambda name: "" if name == -1 else name),
+    "y": feature_or_none("y_feature"),
 }
 RESULTS_FIELDS = {
     "view": Field("tab"),
@@ -115,6 +120,8 @@ RESULTS_FIELDS = {
     "cell": two_classes("confusion_cell"),
     "splits": Field("splits_of"),
     "shares": flag("gain_as_share"),
+    "depends": Field("depends_on"),
+    "colour": feature_or_none("coloured_by"),
     "folds": whole("folds"),
 }
 ROW_FIELDS = {
@@ -122,6 +129,10 @@ ROW_FIELDS = {
     "part": whole("part", other="typed"),
     "follow": whole("number", least=1),
     "row_output": whole("class_index", 1),
+    "by": Field("sum_by"),
+    "why": feature_or_none("opened_feature"),
+    "why_tree": whole("opened_tree", 1),
+    "why_leaf": whole("opened_leaf"),
     "trees": whole("first_tree", 1),
     "cells": cells("typed_cells"),
     "column": Field("changed_column"),

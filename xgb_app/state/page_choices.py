@@ -44,6 +44,8 @@ class ResultsChoices:
     confusion_cell: InLink[tuple[int, int] | None] = None  # the true class and the predicted one
     splits_of: InLink[str | None] = None  # a feature
     gain_as_share: InLink[bool | None] = None
+    depends_on: InLink[str | None] = None  # a column of the table
+    coloured_by: InLink[str | int | None] = None  # a feature, or -1 for none
     folds: InLink[int | None] = None
     tables_by_folds: InVisit[WeakKeyDictionary[Trace, dict[int, pd.DataFrame]]] = field(
         default_factory=WeakKeyDictionary
@@ -56,6 +58,10 @@ class RowChoices:
     part: InLink[int] = 0  # -1 for a typed row
     number: InLink[int] = 1
     class_index: InLink[int | None] = None
+    sum_by: InLink[str] = "tree"
+    opened_feature: InLink[str | int | None] = None  # -1 for the model's average
+    opened_tree: InLink[int | None] = None  # its round
+    opened_leaf: InLink[int | None] = None
     first_tree: InLink[int] = 0
     typed_cells: InLink[dict[str | None, Cell]] = field(default_factory=dict)  # by column; None is the label
     typed_for: InVisit[object] = None  # the table that those cells were typed for
@@ -64,6 +70,10 @@ class RowChoices:
     changed_cells: InLink[dict[str | None, Cell]] = field(default_factory=dict)  # that column's, once typed
     changed_for: InVisit[object] = None  # the row and column that this cell was typed for
     detour: InLink[int] = 0  # among the trees that send the changed row elsewhere
+
+    def open_feature(self, trace: Trace, column: int) -> None:
+        self.opened_feature = column if column < 0 else trace.problem.features[column]
+        self.opened_tree = self.opened_leaf = None
 
 
 class SetAside(NamedTuple):

@@ -26,3 +26,4 @@ def signed_scale(opacity: float = 1) -> list[list[float | str]]:
 
 
 GAIN_SCALE = [[0, faded(GAIN, 0.1)], [1, faded(GAIN, 0.9)]]
+VALUE_SCALE = [[0, "#45c9a5"], [1, "#a12fb5"]]  # a feature's low and high values, which are not signs

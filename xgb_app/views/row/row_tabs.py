@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
+from xgb_app.views.row.feature_sum import feature_sum_view, features_sentence
 from xgb_app.views.row.row_choice import CELL_TYPES, cell_input, followed_part, suited
 from xgb_app.widgets.binding import bound_entry
 from xgb_app.widgets.buttons import csv_download
-from xgb_app.widgets.choosers import grid, part_names, select, toolbar
+from xgb_app.widgets.choosers import grid, part_names, select, switch, titles_from, toolbar
 from xgb_app.widgets.click_through import highlighted_tree, row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped, or_show_reason
@@ -17,11 +18,11 @@ from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
 from xgb_viz.charts.figure import Json
 from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.results.dependence import strongest_name
 from xgb_viz.results.followed_row import Detour, FollowedRow, detours, history_table
 from xgb_viz.results.predicted_rows import hardest_rows
 from xgb_viz.results.result_tables import detour_list, detour_table, prediction_text, row_list, tree_name
 from xgb_viz.results.row_history import history_chart
-from xgb_viz.results.single_trees import strongest_columns
 from xgb_viz.results.waterfall import path_text, sum_markup, terms_table, waterfall_chart
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import numeral
@@ -30,6 +31,18 @@ TREES_AT_ONCE = 4
 
 
 def sum_view(row: FollowedRow, rounds: int, k: int) -> None:
+    """The linear booster's own terms are already by feature."""
+    views = {"tree": terms_view} | ({} if row.trace.params.linear else {"feature": feature_sum_view})
+    with toolbar("center"):
+        by = switch("row.sum_by", message("why.sum_by"), titles_from("why.by", views))
+        if by == "feature":
+            features_sentence(row, rounds, k)
+        elif not row.trace.params.linear:
+            st.markdown(message("why.by_tree"), width="stretch")
+    views[by](row, rounds, k)
+
+
+def terms_view(row: FollowedRow, rounds: int, k: int) -> None:
     open_term = step_opener(row.trace, row.training_row)
     chart(waterfall_chart(row, rounds, k, words()), "waterfall", 330, open_term)
     picture(sum_markup(row, rounds, k, words()), "sum", on_open=open_term)
@@ -68,9 +81,8 @@ def history_view(row: FollowedRow, rounds: int, k: int) -> None:
 def change_view(row: FollowedRow, rounds: int, k: int) -> None:
     encoding = row.trace.problem.encoding
     columns = {column.name: column for column in encoding.columns}
-    likeliest = encoding.features[strongest_columns(row.trace)[0]].source.name
     with toolbar():
-        name = select("row.changed_column", message("row.column"), list(columns), likeliest)
+        name = select("row.changed_column", message("row.column"), list(columns), strongest_name(row.trace))
         changed = row.changed(name, new_cell(row, columns[name]))
         before, after = (escaped(prediction_text(each, rounds)) for each in (row, changed))
         st.markdown(message("row.prediction_moves", before=before, after=after))

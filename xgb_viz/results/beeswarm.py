@@ -1,0 +1,102 @@
+"""Many rows' contributions at once: a lane for each feature, and in it a dot for each row."""
+
+import numpy as np
+import pandas as pd
+
+from xgb_core.support.arrays import Floats
+from xgb_core.support.errors import InputError
+from xgb_viz.charts import marks
+from xgb_viz.charts.figure import Json, axis, compact, figure, label, lanes_axis, span
+from xgb_viz.charts.palette import MUTED, VALUE_SCALE
+from xgb_viz.results.attribution import ExplainedRows, sample_text, scale_name, value_text
+from xgb_viz.text.markup import shortened
+from xgb_viz.text.numerals import numeral
+from xgb_viz.text.words import Words
+
+MOST_LANES = 10
+BINS = 90  # across the chart; the dots in one are piled up
+
+
+def lane_columns(explained: ExplainedRows) -> list[int]:
+    """The features that move the rows most, in that order."""
+    sizes = explained.mean_sizes
+    if not sizes.any():
+        raise InputError("view_needs_splits")
+    return [int(column) for column in np.argsort(-sizes, kind="stable")[:MOST_LANES] if sizes[column]]
+
+
+def piled(values: Floats, extent: list[float], room: float = 0.4) -> Floats:
+    """Offsets that spread dots of about the same value to either side of their lane's middle."""
+    bins = pd.Series(((values - extent[0]) / (extent[1] - extent[0]) * BINS).astype(int))
+    offsets = (bins.groupby(bins).cumcount() - (bins.groupby(bins).transform("size") - 1) / 2).to_numpy()
+    return offsets * min(room / 4, room / max(offsets.max(), 1))
+
+
+def shades(explained: ExplainedRows, column: int) -> Floats:
+    """From 0 for a feature's lowest value to 1 for its highest, by rank, so that no outlier takes the scale.
+
+    Missing values and categories have no order, and so no shade.
+    """
+    if explained.trace.problem.encoding.features[column].source.kind == "category":
+        return np.full(len(explained.X), np.nan)
+    ranks = pd.Series(explained.X[:, column]).rank(method="dense") - 1
+    return (ranks / ranks.max() if ranks.max() > 0 else ranks + 0.5).to_numpy()
+
+
+def shaded_dots(
+    x: Floats, y: Floats, shade: Floats, hover: list[str], opens: Floats, key: Json
+) -> list[Json]:
+    """Rows in the colour of a feature's value, or in grey. A click gives `{"row": its line of opens}`."""
+    size, groups = 10 if len(np.unique(opens[:, 0])) <= 30 else 6, []
+    for grey in (True, False):
+        if len(rows := np.flatnonzero(np.isnan(shade) == grey)):
+            scale = {"colorscale": VALUE_SCALE, "cmin": 0, "cmax": 1, "showscale": True, "colorbar": key}
+            style = {"opacity": 0.85} | ({} if grey else {"color": compact(shade[rows], 2), **scale})
+            dots = marks.dots(x[rows], y[rows], MUTED, size=size, marker=style, hoverinfo="text")
+            dots["hovertext"] = [hover[row] for row in rows]
+            groups.append(marks.clickable(dots, "row", opens[rows].tolist()))
+    return groups
+
+
+def colour_key(title: str, low: str, high: str) -> Json:
+    ticks = {"tickvals": [0.03, 0.97], "ticktext": [label(low), label(high)]}
+    heading = {"text": label(title, 32), "side": "right", "font": {"size": 12}}
+    return {"title": heading, "thickness": 8, "outlinewidth": 0, "xpad": 4, **ticks}
+
+
+def sample_notes(text: str) -> list[Json]:
+    return [marks.corner_note(text, size=11)] if text else []
+
+
+def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
+    """A click gives `{"row": [its position, the feature's column]}`."""
+    trace, columns, count = explained.trace, lane_columns(explained), len(explained.rows)
+    extent = span(explained.values[:, :-1], explained.final[:, :-1], [0])
+    x = explained.values[:, columns].T
+    y = np.concatenate([lane + piled(values, extent) for lane, values in enumerate(x)])
+    shade = np.concatenate([shades(explained, column) for column in columns])
+    rows = [words("results.row_number", row=number) for number in explained.numbers]
+    hover = [
+        f"{row}<br>{label(value_text(trace, column, cell, words, 22))}: {numeral(value, signed=True)}"
+        for column in columns
+        for row, cell, value in zip(rows, explained.X[:, column], explained.values[:, column], strict=True)
+    ]
+    opens = np.column_stack([np.tile(explained.rows, len(columns)), np.repeat(columns, count)])
+    key = colour_key(words("why.feature_value"), words("why.low"), words("why.high"))
+    names = [label(trace.problem.features[column], 22) for column in columns]
+    across = axis(words("why.contribution_to", scale=scale_name(trace, explained.k, words)), extent)
+    notes = sample_notes(sample_text(trace, explained.part, count, words))
+    return figure(shaded_dots(x.ravel(), y, shade, hover, opens, key), across, lanes_axis(names), notes)
+
+
+def beeswarm_sentence(explained: ExplainedRows, words: Words) -> str:
+    """What the first lane says, with a direction only if its values clearly have one."""
+    first = lane_columns(explained)[0]
+    feature = explained.trace.problem.encoding.features[first]
+    known = pd.DataFrame({"shade": shades(explained, first), "value": explained.values[:, first]})
+    trend = known.corr(method="spearman").iloc[0, 1]
+    way = "up" if trend > 0.7 else "down" if trend < -0.7 else "mixed"
+    kind = "number" if feature.source.kind == "number" else "indicator"
+    name, scale = shortened(feature.name), scale_name(explained.trace, explained.k, words)
+    sentence = words("why.moves_most", name=name, scale=scale, size=numeral(explained.mean_sizes[first], 3))
+    return sentence if way == "mixed" else sentence + words(f"why.trend.{kind}_{way}")
