@@ -133,8 +133,8 @@ def value_text(trace: Trace, column: int, value: float, words: Words, longest: i
     if feature.value is not None:
         return f"{name} {'=' if value else '≠'} {shortened(feature.value, longest)}"
     if kind == "category":
-        seen = 0 <= value < len(feature.source.values)
-        return f"{name} = {shortened(feature.source.values[int(value)], longest) if seen else words('why.unseen')}"
-    return (
-        f"{name} = {words(f'why.boolean.{int(bool(value))}') if kind == 'boolean' else cell_numeral(value)}"
-    )
+        names = feature.source.values
+        shown = shortened(names[int(value)], longest) if 0 <= value < len(names) else words("why.unseen")
+    else:
+        shown = words(f"why.boolean.{int(bool(value))}") if kind == "boolean" else cell_numeral(value)
+    return f"{name} = {shown}"

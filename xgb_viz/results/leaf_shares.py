@@ -81,12 +81,9 @@ def shares_table(shares: list[LeafShare]) -> pd.DataFrame:
 
 def branch_text(node: Node, child: Node, x: Floats, words: Words) -> str:
     """What is true of the rows that go from a node to this child."""
-    assert (split := node.split)
-    test, left, value = (
-        as_test(node.tree.trace, split, words, x[split.column]),
-        child == node.left,
-        x[split.column],
-    )
+    assert node.split
+    value, left = x[node.split.column], child == node.left
+    test = as_test(node.tree.trace, node.split, words, value)
     answer, subject = test.left if left else test.right, shortened(test.subject, 24)
     holds = answer.startswith(words("tree.yes"))
     if test.condition == words("tree.is_blank"):
@@ -94,7 +91,7 @@ def branch_text(node: Node, child: Node, x: Floats, words: Words) -> str:
     condition = test.condition if holds else OPPOSITES[test.condition[0]] + test.condition[1:]
     text = f"{subject} {shortened(condition, 32)}"
     says_missing = answer not in (words("tree.yes"), words("tree.no"))
-    takes_missing = says_missing or (np.isnan(value) and left == split.missing_left)
+    takes_missing = says_missing or (np.isnan(value) and left == node.split.missing_left)
     return words("why.or_missing", test=text) if takes_missing else text
 
 
