@@ -66,6 +66,12 @@ class Convention(StrEnum):
         return cls(name)
 
 
+class TreeStyle(StrEnum):
+    DATA = auto()  # each node draws its rows
+    NUMBERS = auto()
+    PLAIN = auto()  # for papers, with no colour
+
+
 class Answer(StrEnum):
     """What a question can ask for, and so what a scene can hide."""
 
@@ -96,6 +102,7 @@ class Display:
     convention: Convention = Convention.LIBRARY
     hidden: frozenset[Answer] = frozenset()
     guarded: bool = False  # whether later steps will hide their answers, even if this one's is shown
+    tree_style: TreeStyle = TreeStyle.DATA
 
     @property
     def looks_ahead(self) -> bool:

@@ -50,5 +50,7 @@ def draw_picture(data: Json, key: str, on_open: OnOpen | None) -> None:
             on_open(action)
 
     styles = "pictures.css", "tree.css", "results.css"
-    draw = component("picture", *styles, "pictures.js", "tree_viewer.js", "picture_component.js")
+    draw = component(
+        "picture", *styles, "pictures.js", "tree_motion.js", "tree_viewer.js", "picture_component.js"
+    )
     draw(key=key, data=data | {"opens": on_open is not None}, on_open_change=opened)

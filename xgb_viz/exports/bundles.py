@@ -16,9 +16,10 @@ from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.steps import Stage, Step, places_in
 from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
-from xgb_viz.trees.diagram import font_notice, render, tree_bytes
-from xgb_viz.trees.dot import FONT, INK, DiagramOptions, drawn_nodes, printable, tree_dot
+from xgb_viz.trees.diagram import diagram_dot, font_notice, tree_bytes
+from xgb_viz.trees.dot import FONT, INK, DiagramOptions, drawn_nodes, printable
 from xgb_viz.trees.titles import tree_title
+from xgb_viz.trees.tree_layout import render
 
 A4, SLIDE = (842, 595), (960, 540)  # in points, both lying on their side
 MARGIN, CAPTION_HEIGHT = 28, 30
@@ -115,7 +116,7 @@ def as_pdf(pictures: Sequence[TreeImage], options: DiagramOptions) -> bytes:
     for number, (_, caption, tree, step) in enumerate(pictures):
         page = document.add_blank_page(width, height)
         across, top = width - 2 * MARGIN, height - MARGIN - CAPTION_HEIGHT
-        paste(page, tree_dot(tree, options, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
+        paste(page, diagram_dot(tree, options, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
         paste(page, caption_dot(caption), (MARGIN, top, across, CAPTION_HEIGHT))
         page.compress_content_streams()
         document.add_outline_item(title=printable(caption), page_number=number)

@@ -17,6 +17,7 @@ from xgb_viz.steps import Display, Opened, Selection, Stage, Step
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.rich import Text, joined
 from xgb_viz.text.words import Words
+from xgb_viz.trees.diagram_options import leaves_as_drawn
 from xgb_viz.trees.node_states import State, Told, told_at
 
 PAGE = 40  # rows in one page of a table
@@ -124,7 +125,7 @@ class Focus:
     @cached_property
     def leaves(self) -> list[Node]:
         """From left to right, as they are drawn."""
-        return sorted(self.tree.leaves, key=lambda leaf: [node.id for node in leaf.lineage])
+        return leaves_as_drawn(self.tree)
 
     @cached_property
     def told(self) -> Told:

@@ -8,23 +8,38 @@ from xgb_viz.charts.figure import Json
 from xgb_viz.charts.panels import Panel, TreePanel
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.split_stage import waiting
-from xgb_viz.steps import Stage
+from xgb_viz.steps import Stage, TreeStyle
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.rich import joined
 from xgb_viz.trees.diagram import DiagramOptions, tree_svg
-from xgb_viz.trees.dot import drawn_nodes
+from xgb_viz.trees.diagram_options import FIGURES, drawn_nodes
 from xgb_viz.trees.node_states import State
 
-MOST_NODES = 255  # of a larger tree, only the levels around the node in focus are drawn
-LEVELS = 6
+FEW_NODES = 7  # so small a tree has room for G and H beside its data
+# Of a tree with more nodes, only the levels around the node in focus are drawn, with the path down to them.
+# While it grows they are few, so that a node's children are never far from it.
+MOST_GROWING, GROWING_LEVELS = 31, 3
+MOST_NODES, LEVELS = 255, 5
 
 
 def diagram_options(focus: Focus, count: int) -> DiagramOptions:
-    options: Json = {"language": focus.display.language, "convention": focus.display.convention}
-    if count > MOST_NODES:
-        depth = max(focus.node.depth - 1, 0) // (LEVELS - 1) * (LEVELS - 1)
-        options |= {"root": focus.node.lineage[depth].id, "max_depth": LEVELS}
-    return DiagramOptions(**options)
+    display, depth = focus.display, focus.node.depth
+    options: Json = {
+        "language": display.language,
+        "convention": display.convention,
+        "style": display.tree_style,
+    }
+    if display.tree_style is TreeStyle.DATA and count <= FEW_NODES:
+        options["figures"] = FIGURES
+    if focus.step.stage is Stage.SPLIT and count > MOST_GROWING:
+        options |= {
+            "root": focus.node.lineage[depth - depth % GROWING_LEVELS].id,
+            "max_depth": GROWING_LEVELS,
+        }
+    elif count > MOST_NODES:
+        top = max(depth - 1, 0) // (LEVELS - 1) * (LEVELS - 1)
+        options |= {"root": focus.node.lineage[top].id, "max_depth": LEVELS}
+    return DiagramOptions(**options, path_to_root=True)
 
 
 def tree_panel(focus: Focus) -> Panel:
@@ -36,7 +51,7 @@ def tree_panel(focus: Focus) -> Panel:
     if options.max_depth:
         title = joined(title, focus.say("panel.tree_part", count=count), by="")
     lit = [node.id for node in (focus.node.lineage if focus.step.stage is Stage.UPDATE else [focus.node])]
-    svg = tree_svg(focus.tree, options, told=told)
+    svg = tree_svg(focus.tree, options, told=told, growing=True)
     return TreePanel(svg, title, drawn, {} if told else badges(focus), lit, focus.node.id)
 
 

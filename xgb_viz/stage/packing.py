@@ -19,7 +19,16 @@ from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
-SCRIPTS = ("pictures.css", "tree.css", "stage.css", "pictures.js", "tree_viewer.js", "scene.js", "stage.js")
+SCRIPTS = (
+    "pictures.css",
+    "tree.css",
+    "stage.css",
+    "pictures.js",
+    "tree_motion.js",
+    "tree_viewer.js",
+    "scene.js",
+    "stage.js",
+)
 
 
 class Outline(NamedTuple):

@@ -1,33 +1,32 @@
-"""Tree diagrams, laid out by the Graphviz that comes inside pygraphviz."""
+"""Tree diagrams in their three styles, for a page or for a file."""
 
 import io
-import json
-import re
-import threading
 import unicodedata
 import warnings
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from xml.etree import ElementTree
-
-import pygraphviz
 
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace, Tree
-from xgb_viz.steps import Convention, Opened, Step
-from xgb_viz.text.words import Words
+from xgb_viz.steps import Convention, Step, TreeStyle
 from xgb_viz.trace_cache import remembered
-from xgb_viz.trees.dot import DIRECTIONS, FIGURES, FONT, DiagramOptions, Line, node_lines, tree_dot
-from xgb_viz.trees.node_states import Told
+from xgb_viz.trees.data_tree import data_tree
+from xgb_viz.trees.diagram_options import DIRECTIONS, FIGURES, DiagramOptions
+from xgb_viz.trees.dot import FONT, tree_dot
+from xgb_viz.trees.node_states import Told, states_at
+from xgb_viz.trees.shapes import as_dot
+from xgb_viz.trees.tree_layout import render
+from xgb_viz.trees.tree_markup import boxes_file, data_file, page_svg
 
 __all__ = [
     "DIRECTIONS",
     "FIGURES",
     "FORMATS",
     "DiagramOptions",
+    "diagram_dot",
     "font_notice",
     "save_tree",
     "tree_bytes",
@@ -35,23 +34,18 @@ __all__ = [
 ]
 
 FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf", "dot": "text/vnd.graphviz"}
-OPENS = {"test": Opened.GAIN, "gain": Opened.GAIN, "value": Opened.LEAF, "weight": Opened.LEAF}
 DEFAULT_OPTIONS = DiagramOptions()
-GRAPHVIZ = threading.Lock()  # the C library has global state
-
-
-def render(dot: str, file_format: str) -> bytes:
-    # Sharp on a slide, yet a huge tree is scaled down before it takes gigabytes.
-    options = "-Gdpi=200 -Gsize=60,60" if file_format == "png" else ""
-    with GRAPHVIZ:
-        return bytes(pygraphviz.AGraph(string=dot).draw(format=file_format, prog="dot", args=options))
+PNG_OPTIONS = (
+    "-Gdpi=200 -Gsize=60,60"  # sharp on a slide, yet a huge tree is scaled down before it takes gigabytes
+)
 
 
 def save_tree(
     tree: Tree,
     path: str | PathLike[str],
     *,
-    figures: Iterable[str] = FIGURES,
+    style: str = "numbers",
+    figures: Iterable[str] | None = None,
     direction: str = "down",
     max_depth: int | None = None,
     root: int = 0,
@@ -61,15 +55,16 @@ def save_tree(
 ) -> None:
     """Save a tree's diagram as .svg, .png, .pdf or .dot.
 
+    The `style` "data" draws each node's rows, "numbers" writes its figures, and "plain" needs no colour.
     `figures` are any of "gain", "weight", "sums" and "rows". `direction` is "down" or "right". `root` is the
     id of the node to start from, and `max_depth` counts levels below it. `convention` shows gains as the
     "library" does, as the "paper" does, or with "similarity" scores.
     """
     if not isinstance(tree, Tree):
         raise InputError("not_a_tree")
-    shown = (figures,) if isinstance(figures, str) else tuple(figures)
+    shown = None if figures is None else (figures,) if isinstance(figures, str) else tuple(figures)
     options = DiagramOptions(
-        shown, direction, max_depth, root, pruned, language, Convention.named(convention)
+        shown, direction, max_depth, root, pruned, language, Convention.named(convention), style
     )
     write_whole(path, tree_bytes(tree, Path(path).suffix[1:].lower(), options))
 
@@ -80,21 +75,28 @@ def tree_bytes(
     """A file's content. With a `step` the tree is drawn as far as it has grown, in its final layout."""
     if file_format not in FORMATS:
         raise InputError("tree_format", ending=file_format, choices=", ".join(f".{name}" for name in FORMATS))
-    dot = tree_dot(tree, options, step)
-    if file_format == "dot":
-        return dot.encode()
-    if file_format == "svg":
-        svg = centred(dot)
-        svg.set("xmlns", "http://www.w3.org/2000/svg")
-        return bytes(ElementTree.tostring(svg, encoding="utf-8", xml_declaration=True))
+    if file_format == "svg" and options.style == TreeStyle.DATA:
+        return data_file(data_tree(tree, options, states_at(tree, step)))
+    dot = diagram_dot(tree, options, step)
+    if file_format in ("dot", "svg"):
+        return dot.encode() if file_format == "dot" else boxes_file(dot)
     if notice := font_notice(dot):
         warnings.warn(notice, stacklevel=3)
-    return render(dot, file_format)
+    return render(dot, file_format, PNG_OPTIONS if file_format == "png" else "")
+
+
+def diagram_dot(tree: Tree, options: DiagramOptions, step: Step | None = None) -> str:
+    if options.style != TreeStyle.DATA:
+        return tree_dot(tree, options, step)
+    picture = data_tree(tree, options, states_at(tree, step))
+    return as_dot(picture.groups, picture.width, picture.height)
 
 
 def font_notice(text: str) -> Notice | None:
     """PNG and PDF take their fonts from this machine, and Graphviz draws boxes for what those lack."""
-    wide = next((letter for letter in text if unicodedata.name(letter, "").startswith("CJK UNIFIED")), None)
+    wide = next(
+        (letter for letter in set(text) if unicodedata.name(letter, "").startswith("CJK UNIFIED")), None
+    )
     return None if wide is None or draws_chinese() else Notice("font_missing")
 
 
@@ -106,53 +108,25 @@ def draws_chinese() -> bool:
     return "叶" in PdfReader(io.BytesIO(sample)).pages[0].extract_text()
 
 
-def centred(dot: str) -> ElementTree.Element:
-    """The SVG, with each line of a node anchored at its middle, so that it stays centred in any font."""
-    svg = ElementTree.fromstring(render(dot, "svg").replace(b' xmlns="http://www.w3.org/2000/svg"', b"", 1))
-    for group in svg.iter("g"):
-        for title in group.findall("title"):
-            group.remove(title)
-        if group.get("class") == "node":
-            xs = [float(x) for x in re.findall(r"(-?[\d.]+),", group[0].get("d", ""))]
-            for text in group.findall("text"):
-                text.attrib |= {"x": f"{(min(xs) + max(xs)) / 2:.1f}", "text-anchor": "middle"}
-    return svg
-
-
 def tree_svg(
-    tree: Tree, options: DiagramOptions = DEFAULT_OPTIONS, lit: Collection[int] = (), told: Told | None = None
+    tree: Tree,
+    options: DiagramOptions = DEFAULT_OPTIONS,
+    lit: Collection[int] = (),
+    told: Told | None = None,
+    growing: bool = False,
 ) -> str:
-    """For a page, the finished tree or what is `told` of it. Its numbers open, and `lit` nodes stand out."""
-    svg = drawing(tree.trace, tree.round.index, tree.class_index, options, told)
+    """For a page, the finished tree or what is `told` of it. Its numbers open, and `lit` nodes stand out.
+
+    A `growing` tree also holds what its nodes showed before they were finished, for Step through.
+    """
+    svg = drawing(tree.trace, tree.round.index, tree.class_index, options, told, growing)
     for node in lit:
         svg = svg.replace(f'<g data-node="{node}"', f'<g data-lit="" data-node="{node}"')
     return svg
 
 
 @remembered(96)
-def drawing(trace: Trace, index: int, k: int, options: DiagramOptions, told: Told | None) -> str:
-    tree = trace.rounds[index].trees[k]
-    svg, lines = centred(tree_dot(tree, options, told=told)), node_lines(tree, options, told)
-    graph = svg[0]
-    graph.remove(graph[0])  # the white background
-    graph.attrib.pop("id")
-    svg.attrib |= {"class": "bl-tree", "font-family": FONT, "role": "group"}
-    svg.set(
-        "data-zoom",
-        json.dumps([Words(options.language)(f"control.zoom_{way}") for way in ("in", "out", "fit")]),
-    )
-    for group in graph:
-        node = int(group.attrib.pop("id")[1:])
-        group.attrib = {"data-node": str(node), **group.attrib}
-        for text in group.findall("text"):
-            text.attrib.pop("font-family", None)
-        if group.get("class") == "node":
-            make_clickable(group, node, lines[node])
-    return re.sub(r">\n+", ">", ElementTree.tostring(svg, encoding="unicode"))
-
-
-def make_clickable(group: ElementTree.Element, node: int, lines: list[Line]) -> None:
-    group.attrib |= {"data-open": json.dumps({"node": node}), "tabindex": "0", "role": "button"}
-    for text, line in zip(group.findall("text"), lines, strict=True):
-        action = {"node": node, "opened": OPENS.get(line.kind, Opened.ROWS)}
-        text.attrib |= {"class": line.kind, "data-open": json.dumps(action)}
+def drawing(
+    trace: Trace, index: int, k: int, options: DiagramOptions, told: Told | None, growing: bool
+) -> str:
+    return page_svg(trace.rounds[index].trees[k], options, told, growing)
