@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from xgb_core.support.errors import InputError
 from xgb_core.support.reasons import Stop
@@ -52,21 +52,24 @@ class Selection(NamedTuple):
     page: int | None = None  # of a long list of rows; unset, the one with the selected row
 
 
-class Convention(StrEnum):
+class Choice(StrEnum):
+    @classmethod
+    def named(cls, name: str) -> Self:
+        if name not in tuple(cls):
+            argument = cls.__name__.removeprefix("Tree").lower()
+            raise InputError("not_a_choice", name=argument, value=name, choices=", ".join(cls))
+        return cls(name)
+
+
+class Convention(Choice):
     """Ways to show a gain. None of them changes a tree."""
 
     LIBRARY = auto()
     PAPER = auto()  # halved, less γ
     SIMILARITY = auto()
 
-    @classmethod
-    def named(cls, name: str) -> "Convention":
-        if name not in tuple(cls):
-            raise InputError("not_a_choice", name="convention", value=name, choices=", ".join(cls))
-        return cls(name)
 
-
-class TreeStyle(StrEnum):
+class TreeStyle(Choice):
     DATA = auto()  # each node draws its rows
     NUMBERS = auto()
     PLAIN = auto()  # for papers, with no colour

@@ -15,6 +15,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   box.style.height = data.height ? `${data.height}px` : "";
   box.classList.toggle("bl-inert", !data.opens);
   const open = data.opens ? (action) => setTriggerValue("open", action) : undefined;
+  if (data.styles) offersTreeStyles(parentElement, (style) => setTriggerValue("style", style));
   const content = JSON.stringify(data);
   if (open) onOpen(box, open);
   box.open = open;

@@ -91,6 +91,7 @@ export default function (component) {
   const stage = (server.stage ??= new Stage(parentElement, server));
   const [moved, presenting] = [data.epoch !== server.epoch, stage.pressed.present];
   server.component = component;
+  offersTreeStyles(parentElement, (style) => component.setTriggerValue("style", style));
   server.receive(data);
   stage.press("present", data.presenting);
   if (moved && !data.run) {

@@ -35,7 +35,7 @@ function addBadge(node, textContent) {
   badge.setAttribute("y", (Math.min(...heights) + Math.max(...heights)) / 2);
 }
 
-// A tree that can be zoomed and panned. If the box has `chooseStyle`, it offers the three styles.
+// A tree that can be zoomed and panned. Within an element that `offersTreeStyles`, it has a choice of style.
 function drawTree(box, svg, focus = 0, decorate) {
   if (!box.canvas) makeZoomable(box);
   for (const animation of box.getAnimations({ subtree: true })) animation.finish();
@@ -54,6 +54,12 @@ function drawTree(box, svg, focus = 0, decorate) {
   if (oldView && old?.dataset.tree === box.drawing.dataset.tree) glideFrom(box, old, oldView, [focus, oldFocus]);
 }
 
+function offersTreeStyles(parent, choose) {
+  if (!parent.hasAttribute("data-tree-styles")) parent.addEventListener("treestyle", ({ detail }) => parent.chooseStyle(detail));
+  parent.toggleAttribute("data-tree-styles", true);
+  parent.chooseStyle = choose;
+}
+
 // The legend leaves the drawing for a bar below it, where it stays in view.
 function fillTreeBar(box) {
   const { drawing } = box;
@@ -70,7 +76,7 @@ function fillTreeBar(box) {
   for (const button of box.querySelectorAll(".bl-zoom button")) button.title = button.ariaLabel = words[button.name];
   const styles = box.querySelector(".bl-zoom select");
   for (const option of styles.options) option.textContent = words[`style_${option.value}`];
-  Object.assign(styles, { title: words.tree_style, ariaLabel: words.tree_style, value: drawing.dataset.style, hidden: !box.chooseStyle });
+  Object.assign(styles, { title: words.tree_style, ariaLabel: words.tree_style, value: drawing.dataset.style, hidden: !box.closest("[data-tree-styles]") });
 }
 
 function boundsOf(nodes) {
@@ -135,7 +141,7 @@ function makeZoomable(box) {
   for (const style of ["data", "numbers", "plain"]) styles.add(new Option("", style));
   styles.oninput = (event) => {
     event.stopPropagation();
-    box.chooseStyle(styles.value);
+    box.dispatchEvent(new CustomEvent("treestyle", { detail: styles.value, bubbles: true }));
   };
   const zooms = [["zoom_in", "+", () => zoom(1.3)], ["zoom_out", "−", () => zoom(1 / 1.3)], ["zoom_fit", "□", () => fitTree(box, true)]];
   for (const [name, textContent, onclick] of zooms) Object.assign(element("button", "", buttons), { name, textContent, onclick });

@@ -14,17 +14,17 @@ from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
 from xgb_viz.exports.replay import replay_html
 from xgb_viz.exports.trace_tables import TABLES, trace_csv, trace_json
-from xgb_viz.steps import Convention
+from xgb_viz.steps import Convention, TreeStyle
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram import DIRECTIONS, FIGURES, FORMATS, DiagramOptions, tree_bytes
 
-DRAWING = ("round", "class", "figures", "direction", "max_depth", "root", "no_pruned", "convention")
+DRAWING = ("round", "class", "style", "figures", "direction", "max_depth", "root", "no_pruned", "convention")
 # For each ending, the options that have an effect. Any other is refused, not ignored.
 ENDINGS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("svg", "png", "dot"), DRAWING),
     "pdf": (*DRAWING, "frames"),
     "zip": (*DRAWING, "frames", "images"),
-    "html": ("convention", "rounds"),
+    "html": ("style", "convention", "rounds"),
     "csv": ("table",),
     "json": ("xgboost",),
     "ubj": ("xgboost",),
@@ -41,6 +41,7 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
     parser.add("--class", metavar="NAME")
     parser.add("--frames", action="store_true")
     parser.add("--images", choices=FORMATS)
+    parser.add("--style", choices=[each.value for each in TreeStyle])
     parser.add("--figures", nargs="*", choices=FIGURES)
     parser.add("--direction", choices=DIRECTIONS)
     parser.add("--max-depth", type=int, metavar="N")
@@ -68,15 +69,16 @@ def run(given: Namespace, words: Words) -> int:
 
 def content_of(trace: Trace, ending: str, options: Options, words: Words) -> bytes:
     look = DiagramOptions(
-        figures=tuple(options.get("figures", FIGURES)),
+        figures=tuple(options["figures"]) if "figures" in options else None,
         pruned="no_pruned" not in options,
         language=words.language,
         convention=Convention(options.get("convention", Convention.LIBRARY)),
-        **{name: options[name] for name in ("direction", "max_depth", "root") if name in options},
+        **{name: options[name] for name in ("style", "direction", "max_depth", "root") if name in options},
     )
     match ending:
         case "html":
-            return replay_html(trace, look.language, look.convention, options.get("rounds")).encode()
+            style = options.get("style", TreeStyle.DATA)
+            return replay_html(trace, look.language, look.convention, options.get("rounds"), style).encode()
         case "csv":
             return trace_csv(trace, options.get("table", "model"))
         case "json":

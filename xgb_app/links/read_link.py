@@ -24,14 +24,14 @@ from xgb_core import InputError, Notice
 from xgb_core.inputs.keywords import NAMES, canonical
 from xgb_core.trace import Trace
 from xgb_course.lessons.files import lesson_files
-from xgb_viz.steps import FIRST_SPLIT, Convention, Selection
+from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, TreeStyle
 from xgb_viz.text.words import Words
 
 # A link may ask for no more rounds or depth than the sliders offer, and for a bounded amount of work.
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}
 MOST_WORK = 2_000_000_000  # cell visits, as `work_of` counts them
 KNOWN = {
-    *("gain", "lesson", "answer", "pinned", "values", "controls", "present", "lang"),
+    *("gain", "style", "lesson", "answer", "pinned", "values", "controls", "present", "lang"),
     *(
         *RUN_FIELDS,
         *NAMES,
@@ -91,6 +91,7 @@ def open_lesson(fields: Fields) -> None:
 def open_run(fields: Fields) -> None:
     state = visitor()
     state.place.convention = read(fields, "gain", Convention, Convention.LIBRARY)
+    state.place.tree_style = read(fields, "style", TreeStyle, TreeStyle.DATA)
     try:
         run = run_of(fields, state.run)
     except InputError as error:

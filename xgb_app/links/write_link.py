@@ -16,7 +16,7 @@ from xgb_app.state.visitor import Visitor
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.trace import Trace
 from xgb_viz.stage.packing import outline
-from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, nearest
+from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, TreeStyle, nearest
 
 
 def link_query(state: Visitor, /, **changes: str | None) -> str:
@@ -40,6 +40,7 @@ def link_fields(state: Visitor) -> dict[str, str | None]:
         elif state.run.trace and (state.charts.rounds or 0) >= len(state.run.trace.rounds):
             fields["after"] = None
         fields["gain"] = None if state.place.convention is Convention.LIBRARY else state.place.convention
+        fields["style"] = None if state.place.tree_style is TreeStyle.DATA else state.place.tree_style
         fields["controls"] = controls_field(state.controls)
     elif state.page == "lessons" and (lesson := state.lessons.current):
         progress = state.lessons.progress_in(lesson)

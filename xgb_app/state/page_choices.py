@@ -18,7 +18,6 @@ from xgb_app.state.table_draft import Draft
 from xgb_core.io.xgboost import Report
 from xgb_core.trace import Trace
 from xgb_viz.steps import Selection, Step
-from xgb_viz.trees.dot import FIGURES
 
 Cell = float | bool | str | None
 FIRST_SWEPT, MOST_VALUES = "eta", 6  # of a sweep
@@ -113,7 +112,7 @@ class CheckChoices:
 class ExportChoices:
     """The dictionaries hold a choice under the default and range that it was made with."""
 
-    figures: InBrowser[list[str]] = field(default_factory=lambda: list(FIGURES))
+    figures: InBrowser[dict[str, list[str]]] = field(default_factory=dict)  # by style
     direction: InBrowser[str] = "down"
     pruned: InBrowser[bool] = True
     depth: InBrowser[int | None] = None

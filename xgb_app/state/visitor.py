@@ -16,7 +16,7 @@ from xgb_core.support.errors import Worded
 from xgb_core.trace import Trace
 from xgb_course.stage.position import Answers
 from xgb_course.stage.serving import Epoch
-from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step
+from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Step, TreeStyle
 from xgb_viz.text.words import Words
 
 
@@ -27,6 +27,7 @@ class Place:
     step: InLink[Step] = FIRST_SPLIT
     selection: InLink[Selection] = field(default_factory=Selection)
     convention: InLink[Convention] = Convention.LIBRARY
+    tree_style: InLink[TreeStyle] = TreeStyle.DATA
     presenting: InLink[bool] = False
     answers: InBrowser[Answers] = Answers.SHOW  # the stage's Hide answers and Ask me
     epoch: InVisit[Epoch] = field(default_factory=Epoch)

@@ -1,18 +1,21 @@
 """From a click on a number to the step that produced it, or to the row that it belongs to."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.buttons import button
-from xgb_app.widgets.components import OnOpen, diagram_options, picture
+from xgb_app.widgets.components import OnOpen, diagram_options, tree_picture, viewer_height
 from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step
-from xgb_viz.steps import Opened, Selection, Stage, Step, searched
+from xgb_viz.steps import Opened, Selection, Stage, Step, TreeStyle, searched
 from xgb_viz.trees.diagram import tree_svg
+
+MOST_LEAVES = 8  # of a tree that is drawn whole in half the page
 
 
 def open_step(step: Step, selection: Selection = Selection()) -> None:  # noqa: B008 (a tuple)
@@ -63,12 +66,21 @@ def row_follower(part: int) -> OnOpen:
     return follow
 
 
-def highlighted_tree(tree: Tree, nodes: list[Node], key: str, height: int, on_open: OnOpen) -> None:
-    """A tree with some nodes highlighted. `on_open` gets the step of the node that is clicked."""
+def highlighted_tree(tree: Tree, nodes: list[Node], key: str, on_open: OnOpen) -> None:
+    """A tree with some nodes highlighted. `on_open` gets the step of the node that is clicked.
+
+    Of a wide tree, only the path down to the last of those nodes is drawn, and the levels just below it.
+    """
 
     def clicked(action: Json) -> None:
         node = Node(tree, action["node"])
         on_open({"step": split_step(node) if node.children else leaf_step(node)})
 
-    look = diagram_options(("gain",), pruned=False)
-    picture(tree_svg(tree, look, [node.id for node in nodes]), key, height, clicked)
+    look = diagram_options(pruned=False)
+    if look.style == TreeStyle.NUMBERS:
+        look = replace(look, figures=("gain",))
+    if len(tree.leaves) > MOST_LEAVES:
+        last = nodes[-1] if nodes else tree.root
+        look = replace(look, root=last.id, max_depth=2 if last.depth else 3, path_to_root=True)
+    svg = tree_svg(tree, look, [node.id for node in nodes])
+    tree_picture(svg, key, viewer_height(svg), clicked)

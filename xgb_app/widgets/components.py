@@ -12,6 +12,7 @@ from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
 from xgb_core.support.assets import asset
 from xgb_viz.charts.figure import Json
+from xgb_viz.steps import TreeStyle
 from xgb_viz.trees.diagram import DiagramOptions
 
 OnOpen = Callable[[Json], object]
@@ -26,9 +27,10 @@ def component(name: str, *scripts: str) -> Any:
     return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
 
 
-def diagram_options(figures: tuple[str, ...], **options: Any) -> DiagramOptions:
-    """For a tree in the visitor's language and convention."""
-    return DiagramOptions(figures, language=visitor().language, convention=place().convention, **options)
+def diagram_options(figures: tuple[str, ...] | None = None, **options: Any) -> DiagramOptions:
+    """For a tree in the visitor's language, convention and style."""
+    own = {"language": visitor().language, "convention": place().convention, "style": place().tree_style}
+    return DiagramOptions(figures, **own | options)
 
 
 def chart(figure: Json, key: str, height: float = 320, on_open: OnOpen | None = None) -> None:
@@ -44,13 +46,27 @@ def picture(markup: str, key: str, height: int | None = None, on_open: OnOpen | 
     draw_picture({"markup": str(markup), "height": height}, key, on_open)
 
 
+def tree_picture(svg: str, key: str, height: int, on_open: OnOpen) -> None:
+    """Draw a tree that was made with `diagram_options`. It can be zoomed, and offers the other styles."""
+    draw_picture({"markup": svg, "height": height, "styles": True}, key, on_open)
+
+
+def viewer_height(svg: str) -> int:
+    """Enough for all the levels of a tree to be read, so that it is the page that scrolls."""
+    height = svg.split('viewBox="', 1)[1].split('"', 1)[0].split()[-1]
+    return round(0.85 * float(height)) + 30
+
+
 def draw_picture(data: Json, key: str, on_open: OnOpen | None) -> None:
     def opened() -> None:
         if on_open and (action := widget_value(key).get("open")):
             on_open(action)
 
+    def restyled() -> None:
+        place().tree_style = TreeStyle(widget_value(key).get("style") or place().tree_style)
+
     styles = "pictures.css", "tree.css", "results.css"
     draw = component(
         "picture", *styles, "pictures.js", "tree_motion.js", "tree_viewer.js", "picture_component.js"
     )
-    draw(key=key, data=data | {"opens": on_open is not None}, on_open_change=opened)
+    draw(key=key, data=data | {"opens": on_open is not None}, on_open_change=opened, on_style_change=restyled)

@@ -11,7 +11,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
 from xgb_viz.stage.packing import SCRIPTS, as_json, controls_text, outline, packed_scene
-from xgb_viz.steps import Convention, Display, Selection, Stage
+from xgb_viz.steps import Convention, Display, Selection, Stage, TreeStyle
 from xgb_viz.text.math_style import math_style
 from xgb_viz.text.words import Words
 
@@ -25,9 +25,10 @@ def save_replay(
     language: str = "en",
     convention: str = "library",
     rounds: int | None = None,
+    style: str = "data",
 ) -> None:
     """Save an HTML file that steps through a run, or its first `rounds` rounds, in any browser."""
-    write_whole(path, replay_html(trace, language, convention, rounds).encode())
+    write_whole(path, replay_html(trace, language, convention, rounds, style).encode())
 
 
 def replayable_rounds(trace: Trace) -> int:
@@ -36,24 +37,28 @@ def replayable_rounds(trace: Trace) -> int:
 
 
 def replay_html(
-    trace: Trace, language: str = "en", convention: str = "library", rounds: int | None = None
+    trace: Trace,
+    language: str = "en",
+    convention: str = "library",
+    rounds: int | None = None,
+    style: str = "data",
 ) -> str:
     if not isinstance(trace, Trace):
         raise InputError("not_a_trace")
-    display = Display(language, Convention.named(convention))
+    display = Display(language, Convention.named(convention), tree_style=TreeStyle.named(style))
     rounds = len(trace.rounds) if rounds is None else rounds
     if rounds not in range(len(trace.rounds) + 1):
         raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.rounds))
     if rounds > replayable_rounds(trace):
         raise InputError("replay_too_long", limit=MOST_STEPS, rounds=replayable_rounds(trace))
     sources = [asset("browser", name) for name in (*SCRIPTS, "replay.css", "replay.js")]
-    style, script = (
+    css, script = (
         "\n".join(f.read_text("utf-8") for f in sources if f.suffix == end) for end in (".css", ".js")
     )
     return Template(asset("browser", "replay.html").read_text("utf-8")).substitute(
         language=language,
         title=Words(language).html("replay.title", target=trace.problem.target.name),
-        style=style + math_style(),
+        style=css + math_style(),
         script=script,
         plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8"),
         run=base64.b64encode(gzip.compress(run_json(trace, display, rounds).encode(), mtime=0)).decode(),

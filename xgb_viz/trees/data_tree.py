@@ -69,10 +69,10 @@ def data_tree(
         for first, (child, answer) in zip((True, False), children, strict=True):
             width = ribbon_width(child, top, data)
             line = ribbon_course(frames[parent], frames[child.id], first, width, level, options.direction)
-            label = ribbons.answer_label(line, width, answer, first, options.direction)
-            reach += extent(label)
+            labels = ribbons.answer_labels(line, width, answer, first, options.direction)
+            reach += [x for label in labels for x in extent(label)]
             if child.id in cards:
-                shapes = [*ribbon(line, width, data, child), label]
+                shapes = [*ribbon(line, width, data, child), *labels]
                 edges.append(Group("edge", child.id, ORIGIN, shapes))
                 courses[child.id] = line
             if growing:
@@ -108,14 +108,12 @@ def card_frames(
     plans: dict[int, CardPlan], forks: dict[int, list[tuple[Node, str]]], direction: str
 ) -> dict[int, Frame]:
     """Each node has room above it, or before it, for the answer that leads to it."""
-    answers = {
-        child.id: width_of(answer) * ribbons.ANSWER_SIZE for fork in forks.values() for child, answer in fork
-    }
+    answers = {child.id: ribbons.answer_width(answer) for fork in forks.values() for child, answer in fork}
     children = {node: [child.id for child, _ in fork] for node, fork in forks.items()}
     sizes = {node: plan.size for node, plan in plans.items()}
     if direction != "down":
         return placed(sizes, children, direction, (BETWEEN_NEIGHBOURS, 26 + max(answers.values(), default=0)))
-    roomy = {node: (max(w, 2 * answers.get(node, 0) + 10), h) for node, (w, h) in sizes.items()}
+    roomy = {node: (max(w, 2 * answers.get(node, 0) + 8), h) for node, (w, h) in sizes.items()}
     frames = placed(roomy, children, direction, (BETWEEN_NEIGHBOURS, BETWEEN_LEVELS))
     return {node: Frame(frames[node].middle - w / 2, frames[node].y, w, h) for node, (w, h) in sizes.items()}
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from xgb_core.support.arrays import Floats
-from xgb_viz.trees.node_text import width_of
-from xgb_viz.trees.shapes import Area, Label, Point
+from xgb_viz.trees.node_text import width_of, wrapped
+from xgb_viz.trees.shapes import Area, Label
 from xgb_viz.trees.tree_layout import Frame
 
 WIDEST, NARROWEST = 28.0, 1.0  # for all the rows of the first node, and for none
-ANSWER_SIZE = 10.5
+ANSWER_SIZE, ANSWER_EMS = 10.0, 4.2
 STEPS = np.linspace(0, 1, 13)[:, None]
 
 
@@ -54,13 +54,21 @@ def strands(line: Floats, width: float, shares: list[tuple[str, float]], opacity
     return found
 
 
-def answer_label(line: Floats, width: float, answer: str, first: bool, direction: str) -> Label:
+def answer_width(answer: str) -> float:
+    return max(map(width_of, wrapped(answer, ANSWER_EMS))) * ANSWER_SIZE
+
+
+def answer_labels(line: Floats, width: float, answer: str, first: bool, direction: str) -> list[Label]:
     """Just before the child, on the outer side of the ribbon."""
-    way, (x, y) = -1 if first else 1, line[-1]
-    at: Point
+    way, (x, y), texts = -1 if first else 1, line[-1], wrapped(answer, ANSWER_EMS)
+    height = ANSWER_SIZE * len(texts)
     if direction == "down":
-        outermost = way * (way * line[line[:, 1] > y - 16, 0]).max()
-        at = outermost + way * (width / 2 + 4), y - 8
-        return Label("answer", at, answer, ANSWER_SIZE, anchor="end" if first else "start")
-    outermost = way * (way * line[line[:, 0] > x - width_of(answer) * ANSWER_SIZE - 4, 1]).max()
-    return Label("answer", (x - 3, outermost + way * (width / 2 + 7)), answer, ANSWER_SIZE, anchor="end")
+        outermost = way * (way * line[line[:, 1] > y - height - 5, 0]).max()
+        x, top, anchor = outermost + way * (width / 2 + 4), y - 3 - height, "end" if first else "start"
+    else:
+        outermost = way * (way * line[line[:, 0] > x - answer_width(answer) - 4, 1]).max()
+        x, top, anchor = x - 3, outermost + way * (width / 2 + 2) - height * first, "end"
+    return [
+        Label("answer", (x, top + (i + 0.5) * ANSWER_SIZE), text, ANSWER_SIZE, anchor=anchor)
+        for i, text in enumerate(texts)
+    ]

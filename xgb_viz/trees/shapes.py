@@ -164,7 +164,7 @@ def text_node(label: Label, corner: Point) -> str:
     cell = f'<td width="{room}" height="{height}" align="{align}" valign="top">'
     font = f'<font color="{label.colour}" point-size="{label.size}">{text}</font>'
     table = f'<table border="0" cellspacing="0" cellpadding="0"><tr>{cell}{font}</td></tr></table>'
-    x, top = corner[0] + label.at[0] + shift * room, corner[1] - label.at[1] + 0.55 * label.size
+    x, top = corner[0] + label.at[0] + shift * room, corner[1] - label.at[1] + 0.68 * label.size
     return f'pos="{x:.1f},{top - height / 2:.1f}" label=<{table}>'
 
 

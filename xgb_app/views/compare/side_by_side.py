@@ -132,7 +132,7 @@ def trees_view(runs: NamedRuns, rounds: int) -> None:
             title = tree_name(tree.trace, tree.round.index, tree.class_index, words())
             st.markdown(f"**{escaped(name)}** · {escaped(title)}", text_alignment="center")
             differing = [nodes[index]] if nodes else []
-            highlighted_tree(tree, differing, f"tree_{index}", 250, partial(open_in, runs[name]))
+            highlighted_tree(tree, differing, f"tree_{index}", partial(open_in, runs[name]))
 
 
 def pair_choice(names: list[str]) -> tuple[str, str]:

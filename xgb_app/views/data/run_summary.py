@@ -9,6 +9,7 @@ from xgb_app.widgets.click_through import open_node
 from xgb_app.widgets.components import chart, diagram_options, picture
 from xgb_app.widgets.notices import escaped
 from xgb_viz.charts.fit_chart import fit_chart
+from xgb_viz.steps import TreeStyle
 from xgb_viz.text.markup import shortened
 from xgb_viz.trees.diagram import tree_svg
 
@@ -55,7 +56,7 @@ def tree_panel(height: int = 290) -> None:
             whole_number("data.tree_number", label, len(trees), 130, label_visibility="collapsed")
 
     direction = "right" if len(tree.leaves) > MOST_ABREAST else "down"
-    look = diagram_options(("gain", "rows"), direction=direction, max_depth=LEVELS)
+    look = diagram_options(("gain", "rows"), direction=direction, max_depth=LEVELS, style=TreeStyle.NUMBERS)
     picture(tree_svg(tree, look), "data_tree_picture", height, lambda action: open_node(tree, action["node"]))
     if tree.root.split is None:
         st.caption(message("data.no_split"))

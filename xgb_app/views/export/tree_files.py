@@ -16,13 +16,13 @@ from xgb_core import Notice
 from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
-from xgb_viz.trees.dot import DiagramOptions, tree_dot
+from xgb_viz.trees.diagram_options import DiagramOptions
 
 MOST_COST = 10_000  # about a minute, during which the server is slow for everyone
 
 
 def preview(tree: Tree, look: DiagramOptions) -> None:
-    picture(tree_svg(tree, look), "export_preview", 300, lambda action: start_from(tree, action["node"]))
+    picture(tree_svg(tree, look), "export_preview", 440, lambda action: start_from(tree, action["node"]))
 
 
 def one_tree(tree: Tree, look: DiagramOptions) -> None:
@@ -31,7 +31,7 @@ def one_tree(tree: Tree, look: DiagramOptions) -> None:
         for ending in FORMATS:
             name = f"-{bundles.file_stem(tree)}.{ending}"
             run_download(ending.upper(), partial(tree_bytes, tree, ending, look), name, ending)
-    if notice := font_notice(tree_dot(tree, look)):
+    if notice := font_notice(tree_svg(tree, look)):
         show_notices([notice])
 
 

@@ -16,9 +16,10 @@ from xgb_core import Notice
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.trace import Trace, Tree
 from xgb_viz.exports.bundles import trees_of
+from xgb_viz.steps import TreeStyle
 from xgb_viz.text.phrases import class_name, test_text
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import DIRECTIONS, FIGURES, DiagramOptions, drawn_nodes
+from xgb_viz.trees.diagram_options import DIRECTIONS, FIGURES, USUAL_FIGURES, DiagramOptions, drawn_nodes
 
 MOST_NODES = 1023  # in one picture
 MOST_ROOTS = 255  # offered in the list; a deeper one is reached by starting from one of these
@@ -49,7 +50,12 @@ def choose_tree(trace: Trace) -> Tree:
 def choose_look(tree: Tree) -> DiagramOptions:
     export = visitor().export
     figures, directions = titles_from("export.figure", FIGURES), titles_from("export.direction", DIRECTIONS)
-    keywords = titled(figures) | bound_field("export.figures")
+    style, styles = place().tree_style, {each: message(f"control.style_{each}") for each in TreeStyle}
+    segments(
+        message("control.tree_style"), styles, label_visibility="visible", **bound_field("place.tree_style")
+    )
+    usual = list(USUAL_FIGURES[style])
+    keywords = titled(figures) | bound_entry("export.figures", export.figures, str(style), usual)
     st.pills(message("export.page.figures"), selection_mode="multi", **keywords)
     with st.container(horizontal=True):
         label = message("export.page.direction")
@@ -63,7 +69,9 @@ def choose_look(tree: Tree) -> DiagramOptions:
         root = choose_root(tree)
         label, blank = message("export.page.levels"), message("export.page.all_levels")
         st.number_input(label, 0, value=None, placeholder=blank, width=90, **bound_field("export.depth"))
-    look = diagram_options(tuple(export.figures), direction=export.direction, root=root, pruned=pruned)
+    look = diagram_options(
+        tuple(export.figures.get(style, usual)), direction=export.direction, root=root, pruned=pruned
+    )
     return replace(
         look, language=language, max_depth=drawable_depth(tree, replace(look, max_depth=export.depth))
     )

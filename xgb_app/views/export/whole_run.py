@@ -25,7 +25,7 @@ def replay(trace: Trace, language: str) -> None:
         if most > 1:
             keywords = bound_entry("export_replay_rounds", visitor().export.replay_rounds, most, most)
             rounds = st.number_input(message("export.page.first_rounds"), 1, most, width=150, **keywords)
-        make = partial(replay_html, trace, language, place().convention, rounds)
+        make = partial(replay_html, trace, language, place().convention, rounds, place().tree_style)
         run_download("HTML", make, "-replay.html", "replay")
     if most < len(trace.rounds):
         show_notices([Notice("export_replay_part", rounds=most)])

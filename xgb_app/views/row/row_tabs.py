@@ -64,7 +64,7 @@ def paths_view(row: FollowedRow, rounds: int, k: int) -> None:
         value = numeral(textbook(trace).held(leaf)[1], signed=True)
         with column:
             st.markdown(message("row.path", tree=name, path=path, value=value))
-            highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", 200, open_number)
+            highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", open_number)
 
 
 def history_view(row: FollowedRow, rounds: int, k: int) -> None:
@@ -125,7 +125,7 @@ def show_detours(row: FollowedRow, found: list[Detour]) -> None:
         name = tree_name(row.trace, fork.tree.round.index, fork.tree.class_index, words())
         values = {"before": numeral(before.value), "after": numeral(after.value)}
         st.caption(escaped(message("row.new_path", tree=name, **values)))
-        highlighted_tree(fork.tree, after.lineage, "detour_tree", 300, open_number)
+        highlighted_tree(fork.tree, after.lineage, "detour_tree", open_number)
 
 
 def hardest_view(row: FollowedRow, rounds: int, k: int) -> None:

@@ -12,16 +12,17 @@ from xgb_core.trace import Trace
 from xgb_course.stage.serving import Showing, reply_to
 from xgb_course.stage.tree_download import tree_download
 from xgb_viz.stage.packing import SCRIPTS
-from xgb_viz.steps import Display
+from xgb_viz.steps import Display, TreeStyle
 
 # Streamlit passes on only those values of a component that have a callback.
-CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "present")}
+CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "style", "present")}
 
 
 @st.fragment
 def stage(trace: Trace) -> None:
     at, sent = place(), widget_value("stage") or {}
-    display = Display(visitor().language, at.convention)
+    at.tree_style = TreeStyle(sent.get("style") or at.tree_style)
+    display = Display(visitor().language, at.convention, tree_style=at.tree_style)
     showing = Showing(trace, display, at.step, at.selection, at.epoch.current(trace, display), at.answers)
     data, at.step, at.selection, at.answers = reply_to(sent.get("request") or {}, showing)
     data |= {"presenting": at.presenting, "link": link_query(visitor()), "place": place_entries(at)}
