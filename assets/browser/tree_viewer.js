@@ -1,8 +1,8 @@
 // Showing a tree in a box, as far as it has grown. The drawing comes from xgb_viz/trees/tree_markup.py.
 // Needs pictures.js and tree_motion.js.
 
-const [READABLE, CLOSE_UP, LARGEST] = [0.68, 1, 1.5]; // scales, at the usual size of text
-const TREE_PADDING = 6;
+const [READABLE, CLOSE_UP, LARGEST] = [0.66, 1, 1.5]; // scales, at the usual size of text
+const TREE_PADDING = 4;
 
 const nodeOf = (svg, id) => svg.querySelector(`.node[data-node="${id}"]`);
 const boxOf = (node) => node.dataset.box.split(" ").map(Number);
@@ -105,7 +105,8 @@ function fitTree(box, whole) {
   const wishes = [[...lit, ...family(parent), ...family(focus)], [...lit, ...family(focus)], [parent, ...family(focus)], family(focus)];
   const near = wishes.map((ids) => boundsOf(among(ids)));
   const wanted = whole ? all : ([all, ...near].find((bounds) => scaleFor(bounds) >= READABLE * textScale) ?? near.at(-1));
-  const scale = Math.min(scaleFor(wanted), (wanted === all ? LARGEST : CLOSE_UP) * textScale);
+  const fullWidth = across / all.width >= READABLE * textScale ? across / all.width : Infinity;
+  const scale = Math.min(scaleFor(wanted), fullWidth, (wanted === all ? LARGEST : CLOSE_UP) * textScale);
 
   // Centred on what is wanted, but with no empty room on a side while the tree runs off the other.
   const offset = (room, start, length) => {

@@ -146,10 +146,10 @@ def test_equal_leaves_stay_two_nodes(drawn):
     ]  # fmt: skip
 
 
-def test_blanks_are_named_on_their_branch(drawn):
+def test_missing_values_are_named_on_their_branch(drawn):
     tree = drawn(stump({"x": [1, 2, 3, 4, np.nan, np.nan]}, [0, 0, 10, 10, 0, 0]))
     assert tree["n0"][:2] == ["x < 2.5", "gain 133.3"]
-    assert (tree["e1"], tree["n1"][-1], tree["n2"][-1]) == (["yes, blank"], "4 rows", "2 rows")
+    assert (tree["e1"], tree["n1"][-1], tree["n2"][-1]) == (["yes, missing"], "4 rows", "2 rows")
 
 
 def test_true_rows_reach_the_positive_leaf(drawn):

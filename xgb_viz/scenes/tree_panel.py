@@ -12,7 +12,7 @@ from xgb_viz.steps import Stage, TreeStyle
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.rich import joined
 from xgb_viz.trees.diagram import DiagramOptions, tree_svg
-from xgb_viz.trees.diagram_options import FIGURES, drawn_nodes
+from xgb_viz.trees.diagram_options import drawn_nodes
 from xgb_viz.trees.node_states import State
 
 FEW_NODES = 7  # so small a tree has room for G and H beside its data
@@ -30,7 +30,7 @@ def diagram_options(focus: Focus, count: int) -> DiagramOptions:
         "style": display.tree_style,
     }
     if display.tree_style is TreeStyle.DATA and count <= FEW_NODES:
-        options["figures"] = FIGURES
+        options["figures"] = ("gain", "sums", "rows")
     if focus.step.stage is Stage.SPLIT and count > MOST_GROWING:
         options |= {
             "root": focus.node.lineage[depth - depth % GROWING_LEVELS].id,

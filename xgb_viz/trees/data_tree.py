@@ -21,7 +21,7 @@ from xgb_viz.trees.tree_legend import legend
 from xgb_viz.trees.tree_rows import TreeRows, tree_rows
 
 MARGIN = 5.0
-BETWEEN_NEIGHBOURS, BETWEEN_LEVELS = 6.0, 25.0
+BETWEEN_NEIGHBOURS, BETWEEN_LEVELS = 6.0, 24.0
 DOTS_IN_A_TREE, DOTS_IN_A_NODE = 6000, (50, 300)  # beyond these, a sample of the rows is drawn
 TRAVELLERS = 36  # rows that are seen to leave a node when it splits
 ORIGIN = Frame(0.0, 0.0, 0.0, 0.0)
@@ -83,7 +83,7 @@ def data_tree(
 
     left = min([*reach, *(frame.x for frame in frames.values())])
     right = max([*reach, *(frame.right for frame in frames.values())])
-    sampled = len(data.by_node[top.id]) > most_dots // 2
+    sampled = any(each.is_sample for each in cards.values())
     keys, key_width, key_height = legend(tree, data, words, right - left, sampled)
     width, bottom = max(right - left, key_width), max(frame.bottom for frame in frames.values()) + MARGIN
     across = MARGIN + (width - (right - left)) / 2 - left

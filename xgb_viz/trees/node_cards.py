@@ -23,7 +23,8 @@ TITLE_LINE, FIGURE_LINE, AXIS_LINE = 14.0, 12.5, 11.0
 BOLD = 1.07  # how much wider bold letters are
 PAD = 6.0
 SPLIT_WIDTHS, LEAF_WIDTH, WIDEST = (196.0, 160.0, 130.0), 63.0, 200.0  # the upper levels have more room
-CHART_HEIGHTS = {False: 58.0, True: 42.0}  # by whether it is compact
+# By whether a card is compact. Up to the second width it widens, so that its test takes one line.
+CHART_HEIGHTS, ONE_LINE_WIDTHS = {False: 58.0, True: 40.0}, {False: 150.0, True: 200.0}
 SCALE_WIDTH = 26.0
 
 
@@ -41,6 +42,10 @@ class Card(NamedTuple):
     along: Chart | None
     gathered: Chart | None
 
+    @property
+    def is_sample(self) -> bool:
+        return any(chart.is_sample for chart in (self.along, self.gathered) if chart)
+
 
 def card_plans(
     tree: Tree, nodes: list[Node], lines: dict[int, list[Line]], compact: bool
@@ -55,11 +60,11 @@ def card_plans(
         least = (
             SPLIT_WIDTHS[min(node.depth - top.depth, 2)] if has_cut(lines[node.id]) and chart_height else 0
         )
-        headings[node.id] = heading(lines[node.id], max(least, LEAF_WIDTH + scales[node.id]))
+        headings[node.id] = heading(lines[node.id], max(least, LEAF_WIDTH + scales[node.id]), compact)
         tallest[node.depth] = max(tallest.get(node.depth, 1), len(headings[node.id][1]))
     return {
         node.id: card_plan(
-            lines[node.id], *headings[node.id], tallest[node.depth], chart_height, scales[node.id]
+            lines[node.id], *headings[node.id], tallest[node.depth], chart_height, scales[node.id], compact
         )
         for node in nodes
     }
@@ -69,23 +74,28 @@ def has_cut(lines: list[Line]) -> bool:
     return any(kind == "test" and text != UNKNOWN for kind, text in lines)
 
 
-def figure_rows(lines: list[Line]) -> list[list[Line]]:
-    """A split is wide enough to have its rows and its gain side by side."""
+def figure_rows(lines: list[Line], compact: bool) -> list[list[Line]]:
+    """A split is wide enough to have its rows and its gain side by side, and its sums between them."""
     figures = [line for line in lines if line.kind in FIGURES]
-    paired = [line for kind in ("rows", "gain") for line in figures if line.kind == kind and has_cut(lines)]
-    return [paired] * bool(paired) + [[line] for line in figures if line not in paired]
+    kinds = ("rows", "sums", "gain") if compact else ("rows", "gain")
+    firsts = (next((line for line in figures if line.kind == kind), None) for kind in kinds)
+    abreast = [line for line in firsts if line and has_cut(lines)]
+    return [abreast] * bool(abreast) + [[line] for line in figures if line not in abreast]
 
 
-def heading(lines: list[Line], least: float) -> tuple[float, list[Line]]:
+def heading(lines: list[Line], least: float, compact: bool) -> tuple[float, list[Line]]:
     """A card's width, and the lines above its chart."""
     test = [text for kind, text in lines if kind == "test"]
     others = [line for line in lines if line.kind not in (*FIGURES, "test")]
     needed = [
         width_of(text) * (TITLE_SIZE * BOLD if kind == "value" else FIGURE_SIZE) + 8 for kind, text in others
     ]
-    needed += [sum(width_of(text) * FIGURE_SIZE + 8 for _, text in row) for row in figure_rows(lines)]
+    needed += [
+        sum(width_of(text) * FIGURE_SIZE + 9 for _, text in row) for row in figure_rows(lines, compact)
+    ]
     needed += [min(width_of(text) * TITLE_SIZE * BOLD * 0.7 + 24, WIDEST) for text in test]
     needed += [width_of(text) * TITLE_SIZE * BOLD + 8 for text in test if width_of(text) < 10]
+    needed.append(min(width_of(" ".join(test)) * TITLE_SIZE * BOLD + 8, ONE_LINE_WIDTHS[compact]))
     width = max([least, *needed])
     ems = (width - 6) / TITLE_SIZE / BOLD
     if test:  # the condition joins the last line of the name if it fits there whole
@@ -103,6 +113,7 @@ def card_plan(
     title_lines: int,
     chart_height: float,
     scale_width: float,
+    compact: bool,
 ) -> CardPlan:
     """The splits of a level all have room for as many `title_lines`, so that their charts line up."""
     cut = has_cut(lines)
@@ -118,9 +129,12 @@ def card_plan(
         Frame(PAD + scale_width, y + 1, width - scale_width - 2 * PAD, chart_height) if chart_height else None
     )
     y += (chart_height + 3 + AXIS_LINE * cut) * bool(chart)
-    for row in figure_rows(lines):
-        places = [(width / 2, "middle")] if len(row) == 1 else [(PAD, "start"), (width - PAD, "end")]
-        for (kind, text), (x, anchor) in zip(row, places, strict=True):
+    for row in figure_rows(lines, compact):
+        between = (width + (width_of(row[0].text) - width_of(row[-1].text)) * FIGURE_SIZE) / 2
+        places = [(PAD, "start"), *[(between, "middle")] * (len(row) - 2), (width - PAD, "end")]
+        for (kind, text), (x, anchor) in zip(
+            row, places if row[1:] else [(width / 2, "middle")], strict=True
+        ):
             labels.append(Label(kind, (x, y + FIGURE_LINE / 2), text, FIGURE_SIZE, anchor=anchor))
         y += FIGURE_LINE
     return CardPlan((width, y + 3), labels, chart, cut)

@@ -25,12 +25,13 @@ GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 class Chart(NamedTuple):
     shapes: list[Shape]
     places: Floats  # x and y of the node's first rows, from which they set out or at which they arrive
+    is_sample: bool = False  # whether some rows are left out
 
 
 def along_chart(data: TreeRows, rows: Indices, axis: FeatureAxis, frame: Frame, most_dots: int) -> Chart:
     """A node's rows along the feature that it splits, with the cut."""
     x, cut = frame.x + axis.x, frame.x + axis.cut
-    if data.by_class or not data.labelled:
+    if piled := data.by_class or not data.labelled:
         zero, y, marks = class_marks(data, rows, axis, frame)
     else:
         zero, y = float(height_of(data, 0, frame)), height_of(data, data.residual[rows], frame)
@@ -46,7 +47,7 @@ def along_chart(data: TreeRows, rows: Indices, axis: FeatureAxis, frame: Frame, 
         Label("along", (frame.x + tick.x, frame.bottom + 7), tick.text, TICK_SIZE, SOFT_INK, tick.anchor)
         for tick in axis.ticks
     ]
-    return Chart([*lines, *marks, *ticks], np.column_stack([x, y]))
+    return Chart([*lines, *marks, *ticks], np.column_stack([x, y]), not piled and len(rows) > most_dots)
 
 
 def class_marks(
@@ -78,12 +79,15 @@ def gathered_chart(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, 
     """A node's rows with no feature, as a leaf holds them. `largest` counts the rows of the first node."""
     if data.by_class or not data.labelled:
         return heap(data, rows, frame, most_dots, largest)
+    is_sample = len(rows) > most_dots
     rows, half = rows[:most_dots], min(frame.width / 2 - 4, 30)
     spread = data.scatter[rows] if len(rows) > 7 else np.linspace(-1, 1, len(rows) + 2)[1:-1]
     x, y = frame.middle + half * spread, height_of(data, data.residual[rows], frame)
     zero = float(height_of(data, 0, frame))
     line = Stroke("gathered", [(frame.x, zero), (frame.right, zero)], MUTED, 0.6)
-    return Chart([line, *dots(data, rows, x, y, dot_radius(len(rows)), "gathered")], np.column_stack([x, y]))
+    return Chart(
+        [line, *dots(data, rows, x, y, dot_radius(len(rows)), "gathered")], np.column_stack([x, y]), is_sample
+    )
 
 
 def heap(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, largest: int) -> Chart:
@@ -111,7 +115,7 @@ def heap(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, largest: i
     own = np.where(
         first, (np.cumsum(first) * 7) % max(share, 1), share + (np.cumsum(~first) * 7) % max(count - share, 1)
     )
-    return Chart(shapes, np.column_stack([x, y])[np.minimum(own, count - 1)])
+    return Chart(shapes, np.column_stack([x, y])[np.minimum(own, count - 1)], len(rows) > count)
 
 
 def brief(count: int) -> str:

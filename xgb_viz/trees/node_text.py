@@ -43,7 +43,7 @@ def node_lines(tree: Tree, options: DiagramOptions, told: Told | None = None) ->
     nodes = drawn_nodes(tree, options, told)
     ids = {node.id for node in nodes}
     ends = {node.id for node in nodes if not node.children or node.children[0].id not in ids}
-    crowded = options.style == TreeStyle.DATA or (options.direction == "down" and len(ends) > 4)
+    crowded = options.direction == "down" and len(ends) > 4
     return {
         node.id: lines_of(node, options, crowded and node.id in ends, node.id in ends, told) for node in nodes
     }
