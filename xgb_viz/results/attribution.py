@@ -113,15 +113,26 @@ def sample_text(trace: Trace, part: int, shown: int, words: Words) -> str:
 
 def scale_name(trace: Trace, k: int, words: Words) -> str:
     """What contributions add up to: the prediction itself, or the margin that a link turns into it."""
+    kind = "margin" if textbook(trace).link.forward else "prediction"
     if trace.classes:
-        return words("why.scale.class", name=shortened(class_name(trace, k), 20))
-    return words("why.scale.margin" if textbook(trace).link.forward else "why.scale.prediction")
+        return words(f"why.scale.class_{kind}", name=shortened(class_name(trace, k), 20))
+    return words(f"why.scale.{kind}")
 
 
 def scale_note(trace: Trace, k: int, words: Words) -> str:
-    if trace.classes:
-        return words("why.scale_note.class", name=class_name(trace, k))
-    return words("why.scale_note.margin") if textbook(trace).link.forward else ""
+    if not textbook(trace).link.forward:
+        return ""
+    return (
+        words("why.scale_note.class", name=class_name(trace, k))
+        if trace.classes
+        else words("why.scale_note.margin")
+    )
+
+
+def cover_text(trace: Trace, words: Words) -> str:
+    """What a node's cover adds up. Libraries other than xgboost count rows, as GBDT does."""
+    origin = trace.model.origin
+    return words(f"why.cover.{'gbdt' if origin and not origin.is_xgboost else textbook(trace).name}")
 
 
 def value_text(trace: Trace, column: int, value: float, words: Words, longest: int = 60) -> str:

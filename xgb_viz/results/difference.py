@@ -21,6 +21,7 @@ class Cause(StrEnum):
 
     UNKNOWN = auto()  # an opened model does not say
     STOPPED = auto()  # one run left it a leaf
+    OTHER_VALUES = auto()  # the same table, read in two ways, as with a mark for missing values
     OTHER_ROWS = auto()
     OTHER_ALGORITHM = auto()
     OTHER_LOSS = auto()
@@ -30,6 +31,7 @@ class Cause(StrEnum):
     NOT_OFFERED = auto()  # one run never weighed the other's cut, or had to refuse it
     TIE = auto()
     OTHER_SCORE = auto()  # the same sums, scored with other penalties
+    UNEXPLAINED = auto()  # the same sums and penalties, and yet no tie
 
 
 class CutScore(NamedTuple):
@@ -135,12 +137,23 @@ def alike(first: Floats, second: Floats, trace: Trace) -> bool:
     return bool(np.abs(first - second).max() <= NOISE * size)
 
 
+def reads_other_values(one: Node, other: Node) -> bool:
+    """Whether the runs differ in a feature that these nodes, those above them or earlier trees test."""
+    first, second = one.tree.trace, other.tree.trace
+    earlier = [node for each in first.rounds[: one.tree.round.index] for t in each.trees for node in t.grown]
+    columns = list({node.split.column for node in (*earlier, *one.lineage, other) if node.split})
+    values = (trace.problem.train.X[:, columns] for trace in (first, second))
+    return not np.array_equal(*values, equal_nan=True)
+
+
 def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -> Cause:
     first, second = one.tree.trace, other.tree.trace
     if not both_replayed(one, other):
         return Cause.UNKNOWN
     if not (one.split and other.split and scores):
         return Cause.STOPPED
+    if reads_other_values(one, other):
+        return Cause.OTHER_VALUES
     if not np.array_equal(one.rows, other.rows):
         return Cause.OTHER_ROWS
     if any(np.isnan(found.gain) or found.refused for found in scores):
@@ -150,7 +163,7 @@ def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -
     if textbook(first).name != textbook(second).name and not (least_squares(first) and least_squares(second)):
         return Cause.OTHER_ALGORITHM
     if all(alike(getattr(one.tree, name), getattr(other.tree, name), first) for name in ("g", "h")):
-        return Cause.OTHER_SCORE if penalties_of(first) != penalties_of(second) else Cause.TIE
+        return Cause.OTHER_SCORE if penalties_of(first) != penalties_of(second) else Cause.UNEXPLAINED
     if not same_loss(first, second):
         return Cause.OTHER_LOSS
     if one.tree.round.index and not np.isclose(first.params.eta, second.params.eta, rtol=NOISE, atol=0):

@@ -11,8 +11,14 @@ from xgb_core.support.arrays import Floats
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure, label, lanes_axis, span
 from xgb_viz.charts.palette import MODEL, MUTED, signed_colour
-from xgb_viz.formulas.textbooks import textbook
-from xgb_viz.results.attribution import AVERAGE, contributions_of, parts_by_tree, scale_name, value_text
+from xgb_viz.results.attribution import (
+    AVERAGE,
+    contributions_of,
+    cover_text,
+    parts_by_tree,
+    scale_name,
+    value_text,
+)
 from xgb_viz.results.by_round import round_axis
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.results.waterfall import signed
@@ -146,5 +152,5 @@ def trees_sum(row: ExplainedRow, column: int, words: Words) -> Markup:
 
 def trees_sentence(row: ExplainedRow, column: int, words: Words) -> str:
     if column == AVERAGE:
-        return words("why.trees_of_average", cover=words(f"why.cover.{textbook(row.followed.trace).name}"))
+        return words("why.trees_of_average", cover=cover_text(row.followed.trace, words))
     return words("why.trees_of_feature", count=np.count_nonzero(row.by_tree(column)), trees=row.rounds)

@@ -15,8 +15,7 @@ from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Tree
 from xgb_core.trace.contributions import leaf_paths
 from xgb_viz.charts.palette import signed_colour
-from xgb_viz.formulas.textbooks import textbook
-from xgb_viz.results.attribution import AVERAGE
+from xgb_viz.results.attribution import AVERAGE, cover_text
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step
 from xgb_viz.results.waterfall import signed
@@ -157,7 +156,7 @@ def working_markup(share: LeafShare, x: Floats, words: Words) -> Markup:
         covers = link(f"{numeral(child.H)} / {numeral(node.H)}", step=split_step(node))
         worked = covers + f" = {numeral(child.H / cover, 3)}" if cover else numeral(0.5)
         lines.append([branch_markup(node, child, x, share.column, words), worked])
-    cover = words(f"why.cover.{textbook(share.leaf.tree.trace).name}")
+    cover = cover_text(share.leaf.tree.trace, words)
     covers_table = html_table([words("why.head.test"), words("why.head.cover_share")], lines)
     opening = paragraph(words("why.shares_from_covers", cover=cover)) + covers_table if lines else Markup()
     value, part = numeral(share.leaf.value), strong(numeral(share.part))

@@ -46,7 +46,7 @@ class WhatIf(NamedTuple):
         changed[:, column.features] = np.tile(cells, (len(rows), 1))
         predict = trace.problem.loss.prediction
         curves = predict(trace.model.margins(changed, rounds))[:, k].reshape(len(rows), len(grid))
-        own = predict(trace.margins(rounds, part)[rows])[:, k]
+        own = predict(trace.model.margins(X[rows], rounds))[:, k]
         return cls(trace, part, k, column, rows, grid, curves.astype(np.float64), own)
 
     @property

@@ -13,7 +13,7 @@ from xgb_viz.results.residuals import regression_scores
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.markup import html_table, link, paragraph, shortened, tag, tiles
 from xgb_viz.text.numerals import cell_numeral, numeral, subtraction
-from xgb_viz.text.phrases import class_name, test_text
+from xgb_viz.text.phrases import as_test, class_name
 from xgb_viz.text.words import Words
 
 MOST_LINES = 50
@@ -23,9 +23,20 @@ def split_step(node: Node) -> Step:
     return Step(node.tree.round.index, node.tree.class_index, Stage.SPLIT, node.id)
 
 
-def tree_name(trace: Trace, index: int, k: int, words: Words) -> str:
+def tree_name(trace: Trace, index: int, k: int, words: Words, whole: bool = False) -> str:
     name = words("results.round_number", rounds=index + 1)
-    return f"{name} · {class_name(trace, k)}" if trace.problem.outputs > 1 else name
+    if trace.problem.outputs == 1:
+        return name
+    return f"{name} · {trace.classes[k] if whole and trace.classes else class_name(trace, k)}"
+
+
+def split_names(node: Node, words: Words, whole: bool) -> list[str]:
+    """A node's tree and its test. A page shortens long names, but a file has them `whole`."""
+    assert node.split
+    tree = node.tree
+    test = as_test(tree.trace, node.split, words)
+    name = tree_name(tree.trace, tree.round.index, tree.class_index, words, whole)
+    return [name, test.whole_text if whole else test.text]
 
 
 def first_lines_note(count: int, words: Words) -> Markup:
@@ -94,19 +105,18 @@ def row_list(trace: Trace, table: pd.DataFrame, words: Words) -> Markup:
     return html_table(head, lines) + first_lines_note(len(table), words)
 
 
-def split_table(trace: Trace, splits: pd.DataFrame, words: Words) -> pd.DataFrame:
+def split_table(trace: Trace, splits: pd.DataFrame, words: Words, whole: bool = True) -> pd.DataFrame:
     """Lines of `splits_table`, in words."""
-    lines = []
-    for index, k, node_id, _, gain, cover in splits.itertuples(index=False):
-        split = Node(trace.rounds[index].trees[k], node_id).split
-        assert split
-        lines.append([tree_name(trace, index, k, words), test_text(trace, split, words), gain, cover])
+    lines = [
+        [*split_names(Node(trace.rounds[index].trees[k], node_id), words, whole), gain, cover]
+        for index, k, node_id, _, gain, cover in splits.itertuples(index=False)
+    ]
     return pd.DataFrame(lines, columns=["tree", "split", "gain", "cover"])
 
 
 def split_list(trace: Trace, splits: pd.DataFrame, words: Words) -> Markup:
     shown = splits.head(MOST_LINES)
-    table = split_table(trace, shown, words)
+    table = split_table(trace, shown, words, whole=False)
     steps = (Step(index, k, Stage.SPLIT, node) for index, k, node, *_ in shown.itertuples(index=False))
     lines = [
         [tree, test, link(numeral(gain), step=step), numeral(cover)]
@@ -117,22 +127,18 @@ def split_list(trace: Trace, splits: pd.DataFrame, words: Words) -> Markup:
     )
 
 
-def detour_table(detours: list[Detour], words: Words) -> pd.DataFrame:
-    lines = []
-    for fork, before, after in detours:
-        assert fork.split
-        trace, index, k = fork.tree.trace, fork.tree.round.index, fork.tree.class_index
-        test = test_text(trace, fork.split, words)
-        lines.append(
-            [tree_name(trace, index, k, words), test, before.value, after.value, after.value - before.value]
-        )
+def detour_table(detours: list[Detour], words: Words, whole: bool = True) -> pd.DataFrame:
+    lines = [
+        [*split_names(fork, words, whole), before.value, after.value, after.value - before.value]
+        for fork, before, after in detours
+    ]
     return pd.DataFrame(lines, columns=["tree", "split", "before", "after", "change"])
 
 
 def detour_list(detours: list[Detour], words: Words) -> Markup:
     """A click on a tree's name gives `{"detour": its place in the list}`."""
-    lines = []
-    for place, (tree, test, old, new, _) in enumerate(detour_table(detours, words).itertuples(index=False)):
+    lines, table = [], detour_table(detours, words, whole=False)
+    for place, (tree, test, old, new, _) in enumerate(table.itertuples(index=False)):
         fork, before, after = detours[place]
         (new_text, old_text), *_ = moved = subtraction(new, old)
         leaves = link(old_text, step=leaf_step(before)), link(new_text, step=leaf_step(after))

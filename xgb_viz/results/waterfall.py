@@ -39,11 +39,11 @@ def terms_table(followed: FollowedRow, rounds: int, k: int, words: Words) -> pd.
         {"term": term_names(followed, rounds, words), "value": values, "sum": np.cumsum(values)}
     )
     if not followed.trace.params.linear:
-        table["path"] = ["", *(path_text(followed, index, k, words) for index in range(rounds))]
+        table["path"] = ["", *(path_text(followed, index, k, words, whole=True) for index in range(rounds))]
     return table
 
 
-def path_text(followed: FollowedRow, index: int, k: int, words: Words) -> str:
+def path_text(followed: FollowedRow, index: int, k: int, words: Words, whole: bool = False) -> str:
     """The questions that one tree asks of the row, each with its answer."""
     lineage, answers = followed.leaves[index][k].lineage, []
     yes, no = words("tree.yes"), words("tree.no")
@@ -53,7 +53,7 @@ def path_text(followed: FollowedRow, index: int, k: int, words: Words) -> str:
         answer = yes if (test.left if child == node.left else test.right).startswith(yes) else no
         if np.isnan(followed.x[node.best.column]) and test.condition != words("tree.is_blank"):
             answer = words("row.blank_counts_as", answer=answer)
-        answers.append(words("row.answered", test=test.text, answer=answer))
+        answers.append(words("row.answered", test=test.whole_text if whole else test.text, answer=answer))
     return " → ".join(answers) or words("row.one_leaf")
 
 

@@ -27,6 +27,11 @@ class Test(NamedTuple):
     def text(self) -> str:
         return f"{shortened(self.subject)} {shortened(self.condition)}"
 
+    @property
+    def whole_text(self) -> str:
+        """For a file, which has room for any name."""
+        return f"{self.subject} {self.condition}"
+
 
 @remembered(256)
 def column_values(trace: Trace, column: int) -> tuple[Floats, bool]:

@@ -7,13 +7,14 @@ import numpy as np
 import streamlit as st
 
 from xgb_app.state.page_choices import Cell
-from xgb_app.state.visitor import message, visitor, words
+from xgb_app.state.visitor import message, notify, visitor, words
 from xgb_app.widgets.binding import bound, bound_entry
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import class_choice, part_names, switch, toolbar, whole_number
 from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import escaped
 from xgb_core.inputs.encoding import Column
+from xgb_core.support.errors import Notice
 from xgb_core.trace import Trace
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.results.result_tables import row_summary
@@ -49,19 +50,21 @@ def chosen_position(trace: Trace, part: int) -> int:
     position = min(state.number, len(numbers)) - 1
 
     def choose(wanted: int) -> None:
-        """A typed number is looked for in every set. A step of one passes over the rows of other sets."""
-        way = wanted - numbers[position]
-        for index in (part, *(range(len(parts)) if abs(way) > 1 else ())):
-            if len(found := np.flatnonzero(parts[index].numbers == wanted)):
-                state.part, state.number = index, int(found[0]) + 1
-                return
-        beyond = (numbers - wanted) * np.sign(way)
-        if beyond.max() > 0:
-            state.number = int(np.where(beyond > 0, beyond, np.inf).argmin()) + 1
+        """A number that no set has gives way to the next one in that direction, so + and − never stick."""
+        known = np.sort(np.concatenate([rows.numbers for rows in parts]))
+        place = (
+            known.searchsorted(wanted)
+            if wanted > numbers[position]
+            else known.searchsorted(wanted, "right") - 1
+        )
+        if (number := int(known[np.clip(place, 0, len(known) - 1)])) != wanted:
+            notify(Notice("row_not_in_run", wanted=wanted, shown=number))
+        state.part = next(index for index in (part, *range(len(parts))) if number in parts[index].numbers)
+        state.number = int((parts[state.part].numbers == number).argmax()) + 1
 
     last = max(int(rows.numbers.max()) for rows in parts)
     keywords = bound("row.number", int(numbers[position]), choose)
-    st.number_input(message("row.number", count=last), 1, last, width=150, **keywords)
+    st.number_input(message("row.number", count=last), 1, width=150, **keywords)
     return position
 
 
