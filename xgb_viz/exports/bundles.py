@@ -5,25 +5,30 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
 import graphviz
 from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 
-from xgb_core.support.errors import InputError
+from xgb_core.support.errors import InputError, Notice
 from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.steps import Stage, Step, places_in
 from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram import diagram_dot, font_notice, tree_bytes
-from xgb_viz.trees.dot import FONT, INK, DiagramOptions, drawn_nodes, printable
+from xgb_viz.trees.diagram_options import DiagramOptions, branches, drawn_nodes
+from xgb_viz.trees.dot import FONT, INK
+from xgb_viz.trees.node_text import printable
 from xgb_viz.trees.titles import tree_title
-from xgb_viz.trees.tree_layout import render
+from xgb_viz.trees.tree_layout import Size, render
+from xgb_viz.trees.tree_pages import divided, fits
 
 A4, SLIDE = (842, 595), (960, 540)  # in points, both lying on their side
 MARGIN, CAPTION_HEIGHT = 28, 30
 LARGEST_SCALE = 2.2
+TESTS_NAMED = 2  # in a caption, of those that lead to a subtree
 
 
 class TreeImage(NamedTuple):
@@ -63,7 +68,10 @@ def frames(trees: Iterable[Tree], options: DiagramOptions) -> list[TreeImage]:
         steps = growth_steps(tree, options)
         for position, step in enumerate(steps):
             name = f"{file_stem(tree)}-frame-{padded_number(position, len(steps))}"
-            caption = f"{tree_title(tree, words)} · {frame_caption(Node(tree, step.node), step.stage, words)}"
+            event = frame_caption(Node(tree, step.node), step.stage, words)
+            if options.root and not position:
+                event = words("export.subtree_start", path=path_to(Node(tree, options.root), words))
+            caption = f"{tree_title(tree, words)} · {event}"
             pictures.append(TreeImage(name, caption, tree, step))
     return pictures
 
@@ -77,12 +85,35 @@ def growth_steps(tree: Tree, options: DiagramOptions) -> list[Step]:
     if any(node.removed for node in tree.grown if node.id in drawn):
         shown.add((Stage.PRUNE, 0))
     places = [place for place in places_in(tree.trace, index, k) if place in shown]
-    return [Step(index, k, *place) for place in [(Stage.GRADIENTS, 0), *places]]
+    # A subtree is first seen when its parent splits.
+    parent = Node(tree, options.root).parent
+    first = (Stage.SPLIT, parent.id) if parent else (Stage.GRADIENTS, 0)
+    return [Step(index, k, *place) for place in [first, *places]]
 
 
 def frame_caption(node: Node, stage: Stage, words: Words) -> str:
     test = test_text(node.tree.trace, node.best, words) if node.best else ""
     return words(f"export.frame.{stage}", test=test)
+
+
+def path_to(node: Node, words: Words) -> str:
+    """The last few tests on the way to a node, each with its answer."""
+    steps = [
+        words("export.answered", test=test_text(node.tree.trace, parent.best, words), answer=answer)
+        for parent, child in pairwise(node.lineage)
+        for branch, answer in branches(parent, words)
+        if branch == child and parent.best
+    ]
+    return " → ".join(["…"] * (len(steps) > TESTS_NAMED) + steps[-TESTS_NAMED:])
+
+
+def room_on(page: Size) -> Size:
+    return page[0] - 2 * MARGIN, page[1] - 2 * MARGIN - CAPTION_HEIGHT - 8
+
+
+def frames_notice(trees: Iterable[Tree], options: DiagramOptions) -> Notice | None:
+    """A tree grows in place on its slides, so it cannot be divided."""
+    return None if all(fits(tree, options, room_on(SLIDE)) for tree in trees) else Notice("frames_too_small")
 
 
 def drawing_cost(pictures: Iterable[TreeImage], file_format: str, options: DiagramOptions) -> int:
@@ -110,16 +141,28 @@ def as_zip(pictures: Iterable[TreeImage], file_format: str, options: DiagramOpti
 
 
 def as_pdf(pictures: Sequence[TreeImage], options: DiagramOptions) -> bytes:
-    """Frames go on slides, and finished trees on paper."""
-    width, height = SLIDE if pictures[0].step else A4
-    document = PdfWriter()
-    for number, (_, caption, tree, step) in enumerate(pictures):
-        page = document.add_blank_page(width, height)
-        across, top = width - 2 * MARGIN, height - MARGIN - CAPTION_HEIGHT
-        paste(page, diagram_dot(tree, options, step), (MARGIN, MARGIN, across, top - MARGIN - 8))
-        paste(page, caption_dot(caption), (MARGIN, top, across, CAPTION_HEIGHT))
-        page.compress_content_streams()
-        document.add_outline_item(title=printable(caption), page_number=number)
+    """Frames go on slides. Finished trees go on paper, and a large one is divided over several pages."""
+    are_frames, words = pictures[0].step is not None, Words(options.language)
+    (width, height), document = SLIDE if are_frames else A4, PdfWriter()
+    room = room_on((width, height))
+    if are_frames and (notice := frames_notice({picture.tree for picture in pictures}, options)):
+        warnings.warn(notice, stacklevel=3)
+    for _, title, tree, step in pictures:
+        parts = [options] if are_frames else divided(tree, options, room, len(document.pages) + 1)
+        for part in parts:
+            page, caption = document.add_blank_page(width, height), title
+            if part.root != options.root:
+                caption += f" · {path_to(Node(tree, part.root), words)}"
+            if len(parts) > 1:
+                caption += f" · {words('export.page_number', page=len(document.pages))}"
+            paste(page, diagram_dot(tree, part, step), (MARGIN, MARGIN, *room))
+            paste(
+                page,
+                caption_dot(caption),
+                (MARGIN, height - MARGIN - CAPTION_HEIGHT, room[0], CAPTION_HEIGHT),
+            )
+            page.compress_content_streams()
+            document.add_outline_item(title=printable(caption), page_number=len(document.pages) - 1)
     content = io.BytesIO()
     document.write(content)
     return content.getvalue()

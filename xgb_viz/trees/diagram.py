@@ -20,6 +20,7 @@ from xgb_viz.trees.node_states import Told, states_at
 from xgb_viz.trees.shapes import as_dot
 from xgb_viz.trees.tree_layout import render
 from xgb_viz.trees.tree_markup import boxes_file, data_file, page_svg
+from xgb_viz.trees.tree_pages import picture_size
 
 __all__ = [
     "DIRECTIONS",
@@ -38,6 +39,7 @@ DEFAULT_OPTIONS = DiagramOptions()
 PNG_OPTIONS = (
     "-Gdpi=200 -Gsize=60,60"  # sharp on a slide, yet a huge tree is scaled down before it takes gigabytes
 )
+LONGEST_READABLE_PNG = 14_000  # points, at which letters are 10 pixels high
 
 
 def save_tree(
@@ -82,7 +84,11 @@ def tree_bytes(
         return dot.encode() if file_format == "dot" else boxes_file(dot)
     if notice := font_notice(dot):
         warnings.warn(notice, stacklevel=3)
-    return render(dot, file_format, PNG_OPTIONS if file_format == "png" else "")
+    if file_format == "pdf":
+        return render(dot, file_format)
+    if max(picture_size(tree, options)) > LONGEST_READABLE_PNG:
+        warnings.warn(Notice("png_too_small"), stacklevel=3)
+    return render(dot, file_format, PNG_OPTIONS)
 
 
 def diagram_dot(tree: Tree, options: DiagramOptions, step: Step | None = None) -> str:

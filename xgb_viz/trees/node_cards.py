@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import MUTED, signed_colour
 from xgb_viz.text.numerals import UNKNOWN
@@ -51,9 +49,9 @@ def card_plans(
     tree: Tree, nodes: list[Node], lines: dict[int, list[Line]], compact: bool
 ) -> dict[int, CardPlan]:
     """They need no rows and no fonts. A `compact` chart is lower, so that more levels fit on a screen."""
-    train, top = tree.trace.problem.train, nodes[0]
-    chart_height = CHART_HEIGHTS[compact] * bool(len(train.X))
-    has_scale = bool(chart_height) and tree.trace.classes is None and not np.isnan(train.y).any()
+    trace, top = tree.trace, nodes[0]
+    chart_height = CHART_HEIGHTS[compact] * trace.has_rows
+    has_scale = trace.has_rows and trace.has_labels and trace.classes is None
     scales = {node.id: SCALE_WIDTH * (has_scale and node.id == top.id) for node in nodes}
     headings, tallest = {}, dict[int, int]()
     for node in nodes:

@@ -24,8 +24,8 @@ SHOWN = {
     State.WEIGHED: ("test", "gain", "along"),
     State.SPLIT: ("test", "gain", "more", "along"),
     State.PRUNED: ("test", "gain", "along"),
-    State.REMOVED: ("test", "gain", "gone", "along"),
-    State.LEAF: ("test", "gain", "value", "weight", "along"),
+    State.REMOVED: ("test", "gain", "gone", "more", "along"),
+    State.LEAF: ("test", "gain", "value", "weight", "more", "along"),
 }
 LETTER_WIDTHS = dict.fromkeys(" .,:;'!|()[]fijlrtI", 0.32) | dict.fromkeys("mwMW@%…", 0.88)
 
@@ -58,7 +58,8 @@ def lines_of(
     trace, words = node.tree.trace, Words(options.language)
     book, lines = textbook(trace, options.convention), []
     as_cards = options.style == TreeStyle.DATA
-    continues = cut_off and bool(state is State.SPLIT if told else node.split)
+    page = dict(options.pages).get(node.id)
+    continues = cut_off and bool(state is State.SPLIT if told else node.split or page)
     # A card with a chart is wide, so one whose children are not drawn shows only its rows.
     shows_split = node.children and (options.pruned or not node.stop) and not (continues and as_cards)
     if node.stop and not node.removed:
@@ -86,10 +87,9 @@ def lines_of(
     if book.convention is Convention.SIMILARITY and not isnan(node.G):
         sums.append(words("tree.similarity", score=numeral(book.score_of(node.G, node.H) if node.H else 0)))
     lines += [Line("sums", text) for text in (sums if narrow else [", ".join(sums[:2]), *sums[2:]]) if text]
-    if len(trace.problem.train.X):
+    if trace.has_rows:
         lines.append(Line("rows", words("tree.row" if node.count == 1 else "tree.rows", count=node.count)))
     if continues:
-        page = dict(options.pages).get(node.id)
         lines.append(Line("more", words("tree.more_on_page", page=page) if page else words("tree.more")))
     return [
         line._replace(text=printable(line.text))

@@ -39,7 +39,7 @@ def tree_rows(tree: Tree, nodes: Sequence[Node]) -> TreeRows:
             sides = node.best.divide(train.X, by_node[node.id])
             by_node |= {child.id: rows for child, rows in zip(node.children, sides, strict=True)}
     y = train.y[:, tree.class_index]
-    labelled = bool(len(y)) and not np.isnan(y).any()
+    labelled = tree.trace.has_rows and tree.trace.has_labels
     by_class = labelled and tree.trace.classes is not None
     residual, weight = residuals(tree, by_class) if labelled else (np.zeros(len(y)), np.ones(len(y)))
     up, shown = y > 0.5 if by_class else residual > 0, residual[by_node[nodes[0].id]]

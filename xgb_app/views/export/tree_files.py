@@ -17,6 +17,7 @@ from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
 from xgb_viz.trees.diagram import FORMATS, font_notice, tree_bytes, tree_svg
 from xgb_viz.trees.diagram_options import DiagramOptions
+from xgb_viz.trees.tree_pages import fits
 
 MOST_COST = 10_000  # about a minute, during which the server is slow for everyone
 
@@ -33,12 +34,16 @@ def one_tree(tree: Tree, look: DiagramOptions) -> None:
             run_download(ending.upper(), partial(tree_bytes, tree, ending, look), name, ending)
     if notice := font_notice(tree_svg(tree, look)):
         show_notices([notice])
+    if not fits(tree, look, bundles.room_on(bundles.A4)):
+        st.caption(message("export.wider_than_a_page"))
 
 
 def round_frames(tree: Tree, look: DiagramOptions) -> None:
     pictures = bundles.frames([tree] if look.root else tree.round.trees, look)
     card_heading("frames", count=len(pictures))
     bundle_buttons(pictures, look, f"-round-{tree.round.index + 1}-frames", "frames")
+    if notice := bundles.frames_notice({picture.tree for picture in pictures}, look):
+        show_notices([notice])
 
 
 def all_trees(trace: Trace, look: DiagramOptions) -> None:
