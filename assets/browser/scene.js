@@ -9,7 +9,8 @@ function setMarkup(box, markup) {
 }
 const FOCUSABLE = "button, select, input, [tabindex]";
 
-function drawPanel(panel, content, parts, open) {
+// Writes a panel's markup. What depends on its size is left to the function that it returns.
+function fillPanel(panel, content, { parts, open, symbols, moving }) {
   const state = JSON.stringify(content);
   if (panel.state === state) return;
   panel.state = state;
@@ -23,81 +24,77 @@ function drawPanel(panel, content, parts, open) {
   setMarkup(panel.querySelector(".bl-title"), content.title);
   setMarkup(panel.querySelector(".bl-key"), content.key ?? "");
   panel.querySelector(".bl-lines").hidden = true;
-  panel.style.setProperty("--tall", `${content.tall ?? 99}em`);
 
-  if (kind === "tree") return drawGrowth(body, part(content.svg), content);
+  if (kind === "tree") return () => () => drawGrowth(body, part(content.svg), content);
   if (kind === "markup") {
-    if (setMarkup(body, part(content.markup))) {
-      const chosen = body.querySelector(".chosen");
-      const [top, room] = [chosen?.offsetTop ?? 0, body.clientHeight];
+    if (!setMarkup(body, part(content.markup))) return;
+    markSymbols(body, symbols);
+    return () => {
+      const [top, room] = [body.querySelector(".chosen")?.offsetTop ?? 0, body.clientHeight];
       if (top < body.scrollTop || top > body.scrollTop + room - 50) body.scrollTop = top - room / 2;
-    }
-    return;
+    };
   }
   const figure = { data: content.data.map(part), layout: part(content.layout) };
   body.onwheel = null;
-  return content.lines ? drawLines(panel, body, figure, content, open) : drawChart(body, figure, open);
+  return () => {
+    const room = roomOf(body);
+    return () => drawPlot(body, content.lines ? windowed(panel, body, figure, content) : figure, open, { moving, room });
+  };
 }
 
 // A chart with a line for each feature shows as many as can be read. The wheel and two buttons reach the rest.
-function drawLines(panel, body, figure, { lines, line }, open) {
+function windowed(panel, body, figure, { lines, line }) {
   const buttons = panel.querySelector(".bl-lines");
-  const fitting = () => Math.max(1, Math.floor((body.clientHeight - 26) / (parseFloat(getComputedStyle(body).fontSize) * 1.2)));
-  const limited = (first) => Math.max(0, Math.min(first, lines - fitting()));
-  let first = limited(line < fitting() ? 0 : line - Math.floor(fitting() / 2));
-  const windowed = () => {
-    const last = Math.min((first = limited(first)) + fitting(), lines);
-    buttons.hidden = last - first === lines;
-    buttons.querySelector("span").textContent = `${first + 1}–${last} / ${lines}`;
-    const yaxis = { ...figure.layout.yaxis, range: [last - 0.5, first - 0.5] };
-    return { data: figure.data, layout: { ...figure.layout, yaxis } };
-  };
+  let first, fitting;
   const scroll = (by) => {
     first += by;
-    drawChart(body, windowed, open);
+    drawPlot(body, body.figure, body.open);
   };
   const [up, down] = buttons.querySelectorAll("button");
-  up.onclick = () => scroll(-fitting());
-  down.onclick = () => scroll(fitting());
+  up.onclick = () => scroll(-fitting);
+  down.onclick = () => scroll(fitting);
   body.onwheel = (event) => {
     if (buttons.hidden) return;
     event.preventDefault();
     scroll(2 * Math.sign(event.deltaY));
   };
-  return drawChart(body, windowed, open);
+  return ({ height, font }) => {
+    fitting = Math.min(lines, Math.max(1, Math.floor((height - 2.6 * font.size) / (font.size * 1.3))));
+    first = Math.max(0, Math.min(first ?? (line < fitting ? 0 : line - Math.floor(fitting / 2)), lines - fitting));
+    buttons.hidden = fitting === lines;
+    buttons.querySelector("span").textContent = `${first + 1}–${first + fitting} / ${lines}`;
+    const yaxis = { ...figure.layout.yaxis, range: [first + fitting - 0.5, first - 0.5] };
+    return { data: figure.data, layout: { ...figure.layout, yaxis } };
+  };
 }
 
-async function drawScene(root, scene, parts, text, open) {
+// All markup is written, then all panels are measured, then all are drawn, so that the page is laid out once.
+// `how` has the scene's `parts`, the run's `text` and `symbols`, `open` for clicks, and whether it is `moving`.
+function drawScene(root, scene, how) {
   const find = (name) => root.querySelector(`.bl-${name}`);
+  const write = (name, markup) => setMarkup(find(name), markup) && (markSymbols(find(name), how.symbols), true);
   root.classList.toggle("bl-asking", !!scene.question);
+  root.dataset.layout = scene.layout;
+  find("panels").style.setProperty("--tall", `${scene.panels.upper?.tall ?? 99}em`);
   setMarkup(find("round"), scene.round);
   setMarkup(find("stages"), scene.stages);
-  setMarkup(find("sentence"), `<span>${scene.sentence}</span>`);
-  const changed = [setMarkup(find("question"), scene.question ?? ""), setMarkup(find("working"), scene.lines)];
-  if (changed.includes(true)) fitFormula(find("formula .bl-body"));
-  find("formula .bl-title").textContent = text[`control.${scene.question ? "question" : scene.opened ? "opened" : "formula"}`];
+  const told = [write("why", scene.why), write("sentence", scene.sentence)];
+  const worked = [write("question", scene.question ?? ""), write("working", scene.lines)];
+  const heading = scene.question ? "question" : scene.opened ? "opened" : scene.hides_answers ? "rule" : "formula";
+  setMarkup(find("formula .bl-title"), how.text[`control.${heading}`]);
   find("close").hidden = !scene.opened;
-  find("lower").hidden = !scene.panels.lower; // first, since it sets the size of the panel above
-  find("pair").classList.toggle("bl-paired", !!scene.panels.lower);
-  await Promise.all(Object.entries(scene.panels).map(([name, content]) => drawPanel(find(name), content, parts, open)));
-  markRows(find("fit"), scene.marked);
+  const filled = Object.entries(scene.panels).map(([name, content]) => fillPanel(find(name), content, how));
+  if (told.includes(true)) fitText(find("telling"));
+  if (worked.includes(true)) fitText(find("formula .bl-body"));
+  const measured = filled.map((measure) => measure?.());
+  root.strip.show(scene.ensemble, how.parts, how.moving);
+  for (const draw of measured.reverse()) draw?.(); // the tree comes last, since it measures itself
 }
 
-// The rows of a node stand out by their class alone, so that the fit need not be drawn again.
-function markRows(panel, rows) {
-  const marked = new Set(rows);
-  for (const point of panel.querySelectorAll(".point")) {
-    const isMarked = marked.has(point.__data__.data);
-    point.classList.toggle("unmarked", !!rows && !isMarked);
-    point.classList.toggle("ringed", isMarked && marked.size <= MOST_RINGS);
-  }
-}
-const MOST_RINGS = 20;
-
-// A long formula is set a little smaller before it is left to scroll.
-function fitFormula(box) {
-  for (const size of [1.3, 1.14, 1.02, 0.92]) {
-    box.style.fontSize = `${size}em`;
-    if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) break;
+// Long text is set a little smaller before it is left to scroll. The style sheet has each box's sizes.
+function fitText(box) {
+  for (const squeeze of "0123") {
+    if (box.dataset.squeeze !== squeeze) box.dataset.squeeze = squeeze;
+    if (box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth) break;
   }
 }

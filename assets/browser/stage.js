@@ -6,7 +6,8 @@
 // `request(position, likely)`, `save(format)` and `present(on)`.
 
 const KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const PLAY_MILLISECONDS = 1500;
+const PLAY_MILLISECONDS = 2200;
+const HURRY_MILLISECONDS = 300; // steps that follow one another more quickly than this do not move
 const ICONS = {
   previous_round: "M2 2h2v12H2zM14 2v12L5 8z",
   back: "M10.5 1.5 4 8l6.5 6.5 1.7-1.7L7.4 8l4.8-4.8z",
@@ -28,7 +29,7 @@ function stageMarkup(text, live) {
   const close = `<button class="bl-close" data-do="close" hidden>× ${text["control.close"]}</button>`;
   const formula = '<div class="bl-question"></div><div class="bl-working"></div>'; // apart, so that typing outlasts new working
   const panel = (name, tools = lines, kinds = ["chart", "markup"]) =>
-    `<section class="bl-panel bl-${name}"><header><span class="bl-title"></span><span class="bl-key"></span>${tools}${icon("enlarge")}</header>` +
+    `<section class="bl-panel bl-${name}" ${name === "formula" ? "" : "hidden"}><header><span class="bl-title"></span><span class="bl-key"></span>${tools}${icon("enlarge")}</header>` +
     `${kinds.map((kind) => `<div class="bl-body" data-kind="${kind}">${kind === "formula" ? formula : ""}</div>`).join("")}</section>`;
   const formats = ["svg", "png", "pdf", "dot"].map((format) => `<button data-save="${format}">${format.toUpperCase()}</button>`);
   const save = `<details class="bl-save"><summary>${text["control.save"]}</summary><div>${formats.join("")}</div></details>`;
@@ -37,18 +38,24 @@ function stageMarkup(text, live) {
       <span class="bl-moves">${["previous_round", "back", "play", "forward", "next_round"].map(icon).join("")}</span>
       <label class="bl-rounds"><span class="bl-round"></span><input type="range" min="0" aria-label="${text["control.round"]}"></label>
       <nav class="bl-stages"></nav>
-      <span class="bl-tools">${(live ? ["ask", "hide", "present"] : []).map(toggle).join("")}</span>
+      <span class="bl-tools">${(live ? ["ask", "hide", "present"] : []).map(toggle).join("")}
+        <button data-do="tour" title="${text["control.tour"]}" aria-label="${text["control.tour"]}">?</button></span>
     </div>
-    <p class="bl-sentence" aria-live="polite"></p>
+    <div class="bl-model">
+      <p class="bl-task"></p>
+      <nav class="bl-sum" aria-label="${text["strip.name"]}"><span class="bl-start"></span><div><div class="bl-track"></div></div></nav>
+    </div>
+    <div class="bl-telling"><div><p class="bl-why"></p> <p class="bl-sentence" aria-live="polite"></p></div></div>
     <div class="bl-panels">
-      <div class="bl-column">${panel("main", lines + (live ? save : ""), ["chart", "markup", "tree"])}${panel("formula", close, ["formula"])}</div>
-      <div class="bl-column"><div class="bl-pair">${panel("upper")}${panel("lower")}</div><div class="bl-run">${panel("fit")}${panel("loss")}</div></div>
+      ${panel("main", lines + (live ? save : ""), ["chart", "markup", "tree"])}${["before", "correction", "fit"].map((name) => panel(name)).join("")}
+      ${panel("formula", close, ["formula"])}${["upper", "lower", "loss"].map((name) => panel(name)).join("")}
     </div>`;
 }
 
 class Stage {
   constructor(parent, source) {
-    Object.assign(this, { source, root: element("div", "bl bl-stage", parent), pressed: {} });
+    Object.assign(this, { source, root: element("div", "bl bl-stage", parent), pressed: {}, tour: new Tour(this) });
+    explainSymbols(this.root, () => this.symbols);
     onOpen(this.root, (action) => this.open(action));
     this.root.addEventListener("click", (event) => {
       const { do: name, save } = event.target.closest("button")?.dataset ?? {};
@@ -70,24 +77,37 @@ class Stage {
     addEventListener("keydown", (event) => this.onKey(event), everywhere);
     addEventListener("input", ({ target }) => (this.typingIn = target.matches?.("textarea, [type=text], [type=number]") && target), everywhere);
     addEventListener("resize", () => this.fillWindow(), everywhere);
+    addEventListener("pointerdown", () => finishMotion(this.root), everywhere);
+    // Whatever lies above the stage can come and go.
+    this.watching = new ResizeObserver(() => requestAnimationFrame(() => this.fillWindow()));
+    this.watching.observe(parent.closest("[data-testid=stMainBlockContainer]") ?? parent);
+    for (const type of ["resize", "scroll"]) addEventListener(type, () => this.tour.place(), everywhere);
   }
 
   stop() {
     this.listening.abort();
+    this.watching.disconnect();
+    finishMotion();
     this.press("present", false);
     clearTimeout(this.timer);
   }
 
-  start({ starts, text, answers = "show" }, position) {
+  start({ starts, text, task, symbols, answers = "show" }, position) {
+    const arrives = !this.text;
     if (JSON.stringify(text) !== JSON.stringify(this.text)) {
-      for (const chart of this.root.querySelectorAll(".bl-chart")) Plotly.purge(chart);
+      this.tour.close();
+      this.scene = null;
       this.root.innerHTML = stageMarkup(text, !!this.source.request);
       for (const name in this.pressed) this.press(name, this.pressed[name]);
     }
-    Object.assign(this, { starts, text, last: starts.at(-1) - 1 });
+    Object.assign(this, { starts, text, symbols, last: starts.at(-1) - 1 });
+    setMarkup(this.root.querySelector(".bl-task"), task);
+    this.root.strip = new Strip(this.root.querySelector(".bl-sum"), starts, text);
     this.root.querySelector("[type=range]").max = starts.length - 1;
     this.fillWindow();
     this.treatAnswers(answers, position);
+    const isNew = arrives && this.source.request && position.index === 0 && !this.tour.wasOffered;
+    if (isNew && answers === "show" && !this.pressed.present) this.tour.offer();
   }
 
   // One of "show", "hide" and "ask", so that the two toggles are never on together.
@@ -133,21 +153,31 @@ class Stage {
   }
 
   go(position) {
+    const [from, now] = [this.position, performance.now()];
+    const advances = from && (position.index > from.index || (from.mode === "hidden" && position.mode === "revealed"));
+    if (from && position.index !== from.index) this.tour.end();
+    finishMotion(this.root);
+    this.hurried = now - this.wentAt < HURRY_MILLISECONDS;
+    this.moving = advances && !this.hurried && motionIsWelcome();
+    this.wentAt = now;
     this.position = position;
     this.root.querySelector("[type=range]").value = this.roundOf(position.index);
     this.draw();
   }
 
   // Also called by a live source, when scenes arrive.
-  async draw() {
+  draw() {
     const { position, root } = this;
     const scene = this.source.scene(position);
     root.setAttribute("aria-busy", !scene);
     if (scene && scene !== this.scene) {
       this.scene = scene;
-      root.classList.toggle("bl-unsavable", !scene.panels.main.svg || scene.hides_answers);
-      await drawScene(root, scene, this.source.parts, this.text, (action) => this.open(action));
-      if (this.scene === scene) root.dataset.index = position.index;
+      root.classList.toggle("bl-unsavable", !scene.panels.main?.svg || scene.hides_answers);
+      const { text, symbols, moving } = this;
+      hideTip();
+      drawScene(root, scene, { parts: this.source.parts, text, symbols, moving, open: (action) => this.open(action) });
+      if (this.hurried) finishMotion(root);
+      root.dataset.index = position.index;
       root.querySelector(".bl-quiz [autofocus]")?.focus({ preventScroll: true });
       this.keepPlaying();
     }
@@ -185,6 +215,7 @@ class Stage {
   command(name, panel) {
     const { index } = this.position;
     if (name === "forward" || name === "back") this.go(this.next(name === "back" ? -1 : 1));
+    else if (name === "tour") this.tour.begin();
     else if (name.endsWith("_round")) this.toRound(this.roundOf(index) + (name === "next_round" ? 1 : -1));
     else if (name === "close") this.go(this.at(index, this.position.mode));
     else if (name === "enlarge") this.enlarge(panel);
@@ -200,14 +231,17 @@ class Stage {
     const before = this.root.querySelector(".bl-enlarged");
     before?.classList.remove("bl-enlarged");
     if (panel !== before) panel?.classList.add("bl-enlarged");
-    fitFormula(this.root.querySelector(".bl-formula .bl-body"));
+    fitText(this.root.querySelector(".bl-formula .bl-body"));
   }
 
   onKey(event) {
     const { key, target, shiftKey, altKey, ctrlKey, metaKey } = event;
     if (key === "Enter" || key === "Tab") this.typingIn = null;
+    if (!KEYS[key]) finishMotion(this.root);
     if (key === "Escape") {
-      if (this.root.querySelector(".bl-enlarged")) this.enlarge();
+      hideTip();
+      if (this.tour.card) this.tour.end();
+      else if (this.root.querySelector(".bl-enlarged")) this.enlarge();
       else if (this.scene?.opened) this.command("close");
       else if (this.pressed.present) this.source.present(false);
     }
@@ -216,7 +250,15 @@ class Stage {
     if (!KEYS[key] || editing || altKey || ctrlKey || metaKey || !this.root.isConnected || !this.position) return;
     event.preventDefault();
     event.stopPropagation();
-    if (shiftKey) this.toRound(this.roundOf(this.position.index) + KEYS[key]);
-    else this.go(this.next(KEYS[key]));
+    if (this.tour.light) this.tour.move(KEYS[key]);
+    else if (shiftKey) this.toRound(this.roundOf(this.position.index) + KEYS[key]);
+    else this.step(KEYS[key]);
+  }
+
+  // A running order listens for this event, and cancels it when the press should leave the stage.
+  step(by) {
+    const [from, to] = [this.position, this.next(by)];
+    const detail = { by, from: from.index, to: to.index, ended: to.index === from.index && (by < 0 || to === from) };
+    if (dispatchEvent(new CustomEvent("boostlab-step", { cancelable: true, detail }))) this.go(to);
   }
 }

@@ -108,7 +108,6 @@ export default function (component) {
   return () => {
     stage.stop();
     clearTimeout(server.timer);
-    for (const chart of stage.root.querySelectorAll(".bl-chart")) Plotly.purge(chart);
     stage.root.remove();
     delete parentElement.server;
   };

@@ -19,13 +19,16 @@ def node(page, number):
     return page.locator(f'.bl-main .node[data-node="{number}"]')
 
 
+def figure(page, panel):
+    """The chart that a panel has drawn, as plotly's JSON."""
+    return page.locator(f".bl-{panel} [data-kind=chart]").evaluate("box => box.shown")
+
+
 def click_chart(page, panel, x, y):
     """Click where these values lie on a chart's axes."""
     chart = page.locator(f".bl-{panel} .bl-chart")
     place = chart.evaluate(
-        "({ _fullLayout: { xaxis, yaxis } }, [x, y]) =>"
-        " ({ x: xaxis._offset + xaxis.l2p(x), y: yaxis._offset + yaxis.l2p(y) })",
-        [x, y],
+        "({ parentElement: { frame } }, [x, y]) => ({ x: frame.x(x), y: frame.y(y) })", [x, y]
     )
     chart.hover(position=place)
     expect(page.locator(f".bl-{panel} .bl-opens")).to_have_count(1)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import xgb_core
-from tests.browser.stage_driver import formula, node, reached, sentence
+from tests.browser.stage_driver import figure, formula, node, reached, sentence
 from xgb_viz import save_replay
 
 
@@ -38,13 +38,14 @@ def test_a_replay_steps_with_no_server_and_no_network(open_app, new_page, tmp_pa
     page.keyboard.press("ArrowRight")
     page.get_by_role("button", name="Forward (").click()
     expect(formula(page)).to_contain_text("110.2+14.1−4=120.3")
-    expect(page.locator(".bl-upper .heatmaplayer image")).to_be_visible()
+    expect(page.locator(".bl-upper .cell")).to_have_text(["120.3", "4", "56.33"])
     page.get_by_role("button", name="Leaves").click()
     node(page, 3).click()
     expect(formula(page)).to_contain_text("0.3×7=2.1")
     page.get_by_role("slider").fill("5")
     page.keyboard.press("Shift+ArrowRight")
-    expect(page.locator(".bl-loss .point")).to_have_count(6)
+    expect(page.locator(".bl-loss .bl-plot")).to_be_visible()
+    assert figure(page, "loss")["data"][0]["x"] == [0, 1, 2, 3, 4, 5]
 
 
 def test_a_user_s_text_stays_text_in_a_replay(new_page, tmp_path):
@@ -56,8 +57,9 @@ def test_a_user_s_text_stays_text_in_a_replay(new_page, tmp_path):
     page.goto((tmp_path / "replay.html").as_uri())
     for index in range(5):
         reached(page, index)
-        expect(page.locator(".bl-fit .xtitle")).to_have_text(name)
+        expect(page.locator(".bl-fit .bl-plot")).to_contain_text(name)
         expect(page.locator("img")).to_have_count(0)
         page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowLeft")
     expect(node(page, 0)).to_contain_text(name)
     assert name in page.title()

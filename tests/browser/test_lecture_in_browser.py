@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.conftest import wait_until_drawn
-from tests.browser.stage_driver import click_chart, formula, node, sentence
+from tests.browser.stage_driver import click_chart, figure, formula, node, sentence
 
 
 def test_the_first_lecture(open_app):
@@ -36,12 +36,12 @@ def test_the_first_lecture(open_app):
     # 3
     press("Hide answers")
     press("Split")
-    expect(sentence(page)).to_contain_text("Where is the marked node best cut")
+    expect(sentence(page)).to_contain_text("Which cut splits the marked node best")
     expect(page.locator(".bl-upper tbody tr")).to_have_count(4)
     expect(page.locator(".bl-main .node")).to_have_count(1)
     step_to("dosage < 15 gains 120.3")
     # 4
-    cells = page.locator(".bl-upper .bl-chart").evaluate("chart => chart.data[0].z[0]")
+    cells = figure(page, "upper")["data"][0]["z"][0]
     click_chart(page, "upper", cells.index(min(filter(None, cells))), 0)
     expect(formula(page)).to_contain_text("dosage < 22.5 lost: its gain of 4 is below the 120.3")
     # 5

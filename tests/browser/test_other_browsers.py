@@ -99,6 +99,6 @@ def test_a_replay_plays_and_shows_how_to_pause(window, tmp_path):
     play.click()
     assert icon_is_parted()
     shows(window, ".bl-sentence", "dosage < 15 gains 120.3")
-    find(window, ".bl-fit .point")
+    find(window, ".bl-fit .mark path")
     play.click()
     assert not icon_is_parted()

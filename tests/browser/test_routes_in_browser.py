@@ -11,8 +11,9 @@ from tests.browser.conftest import wait_until_drawn
 
 def test_charts_and_downloads_work_under_a_base_path(open_app, cold_server):
     page = open_app(cold_server(STREAMLIT_SERVER_BASE_URL_PATH="course/boost") + "/course/boost/?data=dosage")
-    expect(page.locator(".bl-chart .main-svg").first).to_be_visible()
+    expect(page.locator(".bl-upper .bl-plot")).to_be_visible()
     page.get_by_role("link", name="Results").click()
+    expect(page.locator(".bl-chart .main-svg").first).to_be_visible()
     with page.expect_download() as download:
         page.locator(".st-key-download_curves button").click()
     assert "train-rmse" in download.value.path().read_text("utf-8")

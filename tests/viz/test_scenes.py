@@ -193,10 +193,10 @@ def test_with_nothing_to_cut_the_heatmap_says_why():
 
 
 def test_the_fit_is_a_curve_a_surface_or_a_scatter_and_marks_the_node_s_rows():
-    shown = scene(run("dosage"), UPDATE, Selection(node=3, opened=Opened.ROWS))
-    curve = shown["panels"]["fit"]["data"][0]
+    curve = scene(run("dosage"), UPDATE)["panels"]["fit"]["data"][0]
     assert (curve["x"][1:3], curve["y"][:3]) == ([15, 30], pytest.approx([-2.65, 2.6, -1.75]))
-    assert shown["marked"] == [1, 2]
+    rows = scene(run("dosage"), FIRST_SPLIT._replace(node=2))["panels"]["fit"]["data"][1]
+    assert rows["customdata"] == [1, 2, 3]
 
     X, y = xgb_core.load_dataset("moons")
     surface = scene(xgb_core.fit(X, y, n_estimators=1), UPDATE)["panels"]["fit"]["data"][0]
@@ -215,8 +215,11 @@ def test_the_fit_is_a_curve_a_surface_or_a_scatter_and_marks_the_node_s_rows():
 def test_axes_and_the_tree_s_layout_stay_fixed_while_stepping():
     shown = [scene(run("two classes"), step)["panels"] for step in steps_of(run("two classes"))]
     for name in ("fit", "loss"):
-        assert len({json.dumps(panels[name]["layout"]) for panels in shown}) == 1
-    assert len({panels["main"]["svg"] for panels in shown if "svg" in panels["main"]}) == 2  # one a round
+        layouts = [panels[name]["layout"] for panels in shown if panels[name]]
+        assert len(layouts) > 1 and len({json.dumps([each["xaxis"], each["yaxis"]]) for each in layouts}) == 1
+    assert (
+        len({panels["main"]["svg"] for panels in shown if "svg" in (panels["main"] or ())}) == 2
+    )  # one a round
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -108,9 +109,10 @@ def among_cuts(examiner: Examiner, cuts: dict[str, pd.Series]) -> Question:
         )
         for label, cut in cuts.items()
     )
-    return choice_question(
+    question = choice_question(
         (*lines, examiner.say("ask.among")), markings, solution, HIDES, Selection(node=examiner.node.id)
     )
+    return replace(question, tabled=tuple(lines[1:]))
 
 
 def why_no_cut(examiner: Examiner, found: pd.DataFrame) -> Question:

@@ -23,6 +23,7 @@ class Question:
     answer: str  # one right answer
     solution: str
     key: AnswerKey
+    tabled: tuple[str, ...] = ()  # the lines of the prompt that the step's own table also shows
 
     @property
     def headline(self) -> str:

@@ -47,9 +47,13 @@ def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> Quiz
     status = Markup('<p role="status" class="{}">{}</p>').format(
         "right" if marking and marking.right else "", "\n".join(verdicts + [question.solution] * solved)
     )
-    form = Markup('<form class="bl-quiz"><p><b>{}</b> {}</p>{}<div>{}</div></form>').format(
+    # Until the last question is solved, the stage's sentence asks it and its table holds the `tabled` lines.
+    elsewhere = [question.headline] * (not solved or bool(later)) + [*question.tabled] * (not solved)
+    givens = [line for line in question.prompt.splitlines() if line not in elsewhere]
+    form = Markup('<form class="bl-quiz" aria-label="{}"><p><b>{}</b> {}</p>{}<div>{}</div></form>').format(
+        question.headline,
         words("quiz.title", number=attempt.number + 1),  # how many follow can depend on the answer
-        question.prompt,
+        "\n".join(givens),
         status if marking else "",
         inputs,
     )

@@ -17,7 +17,7 @@ from xgb_course.questions import questions_at
 from xgb_course.stage.position import Answers, Position
 from xgb_course.stage.quiz import Attempt, quiz_form
 from xgb_viz.charts.figure import Json
-from xgb_viz.stage.packing import Packed, controls_text, outline, packed_scene
+from xgb_viz.stage.packing import Packed, outline, packed_scene, run_facts
 from xgb_viz.steps import ANSWERS, Display, Selection, Step, nearest
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
@@ -63,7 +63,7 @@ class Reply(NamedTuple):
 def reply_to(request: Json, showing: Showing) -> Reply:
     """An empty request, or one from another epoch, is told to start again from the server's position."""
     trace, display, step, selection, epoch, answers = showing
-    steps, starts = outline(trace)
+    steps = outline(trace).steps
     known = Position.on_arrival(nearest(steps, step), selection, answers)
     data: Json = {"epoch": epoch, "serial": request.get("serial")}
     if request.get("epoch") == epoch:
@@ -71,7 +71,7 @@ def reply_to(request: Json, showing: Showing) -> Reply:
         answers = Answers(request.get("answers", answers))
     else:
         at, wanted, has = known, [known.key], set()
-        run = {"starts": starts, "text": controls_text(Words(display.language)), "answers": answers}
+        run = run_facts(trace, Words(display.language)) | {"answers": answers}
         data |= {"at": at.key, "run": run}
 
     scenes = {key: scene_at(trace, Position.of_key(key), display) for key in wanted}

@@ -67,7 +67,9 @@ def chart_without_rings(
             axis(words("chart.true", name=trace.problem.target.name), scale),
             axis(words("chart.predicted"), scale),
         ]
-    data = model + row_dots(trace, rounds, columns, k, scale)
+    data = model + row_dots(
+        trace, rounds, columns, k, shown_rows(len(trace.problem.train.X), MOST_DOTS), scale
+    )
     has_legend = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
     return figure(data, axes[0], axes[1], showlegend=has_legend, annotations=sample_note(trace, words))
 
@@ -119,8 +121,9 @@ def row_coordinates(
     return class_codes(trace)[rows] + spread if trace.classes else y[rows, 0], predicted
 
 
-def row_dots(trace: Trace, rounds: int, columns: tuple[int, ...], k: int, scale: list[float]) -> list[Json]:
-    shown = shown_rows(len(trace.problem.train.X), MOST_DOTS)
+def row_dots(
+    trace: Trace, rounds: int, columns: tuple[int, ...], k: int, shown: Indices, scale: list[float]
+) -> list[Json]:
     codes = class_codes(trace)[shown] if trace.classes else np.zeros(len(shown), dtype=int)
     groups = []
     for code in np.unique(codes):
@@ -151,18 +154,31 @@ def predicted_at(trace: Trace, rounds: int, columns: tuple[int, ...], points: Fl
     return trace.problem.loss.prediction(trace.model.margins(X, rounds))
 
 
-def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -> Json:
+def curve_places(trace: Trace, rounds: int, column: int, extent: list[float]) -> Floats:
     """Trees make a staircase, which is drawn exactly: it can step only at their thresholds."""
     if trace.params.linear:
-        x = np.linspace(extent[0], extent[1], 60)
-    else:
-        splits = (
-            node.split for tree in trace.model.trees[: rounds * trace.problem.outputs] for node in tree.nodes
-        )
-        thresholds = {split.threshold for split in splits if split and split.column == column}
-        x = np.array([extent[0], *sorted(t for t in thresholds if extent[0] < t < extent[1]), extent[1]])
+        return np.linspace(extent[0], extent[1], 60)
+    trees = (tree for index in range(rounds) for tree in trace.model.trees_of_round(index))
+    splits = (node.split for tree in trees for node in tree.nodes)
+    thresholds = {split.threshold for split in splits if split and split.column == column}
+    return np.array([extent[0], *sorted(t for t in thresholds if extent[0] < t < extent[1]), extent[1]])
+
+
+def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -> Json:
+    x = curve_places(trace, rounds, column, extent)
     y = predicted_at(trace, rounds, (column,), x[:, None])[:, k]
     return marks.line(x, y, MODEL, shape="linear" if trace.params.linear else "hv")
+
+
+def cell_centres(spans: Sequence[Sequence[float]]) -> list[Floats]:
+    return [low + (np.arange(CELLS) + 0.5) * (high - low) / CELLS for low, high in spans]
+
+
+@remembered(16)
+def on_surface(trace: Trace, rounds: int, columns: tuple[int, ...], *spans: tuple[float, ...]) -> Floats:
+    """The predictions in the cells of a surface, line by line."""
+    points = np.stack(np.meshgrid(*cell_centres(spans)), axis=-1).reshape(-1, 2)
+    return predicted_at(trace, rounds, columns, points)
 
 
 def surface(
@@ -172,8 +188,7 @@ def surface(
     spans: list[list[float]],
     outcomes: Sequence[float] = (0, 1),
 ) -> Json:
-    x, y = (low + (np.arange(CELLS) + 0.5) * (high - low) / CELLS for low, high in spans)
-    predicted = predicted_at(trace, rounds, columns, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
+    predicted = on_surface(trace, rounds, columns, *map(tuple, spans))
     classes = predicted.shape[1]
     if classes == 1:
         low, high = [0, 1] if trace.classes else outcomes
@@ -188,7 +203,7 @@ def surface(
             for code in range(classes)
             for end in (0, 1)
         ]
-    grid = marks.mark("heatmap", x, y, z=compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)))
+    grid = marks.mark("heatmap", *cell_centres(spans), z=compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)))
     # The legend names the colours of classes. Those of numbers need a scale.
     key = {
         "showscale": not trace.classes,

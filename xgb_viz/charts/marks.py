@@ -78,6 +78,11 @@ def clickable(points: Json, opens: str, values: Iterable[Any]) -> Json:
     return points | hover | {"customdata": as_list(values), "meta": {"opens": opens}}
 
 
+def moving(whole: Json, **start: list[Any]) -> Json:
+    """The same mark, which on the stage moves into place from these values of its x, y or z."""
+    return whole | {"meta": whole.get("meta", {}) | {"from": start}} if start else whole
+
+
 def as_list(values: Iterable[Any]) -> list[Any]:
     """With Python's own numbers in place of numpy's, which JSON does not take."""
     return [

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-from importlib.resources import files
 from os import PathLike
 from string import Template
 
@@ -10,7 +9,7 @@ from xgb_core.support.assets import asset
 from xgb_core.support.errors import InputError
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
-from xgb_viz.stage.packing import SCRIPTS, as_json, controls_text, outline, packed_scene
+from xgb_viz.stage.packing import SCRIPTS, as_json, outline, packed_scene, run_facts
 from xgb_viz.steps import Convention, Display, Selection, Stage, TreeStyle
 from xgb_viz.text.math_style import math_style
 from xgb_viz.text.words import Words
@@ -60,7 +59,6 @@ def replay_html(
         title=Words(language).html("replay.title", target=trace.problem.target.name),
         style=css + math_style(),
         script=script,
-        plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8"),
         run=base64.b64encode(gzip.compress(run_json(trace, display, rounds).encode(), mtime=0)).decode(),
     )
 
@@ -85,8 +83,8 @@ def run_json(trace: Trace, display: Display, rounds: int) -> str:
         elif step.stage is Stage.LEAVES:
             for leaf in trace.rounds[step.round].trees[step.class_index].leaves:
                 nodes[leaf.id] = {"index": index, "scene": stored(index, Selection(node=leaf.id))}
-    text = controls_text(Words(display.language))
-    run = {"starts": starts[: rounds + 1], "text": text, "steps": scenes, "trees": trees}
+    run = run_facts(trace, Words(display.language))
+    run |= {"starts": starts[: rounds + 1], "steps": scenes, "trees": trees}
     return (
         as_json(run)[:-1] + ',"parts":{' + ",".join(f'"{name}":{part}' for name, part in parts.items()) + "}}"
     )

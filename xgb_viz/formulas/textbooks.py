@@ -124,10 +124,12 @@ class Textbook:
         return without_noise(g, size, self.trace.algorithm.dtype)
 
     def held(self, leaf: Node) -> tuple[float, float]:
-        """A leaf's weight and value. Where its G is shown as 0, so are they."""
-        from_noise = not (
-            self.signed or self.trace.algorithm.line_search or self.without_noise(leaf.G, leaf.H)
-        )
+        """A leaf's weight and value. They are 0 where they come from rounding noise alone."""
+        if self.trace.algorithm.line_search:  # a quantile's level is held in float32, whatever the algorithm
+            dtype = np.float32 if self.loss.leaf_rule == "quantile" else self.trace.algorithm.dtype
+            from_noise = not without_noise(leaf.weight, largest_label(self.trace), dtype)
+        else:
+            from_noise = not (self.signed or self.without_noise(leaf.G, leaf.H))
         return (0.0, 0.0) if from_noise else (leaf.weight, leaf.value)
 
     def exact_sums(self, G: float, H: float) -> dict[str, float]:

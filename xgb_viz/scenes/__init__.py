@@ -4,13 +4,11 @@ Each stage has a module with a `VIEW`. A number that is opened borrows the lines
 worked it out. stage/rendering.py turns a scene into what the browser draws.
 """
 
-import numpy as np
+from functools import partial
 
+from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Trace
-from xgb_viz.charts.figure import shown_rows
-from xgb_viz.charts.fit_chart import MOST_DOTS, fit_chart
-from xgb_viz.charts.loss_curves import loss_chart
-from xgb_viz.charts.panels import ChartPanel, Panel
+from xgb_viz.charts.panels import Panel
 from xgb_viz.formulas.textbooks import AdaBoost, ModelOnly, Textbook
 from xgb_viz.scenes import (
     adaboost_views,
@@ -27,10 +25,13 @@ from xgb_viz.scenes import (
     split_stage,
     update_stage,
 )
+from xgb_viz.scenes.ensemble import ensemble
 from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.layouts import arranged
 from xgb_viz.scenes.tree_panel import tree_panel
-from xgb_viz.scenes.view import Explanation, Panels, Scene, View
+from xgb_viz.scenes.view import Explanation, Scene, View
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
+from xgb_viz.text.rich import Text
 
 NOTHING, PLAIN = Selection(), Display()
 
@@ -83,12 +84,16 @@ def explain(focus: Focus) -> Explanation:
 
 def scene(trace: Trace, step: Step, selection: Selection = NOTHING, display: Display = PLAIN) -> Scene:
     focus = Focus(trace, step, selection, display)
-    if display.hidden:
-        upper, *lower = hidden_answers.panels(focus)
-    else:
-        upper, *lower = view_of(focus, focus.opened or step.stage).panels(focus)
-    panels = Panels(main_panel(focus), upper, lower[0] if lower else None, *run_panels(focus))
-    return Scene(*explain(focus), panels, focus.opened is not None and not display.hidden, marked_rows(focus))
+    view = hidden_answers if display.hidden else view_of(focus, focus.opened or step.stage)
+    layout, panels = arranged(focus, partial(main_panel, focus), view.panels(focus))
+    opened = focus.opened is not None and not display.hidden
+    return Scene(*explain(focus), panels, opened, purpose(focus), layout, ensemble(focus))
+
+
+def purpose(focus: Focus) -> Text:
+    key = f"why.{focus.step.stage}"
+    own = focus.settings.linear and f"{key}_linear" in catalogue("en")
+    return focus.say(f"{key}_linear" if own else key)
 
 
 def main_panel(focus: Focus) -> Panel:
@@ -99,33 +104,3 @@ def main_panel(focus: Focus) -> Panel:
     main = view_of(focus, focus.step.stage).main
     assert main, "a stage that can occur without a tree needs a main panel"
     return main(focus)
-
-
-def is_about_one_row(focus: Focus) -> bool:
-    stage = focus.step.stage
-    return (
-        focus.opened is Opened.ROW or stage is Stage.GRADIENTS or (stage is Stage.UPDATE and not focus.opened)
-    )
-
-
-def marked_rows(focus: Focus) -> list[int] | None:
-    """Of the rows that the fit draws, those of the node or of the sample. The browser greys the others."""
-    if focus.step.stage is Stage.SAMPLE:
-        rows = focus.tree.root.rows
-    elif focus.has_tree and focus.opened is not Opened.LOSS and not is_about_one_row(focus):
-        rows = focus.node.rows
-    else:
-        return None
-    return list(np.intersect1d(rows, shown_rows(len(focus.before), MOST_DOTS)).tolist())
-
-
-def run_panels(focus: Focus) -> tuple[Panel, Panel]:
-    """The fit and the loss so far, which every stage shows."""
-    trace, words, ahead = focus.trace, focus.words, focus.display.looks_ahead
-    if focus.display.hidden and focus.step.stage is Stage.BASE:
-        return hidden_answers.placeholder(focus), hidden_answers.placeholder(focus)
-    rounds = focus.step.round if focus.display.hidden else focus.rounds
-    ringed = np.array([focus.row]) if is_about_one_row(focus) else None
-    fit = fit_chart(trace, rounds, words, class_index=focus.k, marked=ringed, looks_ahead=ahead)
-    loss = loss_chart(trace, rounds, words, looks_ahead=ahead)
-    return ChartPanel(fit, words("panel.fit"), top=20), ChartPanel(loss, words("panel.loss"), top=20)

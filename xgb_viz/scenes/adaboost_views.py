@@ -139,7 +139,8 @@ def update_panels(focus: Focus) -> list[Panel]:
             (after, "table.after", MODEL),
         )
     ]
-    chart = figure(bars, update_stage.rows_axis(focus, shown, "table.row"), axis("w"), showlegend=True)
+    bars[1] = marks.moving(bars[1], y=bars[0]["y"])
+    chart = figure(bars, update_stage.rows_axis(focus, shown), axis("w"), showlegend=True)
     return [update_stage.table_panel(focus), ChartPanel(chart, words("panel.terms_adaboost"))]
 
 

@@ -100,10 +100,11 @@ def terms_panel(focus: Focus, drawn: Mask | None = None) -> Panel:
     """Each row's g or residual, on an axis that keeps the size of the first round's."""
     values = next(iter(focus.terms.values()))
     reach = float(max(np.abs(values).max(), np.abs(focus.trace.rounds[0].gradients[0]).max()) * 1.08 or 1)
-    return bars_panel(focus, values > 0, [-reach, reach], drawn)
+    return bars_panel(focus, focus.gradients[0] < 0, [-reach, reach], drawn)
 
 
 def bars_panel(focus: Focus, positive: Mask, extent: list[float], drawn: Mask | None = None) -> Panel:
+    """A row's bar has the colour of the leaf that it asks for: a `positive` one, or a negative one."""
     words, (name, values) = focus.words, next(iter(focus.terms.items()))
     shown, colours = shown_rows(len(values), MOST_DOTS), np.where(positive, POSITIVE, NEGATIVE)
     colours = colours if drawn is None else np.where(drawn, colours, faded(MUTED, 0.3))
@@ -120,6 +121,11 @@ def bars_panel(focus: Focus, positive: Mask, extent: list[float], drawn: Mask | 
     x = axis(words("table.row"), [first - 0.7, last + 0.7], showgrid=False)
     x |= {"dtick": 1} if last - first < 16 else {}
     data = [marks.clickable(bars, "row", shown), ring]
+    ways = (("up", POSITIVE), ("down", NEGATIVE))
+    data += [
+        marks.dots([], [], colour, words(focus.book.key(f"fit.asks_{way}")), symbol="square")
+        for way, colour in ways
+    ]
     chart = figure(data, x, axis(name, extent), annotations=sample_note(focus.trace, words))
     return ChartPanel(chart, words(focus.book.key("panel.terms")))
 

@@ -76,7 +76,7 @@ def searched_weight(focus: Focus) -> list[Line]:
     count = rows_link(leaf, len(rows))
     note = focus.say(f"leaves.{method}", count=count, level=focus.settings.quantile_alpha)
     if method != "logistic":
-        return [focus.book.searched_leaf().filled(rows_link(leaf, leaf.weight)), note]
+        return [focus.book.searched_leaf().filled(rows_link(leaf, focus.book.held(leaf)[0])), note]
     _, h = focus.loss.gradients(focus.trace.problem.train.y[rows], focus.before[rows])
     H = focus.row_weights[rows] @ h[:, 0]
     return [LOGISTIC_LEAF.filled(leaf.weight, G=rows_link(leaf, -leaf.G), H=rows_link(leaf, H)), note]

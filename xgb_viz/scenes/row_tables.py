@@ -94,7 +94,8 @@ def rows_panel(
             {"row": row},
             (
                 "chosen " * (marks_row and row == focus.row)
-                + "faint" * (drawn is not None and not drawn[row])
+                + "faint " * (drawn is not None and not drawn[row])
+                + (wish(focus, row) if sums.keys() & focus.terms.keys() else "")
             ).strip(),
         )
         for i, row in enumerate(shown.tolist())
@@ -106,6 +107,12 @@ def rows_panel(
         title = joined(title, Pager({"page": (page - 1) % pages}, {"page": (page + 1) % pages}, place))
     footer = ["Σ", *[""] * len(columns), *(total for _, total in added)] if added else []
     return TablePanel([focus.words("table.row"), *map(shortened, columns), *sums], lines, title, footer)
+
+
+def wish(focus: Focus, row: int) -> str:
+    """The class of a row that asks for a higher prediction, or a lower one. It gives the row that colour."""
+    g = focus.gradients[0][row]
+    return "asks-up" if g < 0 else "asks-down" if g > 0 else ""
 
 
 def summed(focus: Focus, name: str, values: Floats, rows: Indices, shown: Indices) -> tuple[list[str], str]:

@@ -1,14 +1,9 @@
 """The Update stage: the round is added to every prediction."""
 
-import numpy as np
-
 from xgb_core.support.arrays import Indices
 from xgb_core.support.reasons import Ending
-from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, figure, shown_rows
-from xgb_viz.charts.fit_chart import outcome_name, outcome_span
-from xgb_viz.charts.palette import MODEL, MUTED, TRAIN
-from xgb_viz.charts.panels import ChartPanel, Panel
+from xgb_viz.charts.figure import Json, axis
+from xgb_viz.charts.panels import Panel
 from xgb_viz.formulas.formula import Equation
 from xgb_viz.formulas.link_formulas import margin_figures
 from xgb_viz.scenes import coordinate_stage, opened_metric, row_tables
@@ -76,40 +71,20 @@ def table_panel(focus: Focus) -> Panel:
 
 
 def panels(focus: Focus) -> list[Panel]:
-    return [table_panel(focus), moves_panel(focus)]
+    return [table_panel(focus)]
 
 
-def rows_axis(focus: Focus, shown: Indices, title_key: str) -> Json:
+def rows_axis(focus: Focus, shown: Indices) -> Json:
     """An axis with a place for each of these rows, which may be a sample."""
     count, words = len(focus.before), focus.words
-    title = words(title_key) if len(shown) == count else words("chart.sample", shown=len(shown), count=count)
+    title = (
+        words("table.row") if len(shown) == count else words("chart.sample", shown=len(shown), count=count)
+    )
     if len(shown) > MOST_NAMED:
         return axis(title, showticklabels=False)
     return axis(
         title, tickvals=list(range(len(shown))), ticktext=[str(focus.trace.row_number(row)) for row in shown]
     )
-
-
-def moves_panel(focus: Focus) -> Panel:
-    """Each prediction's move towards its label."""
-    trace, words, shown = focus.trace, focus.words, shown_rows(len(focus.before), MOST_ROWS)
-    shown = shown[np.argsort(focus.y[shown], kind="stable")]
-    x, size = list(range(len(shown))), 10 if len(shown) <= MOST_NAMED else 5
-    dots = (
-        marks.dots(x, focus.y[shown], TRAIN, words("legend.label"), size + 3, "line-ew-open"),
-        marks.dots(
-            x, focus.predictions(focus.before[shown]), MUTED, words("table.before"), size, "circle-open"
-        ),
-        marks.dots(x, focus.predictions(focus.after[shown]), MODEL, words("table.after"), size),
-    )
-    data = [marks.clickable(each, "row", shown) | {"hoverinfo": "y", "cliponaxis": True} for each in dots]
-    x_axis = rows_axis(focus, shown, "axis.rows_by_label")
-    x_axis |= {"range": [-0.7, len(x) - 0.3], "showgrid": False, "zeroline": False}
-    y_axis = axis(
-        outcome_name(trace, focus.k, words),
-        outcome_span(trace, None if focus.display.looks_ahead else focus.rounds),
-    )
-    return ChartPanel(figure(data, x_axis, y_axis, showlegend=True), words("panel.moves"))
 
 
 VIEW = View(sentence, lines, panels, coordinate_stage.main_panel)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from bisect import bisect_right
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -12,23 +13,24 @@ from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.scenes import scene
+from xgb_viz.scenes.ensemble import Ensemble, outlines
+from xgb_viz.stage.guide import symbols, task
 from xgb_viz.stage.rendering import scene_json
 from xgb_viz.steps import Display, Selection, Stage, Step, steps_of
+from xgb_viz.text.markup import shortened, tag
+from xgb_viz.text.mathml import math
 from xgb_viz.text.numerals import UNKNOWN
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
 SCRIPTS = (
-    "pictures.css",
-    "tree.css",
-    "stage.css",
-    "pictures.js",
-    "tree_motion.js",
-    "tree_viewer.js",
-    "scene.js",
-    "stage.js",
+    *("pictures.css", "tree.css", "stage.css", "guide.css"),
+    *("pictures.js", "tree_motion.js", "tree_viewer.js"),
+    *("motion.js", "plot_axes.js", "plot_marks.js", "plot.js"),
+    *("symbols.js", "strip.js", "tour.js", "scene.js", "stage.js"),
 )
+ROUNDS_IN_PART = 25  # of the strip; a full part never changes, so it is sent once
 
 
 class Outline(NamedTuple):
@@ -50,10 +52,13 @@ def outline(trace: Trace) -> Outline:
     return Outline(steps, [*starts, len(steps)])
 
 
-def controls_text(words: Words) -> dict[str, str]:
-    return {
-        key: text for key, text in catalogue(words.language).items() if key.startswith(("control.", "quiz."))
-    }
+def run_facts(trace: Trace, words: Words) -> Json:
+    """What the browser needs once for a whole run."""
+    entries, groups = catalogue(words.language).items(), ("control.", "quiz.", "strip.", "tour.")
+    text = {key: text for key, text in entries if key.startswith(groups)}
+    text["strip.tile"] = words("strip.round" if trace.params.linear else "strip.tree", round="{round}")
+    starts = outline(trace).starts
+    return {"starts": starts, "text": text, "task": task(trace, words), "symbols": symbols(trace, words)}
 
 
 def as_json(value: Any) -> str:
@@ -77,7 +82,34 @@ def packed_scene(trace: Trace, index: int, selection: Selection, display: Displa
     whole = scene_json(scene(trace, outline(trace).steps[index], selection, display))
     panels = {name: panel and packed_panel(panel) for name, panel in whole["panels"].items()}
     place = place_in_run(trace, index, display)
+    place["ensemble"] = strip(trace, index, whole["ensemble"], Words(display.language), shared)
     return Packed(whole | {"panels": panels, "hides_answers": bool(display.hidden), **place}, parts)
+
+
+@remembered(16)
+def finished_at(trace: Trace, k: int) -> list[int]:
+    """For each round, the index of the step that shows its finished tree, or its last coordinate."""
+    steps = enumerate(outline(trace).steps)
+    own = ((i, step) for i, step in steps if step.class_index == k and step.stage is not Stage.UPDATE)
+    return list({step.round: i for i, step in own}.values())
+
+
+def strip(trace: Trace, index: int, model: Ensemble, words: Words, shared: Callable[[Any], Json]) -> Json:
+    """What assets/browser/strip.js draws. Each round comes with the step that a click on it leads to."""
+    k = outline(trace).steps[index].class_index
+    done = (
+        list(zip(finished_at(trace, k), outlines(trace, k), strict=True))[: model.earlier]
+        if model.earlier
+        else []
+    )
+    name = tag("small", shortened(class_name(trace, k), 12)) if trace.problem.outputs > 1 else ""
+    start = tag("button", tag("b", model.start), tag("small", words("strip.start")), data_open='{"go":0}')
+    return {
+        "start": tag("span", math(f"{model.symbol} ="), name) + start,
+        "earlier": [shared(done[i : i + ROUNDS_IN_PART]) for i in range(0, len(done), ROUNDS_IN_PART)],
+        "latest": [index - model.added, *model.latest] if index else None,
+        "added": model.added,
+    }
 
 
 def place_in_run(trace: Trace, index: int, display: Display) -> Json:
@@ -117,4 +149,8 @@ def place_in_run(trace: Trace, index: int, display: Display) -> Json:
             ),
         )
     shown = here.round + (index > 0)
-    return {"round": words("stage.round", round=shown, count=count), "stages": Markup().join(buttons)}
+    return {
+        "round": words("stage.round", round=shown, count=count),
+        "stage": here.stage,
+        "stages": Markup().join(buttons),
+    }

@@ -9,6 +9,7 @@ from xgb_viz.charts.figure import Json
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, Panel, TablePanel, stage_json
 from xgb_viz.formulas.formula import Equation
 from xgb_viz.scenes.view import Line, Scene
+from xgb_viz.stage.guide import with_symbols_marked
 from xgb_viz.text.markup import link, strong, tag
 from xgb_viz.text.mathml import math
 from xgb_viz.text.rich import Chip, ColourScale, Menu, Openable, Pager, Strong, Text
@@ -19,6 +20,7 @@ def scene_json(scene: Scene) -> Json:
     panels = {name: panel and panel_json(panel) for name, panel in scene.panels._asdict().items()}
     return scene._asdict() | {
         "sentence": html(scene.sentence),
+        "why": html(scene.why),
         "lines": lines_html(scene.lines),
         "panels": panels,
     }
@@ -32,7 +34,9 @@ def marked_up(content: object) -> object:
     """Rich text as HTML. Any other value is left as it is, since a template may format it further."""
     match content:
         case Text(template, values):
-            return escape(template).format(**{name: marked_up(value) for name, value in values.items()})
+            return with_symbols_marked(template).format(
+                **{name: marked_up(value) for name, value in values.items()}
+            )
         case Strong(inner):
             return strong(html(inner))
         case Openable(inner, action):

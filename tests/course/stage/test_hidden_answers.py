@@ -5,6 +5,7 @@ import re
 from itertools import pairwise
 
 import pytest
+from markupsafe import escape
 
 from tests.course.runs import RUNS, run
 from tests.viz.reading import cells, text
@@ -95,7 +96,8 @@ def test_the_headline_is_the_question_and_no_reply_states_the_next_answer(name):
         if questions:
             scene = on_screen(trace, step, FIRST_QUESTION)
             assert text(scene["sentence"]).endswith("?")
-            assert text(scene["sentence"]) in text(scene["question"])
+            assert text(scene["sentence"]) == text(escape(questions[0].headline))
+            assert text(scene["sentence"]) not in text(scene["question"])  # it is asked once
         for earlier, later in pairwise(questions):
             if step.stage is Stage.SPLIT and not later.choices and len(later.answer) > 3:
                 assert later.answer not in earlier.solution
@@ -111,6 +113,7 @@ def test_a_large_node_offers_cuts_to_choose_from():
     assert len(gains) == 3 and max(gains, key=gains.get).startswith(root.split.feature)
     assert max(gains.values()) == pytest.approx(root.split.gain, rel=2e-3)
     assert tuple(gains) == questions_at(trace, FIRST_SPLIT, Selection(), Display())[0].choices
+    assert "left" not in text(on_screen(trace, FIRST_SPLIT, FIRST_QUESTION)["question"])  # the table has them
 
 
 def test_a_small_node_shows_every_feature_that_it_may_cut():
