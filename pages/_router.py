@@ -63,7 +63,7 @@ try:
 except InputError as error:
     with body:
         show_notices([error])
-if not place().presenting and (visitor().controls != () if page_shows_run else visitor().page == "lessons"):
+if page_shows_run and not place().presenting and visitor().controls != ():
     forget_button()
 keep_work()
 with status:

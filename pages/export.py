@@ -1,9 +1,10 @@
-"""Export: a tree, many trees, the whole run, and worksheets."""
+"""Export: a tree, many trees, the whole run, worksheets, and the course."""
 
 import streamlit as st
 
 from xgb_app.state.current_run import current_trace
 from xgb_app.state.visitor import message
+from xgb_app.views.export.course_section import course_section
 from xgb_app.views.export.tree_files import all_trees, has_trees, one_tree, preview, round_frames
 from xgb_app.views.export.tree_options import choose_language, choose_look, choose_tree
 from xgb_app.views.export.whole_run import library_model, numbers, replay, saved_run
@@ -42,3 +43,4 @@ with right:
     library_model(trace)
 
 worksheet_section()
+course_section()

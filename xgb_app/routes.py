@@ -1,4 +1,4 @@
-"""What the server answers beside Streamlit's own addresses: plotly.js, fonts and visitors' downloads."""
+"""What the server answers beside Streamlit's own addresses: plotly.js, fonts, the course and downloads."""
 
 from importlib.resources import files
 from mimetypes import guess_type
@@ -10,8 +10,11 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from xgb_app.runs.launch import own_lessons
 from xgb_app.state.downloads import OFFERED
+from xgb_core import InputError
 from xgb_core.support.assets import asset
+from xgb_course.player.site import site_file
 
 
 def base_path() -> str:
@@ -30,6 +33,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{root}/plotly.min.js", plotly_script),
         Mount(f"{root}/fonts", StaticFiles(directory=asset("fonts"))),
         Route(f"{root}/files/{{token}}", offered_file),
+        Route(f"{root}/course/{{path:path}}", course_file),
     ]
 
 
@@ -39,6 +43,17 @@ async def plotly_script(request: Request) -> FileResponse:
     return FileResponse(
         str(script), media_type="text/javascript", headers={"Cache-Control": "public, max-age=86400"}
     )
+
+
+def course_file(request: Request) -> Response:
+    """Not `async`, so that working out a picture's frames holds up no other visitor."""
+    path = request.path_params["path"]
+    try:
+        content = site_file(path, own_lessons())
+    except (LookupError, InputError):
+        return Response(status_code=404)
+    kind = {"html": "text/html", "css": "text/css", "js": "text/javascript"}[path.rpartition(".")[2]]
+    return Response(content, media_type=kind, headers={"Cache-Control": "no-cache"})  # a lesson may be edited
 
 
 async def offered_file(request: Request) -> Response:

@@ -3,6 +3,7 @@
 // The large parts that they name live in IndexedDB.
 
 const COMMON = "boostlab.work";
+const COURSE = "boostlab.course"; // the progress in the lessons, which course/progress.js keeps
 const TAB = "boostlab.tab"; // in sessionStorage, the key of this tab's record
 const KEPT_TABS = 8;
 const YEAR = 365 * 24 * 3600;
@@ -139,7 +140,7 @@ class Keeper {
 
   async forget() {
     this.tabs.postMessage("forget");
-    for (const key of [COMMON, ...tabKeys()]) localStorage.removeItem(key);
+    for (const key of [COMMON, COURSE, ...tabKeys()]) localStorage.removeItem(key);
     document.cookie = `${this.data.cookie}=; path=/; max-age=0`;
     await resultOf(indexedDB.deleteDatabase("boostlab")).finally(() => this.startAfresh(`?lang=${this.data.language}`));
   }

@@ -152,7 +152,13 @@ COMPARE_FIELDS = {
     "second": Field("second_run"),
     "tree": Field("which_tree"),
 }
-LESSON_FIELDS = {"picture": whole("picture", 1), "moves": texts("moves")}
+LESSON_FIELDS = {
+    "lesson": Field("current"),
+    "step": whole("step", 1),
+    "picture": whole("picture", 1),
+    "moves": texts("moves"),
+    "answer": flag("answer"),
+}
 
 # For each page, the groups of a visitor's fields that its link holds.
 PAGE_FIELDS = {

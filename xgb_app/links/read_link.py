@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
+from secrets import token_hex
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -16,14 +17,12 @@ from xgb_app.runs.launch import saved_run
 from xgb_app.runs.settings import applicable_settings, initial_settings, listed_values, with_changes
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import fit_of, use_run
-from xgb_app.state.lesson_progress import Progress
-from xgb_app.state.page_choices import FIRST_SWEPT, MOST_VALUES
+from xgb_app.state.page_choices import FIRST_SWEPT, MOST_VALUES, LessonChoices
 from xgb_app.state.visitor import notify, visitor
 from xgb_app.widgets.parameter_controls import CONTROLS, STOPS
 from xgb_core import InputError, Notice
 from xgb_core.inputs.keywords import NAMES, canonical
 from xgb_core.trace import Trace
-from xgb_course.lessons.files import lesson_files
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, TreeStyle
 from xgb_viz.text.words import Words
 
@@ -31,7 +30,7 @@ from xgb_viz.text.words import Words
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}
 MOST_WORK = 2_000_000_000  # cell visits, as `work_of` counts them
 KNOWN = {
-    *("gain", "style", "lesson", "answer", "pinned", "values", "controls", "present", "lang"),
+    *("gain", "style", "pinned", "values", "controls", "present", "lang"),
     *(
         *RUN_FIELDS,
         *NAMES,
@@ -72,7 +71,7 @@ def open_link(fields: Fields) -> None:
     named = fields.keys() & KNOWN - {"lang", "present"}
     if state.page == "lessons":
         open_lesson(fields)
-        named -= {"lesson", "answer", *field_table.LESSON_FIELDS}
+        named -= field_table.LESSON_FIELDS.keys()
     if state.page_shows_run or named:
         state.controls = read(fields, "controls", controls_of, None)
     if named or (state.page_shows_run and saved_run()):
@@ -80,12 +79,10 @@ def open_link(fields: Fields) -> None:
 
 
 def open_lesson(fields: Fields) -> None:
-    name, files = fields.get("lesson", ""), lesson_files(visitor().language)
-    name = name if name in files else name.lstrip("0")
-    if name in files:
-        progress = visitor().lessons.progress_in(name)
-        set_choices(progress, Progress(name), field_table.LESSON_FIELDS, fields)
-        progress.revealed |= read(fields, "answer", ("0", "1").index, 0) == 1
+    """Without a lesson in the link, the player returns to where this browser last was."""
+    lessons = visitor().lessons
+    set_choices(lessons, LessonChoices(), field_table.LESSON_FIELDS, fields)
+    lessons.opened = token_hex(4) if lessons.current else None
 
 
 def open_run(fields: Fields) -> None:

@@ -10,8 +10,7 @@ from xgb_app.links.table_field import packed
 from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.launch import saved_run
 from xgb_app.runs.settings import applicable_settings, initial_settings, params_of, with_changes
-from xgb_app.state.lesson_progress import Progress
-from xgb_app.state.page_choices import FIRST_SWEPT
+from xgb_app.state.page_choices import FIRST_SWEPT, LessonChoices
 from xgb_app.state.visitor import Visitor
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.trace import Trace
@@ -42,12 +41,13 @@ def link_fields(state: Visitor) -> dict[str, str | None]:
         fields["gain"] = None if state.place.convention is Convention.LIBRARY else state.place.convention
         fields["style"] = None if state.place.tree_style is TreeStyle.DATA else state.place.tree_style
         fields["controls"] = controls_field(state.controls)
-    elif state.page == "lessons" and (lesson := state.lessons.current):
-        progress = state.lessons.progress_in(lesson)
-        moved = differences(field_table.LESSON_FIELDS, progress, Progress(lesson))
-        # A picture that has not moved is shared with its prediction still to be made.
-        fields |= {"lesson": lesson, **moved, "answer": "1" if moved and progress.revealed else None}
+    elif state.page == "lessons":
+        fields |= lesson_fields(state.lessons)
     return fields | {"present": "1" if state.place.presenting else None, "lang": state.language}
+
+
+def lesson_fields(lessons: LessonChoices) -> dict[str, str]:
+    return differences(field_table.LESSON_FIELDS, lessons, LessonChoices())
 
 
 def place_fields(state: Visitor) -> dict[str, str]:

@@ -14,6 +14,12 @@ def lan_address() -> str | None:
     return os.environ.get("BOOSTLAB_LAN_URL", "").rstrip("/") or None
 
 
+def own_lessons() -> Path | None:
+    """The teacher's folder of lessons, under `boostlab --lessons FOLDER`."""
+    folder = os.environ.get("BOOSTLAB_LESSONS")
+    return Path(folder).expanduser() if folder else None
+
+
 def saved_run() -> Run | None:
     """The run that every visitor starts with, under `boostlab RUN`."""
     path = os.environ.get("BOOSTLAB_RUN")

@@ -12,7 +12,6 @@ from xgb_app.runs.source import Source
 from xgb_app.state.cell_edits import Edits
 from xgb_app.state.drawn_points import Plane
 from xgb_app.state.homes import InBrowser, InLink, InVisit
-from xgb_app.state.lesson_progress import Progress
 from xgb_app.state.model_upload import ModelUpload
 from xgb_app.state.table_draft import Draft
 from xgb_core.io.xgboost import Report
@@ -143,14 +142,14 @@ class DataChoices:
 
 @dataclass(slots=True)
 class LessonChoices:
+    """Where the player last said that the reader is. The browser keeps the progress."""
+
     current: InLink[str | None] = None
-    progress: dict[str, Progress] = field(default_factory=dict)
-
-    def progress_in(self, name: str) -> Progress:
-        return self.progress.setdefault(name, Progress(name))
-
-    def start_again(self, name: str) -> None:
-        del self.progress[name]
+    step: InLink[int] = -1  # −1 if the link names none
+    picture: InLink[int] = 0  # links of version 0.1 name this in place of a step
+    moves: InLink[dict[str, str]] = field(default_factory=dict)  # the controls that have left their start
+    answer: InLink[bool] = False  # whether the step's solution is on show
+    opened: InVisit[str | None] = None  # marks a link that the player has yet to follow
 
 
 @dataclass(slots=True)

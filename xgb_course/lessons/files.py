@@ -1,77 +1,118 @@
-"""The lesson files: `assets/lessons/<language>/<number>-<name>.toml`. They are read anew on every visit."""
+"""Finding the lesson files: the course's own, and a teacher's. They are read anew on every visit.
+
+A file `<number>-<name>.toml` serves both languages. One in a folder `en/` or `zh/` is in that language.
+"""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xgb_core.support.assets import asset
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.support.errors import InputError
-from xgb_course.lessons.lesson import Lesson
-from xgb_course.lessons.lesson_reader import lesson_table, read_lesson
+from xgb_core.support.user_files import read_capped
+from xgb_course.lessons.lesson import PARTS, Heading, Lesson
+from xgb_course.lessons.lesson_reader import read_heading, read_lesson
+from xgb_course.toml_tables import decoded
 from xgb_viz.text.words import Words
 
 FOLDER = asset("lessons")
 MOST_BYTES = 100_000
+FIRST_FREE = 15  # teachers were once told to number their lessons from here, so theirs keep such a number
 
 
 @dataclass(frozen=True)
 class LessonFile:
     path: Path
-    fault: str | None = None  # the code of an error in its name
+    bundled: bool = False
+    fault: InputError | None = None  # one in its name
+    replaces: "LessonFile | None" = None  # the lesson of which this is an edited copy
 
     @property
-    def language(self) -> str:
-        return self.path.parent.name
+    def language(self) -> str | None:
+        """None if it serves both."""
+        return self.path.parent.name if self.path.parent.name in LANGUAGES else None
 
     @property
-    def title(self) -> str:
-        """Its question, or its name while it cannot be read."""
-        try:
-            return question_in(self.source())
-        except InputError:
-            return self.path.name
+    def label(self) -> str:
+        return f"{self.language}/{self.path.name}" if self.language else self.path.name
+
+    @property
+    def number(self) -> str:
+        digits = re.match(r"[0-9]+", self.path.name)
+        return str(int(digits[0])) if digits else ""
 
     def source(self) -> str:
+        if self.fault:
+            raise self.fault
+        content = read_capped(self.path, MOST_BYTES, "lesson_unopened")
+        if len(content) > MOST_BYTES:
+            raise InputError("lesson_too_large", most=MOST_BYTES)
+        return decoded(content)
+
+    def heading(self, words: Words) -> Heading:
+        """While it cannot be read, its name stands for its title."""
         try:
-            if self.path.stat().st_size > MOST_BYTES:
-                raise InputError("lesson_too_large", most=MOST_BYTES)
-            return self.path.read_text("utf-8-sig")
-        except (UnicodeDecodeError, OSError) as error:
-            raise InputError("lesson_unreadable") from error
+            heading = read_heading(self.source(), words)
+        except InputError:
+            heading = Heading(self.path.name)
+        if self.replaces and heading.place is None:
+            return self.replaces.heading(words)._replace(title=heading.title)
+        return heading
 
     def read(self, words: Words) -> Lesson:
         try:
-            if self.fault:
-                raise InputError(self.fault)
-            return read_lesson(self.source(), Words(self.language))
+            return read_lesson(self.source(), Words(self.language or words.language))
         except InputError as error:
-            file = f"{self.language}/{self.path.name}"
-            raise InputError("lesson_file", file=file, cause=error.worded(words.language)) from error
+            raise InputError("lesson_file", file=self.label, cause=error.worded(words.language)) from error
 
 
-@lru_cache(maxsize=64)
-def question_in(source: str) -> str:
-    return str(lesson_table(source)["question"])
-
-
-def lesson_files(language: str) -> dict[str, LessonFile]:
-    """By the lesson's number, in order. A lesson that this language lacks is taken from the other."""
+def lesson_files(language: str, own_folder: Path | None = None) -> dict[str, LessonFile]:
+    """In the order of the course, by what `?lesson=` calls each: its number, or else its name."""
     files: dict[str, LessonFile] = {}
-    for folder in sorted(LANGUAGES, key=lambda each: each == language):
-        files |= files_in(FOLDER / folder)
-    return dict(sorted(files.items(), key=lambda item: (not item[0].isdecimal(), len(item[0]), item[0])))
+    for file in files_in(FOLDER, bundled=True):
+        add(files, file)
+    for file in files_of_languages(FOLDER, language):
+        add(files, file)
+    if own_folder:
+        for file in [*files_in(own_folder), *files_of_languages(own_folder, language)]:
+            add(files, file)
+
+    def order(name: str) -> tuple[bool, int, bool, float, int]:
+        file, heading = files[name], files[name].heading(Words(language))
+        part = PARTS.index(heading.part)
+        return bool(file.fault), part, heading.place is None, heading.place or 0, int(file.number or 0)
+
+    return {name: files[name] for name in sorted(files, key=order)}
 
 
-def files_in(folder: Path) -> dict[str, LessonFile]:
-    """A file with no number of its own is listed under its name, so that its fault can be shown."""
-    files: dict[str, LessonFile] = {}
-    for path in sorted(folder.glob("[!.]*.toml")):
-        digits = re.match(r"[0-9]+", path.name)
-        number = digits and str(int(digits[0]))
-        if not number or number in files:
-            files[path.name] = LessonFile(path, "lesson_number_taken" if number else "lesson_no_number")
-        else:
-            files[number] = LessonFile(path)
-    return files
+def add(files: dict[str, LessonFile], file: LessonFile) -> None:
+    """A file with a fault in its name is listed under that name, so that the fault can be shown."""
+    number, taken = file.number, files.get(file.number)
+    if file.path.suffix.lower() != ".toml":
+        files[file.label] = replace(file, fault=InputError("lesson_ending"))
+    elif not number:
+        files[file.label] = replace(file, fault=InputError("lesson_no_number"))
+    elif not taken:
+        files[number] = file
+    elif taken.path.stem == file.path.stem:
+        files[number] = replace(file, replaces=taken)
+    elif taken.bundled and not file.bundled and int(number) >= FIRST_FREE:
+        files[taken.path.stem], files[number] = taken, file
+    else:
+        files[file.label] = replace(file, fault=InputError("lesson_number_taken", other=taken.label))
+
+
+def files_of_languages(folder: Path, language: str) -> list[LessonFile]:
+    """A lesson that this language lacks is taken from the other."""
+    own = files_in(folder / language)
+    numbers = {file.number for file in own}
+    others = (file for other in LANGUAGES if other != language for file in files_in(folder / other))
+    return own + [file for file in others if file.number not in numbers]
+
+
+def files_in(folder: Path, bundled: bool = False) -> list[LessonFile]:
+    """Whatever looks meant as a lesson, but no editor's backup."""
+    meant = re.compile(r"[0-9]+[-_ ].*|[^.].*\.toml(\.txt)?", re.IGNORECASE)
+    paths = sorted(path for path in folder.glob("*") if meant.fullmatch(path.name) and not path.is_dir())
+    return [LessonFile(path, bundled) for path in paths if not path.name.endswith(("~", ".bak"))]

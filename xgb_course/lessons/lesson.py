@@ -1,58 +1,81 @@
-"""A lesson with its figures filled in, ready to be shown."""
+"""A lesson in one language, with its figures filled in."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from xgb_course.lessons.configured_picture import ConfiguredPicture
-from xgb_course.lessons.picture import Answer, ControlValue, Number
-from xgb_course.marking import RIGHT, WRONG, Marking, mark_number
-from xgb_viz.text.markup import html_table, strong
+from xgb_course.lessons.picture import ControlValue
+
+PARTS = ("idea", "mathematics", "practice", "relatives", "own")
 
 
-class Line(NamedTuple):
-    """One line of a derivation."""
+class Heading(NamedTuple):
+    """What the list of lessons needs. It is read without drawing anything."""
 
-    says: str
-    formula: Markup
-    numbers: Markup
-    hidden_numbers: Markup  # with a question mark for each answer
+    title: str
+    part: str = "own"
+    place: float | None = None
+    minutes: float | None = None
 
 
-class Mistake(NamedTuple):
-    belief: str
-    fact: str
+class WrongNumber(NamedTuple):
+    value: float
+    why: Markup
+
+
+class Option(NamedTuple):
+    text: Markup
+    right: bool
+    why: Markup
+
+
+class NumberAnswer(NamedTuple):
+    right: float
+    slips: tuple[WrongNumber, ...]  # the first that fits is named
+    allowance: float | None  # the most that rounded working may be off by, if a slip lies close
+
+
+class ControlAnswer(NamedTuple):
+    key: ControlValue
+    slips: tuple[WrongNumber, ...]
 
 
 @dataclass(frozen=True)
-class Prediction:
-    ask: str
-    answer: Answer
-    explanation: str
+class LessonQuestion:
+    ask: Markup
+    answer: NumberAnswer | ControlAnswer | tuple[Option, ...]
+    explanation: Markup
+    hint: Markup
+    hides: bool  # whether the picture leaves out its answers until this is settled
 
-    def mark(self, given: Any) -> Marking:
-        """`given` is typed text, the name of a choice, or the value of the control that marks."""
-        if isinstance(self.answer, Number):
-            return mark_number(given, self.answer.value, self.answer.slips)
-        accepted = self.answer.accepted if isinstance(self.answer, ControlValue) else {self.answer.value}
-        return RIGHT if given in accepted else WRONG
+
+class Mistake(NamedTuple):
+    belief: Markup
+    fact: Markup
+
+
+@dataclass(frozen=True, eq=False)
+class LessonStep:
+    picture: ConfiguredPicture
+    heading: str
+    text: Markup
+    after: Markup
+    formula: str  # these three are filled in at each position of the controls
+    numbers: str
+    caption: str | None  # None leaves the picture its own
+    question: LessonQuestion | None
+    mistake: Mistake | None
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    topic: str
-    text: str
-    pictures: tuple[ConfiguredPicture, ...]  # the prediction is about the first
-    prediction: Prediction
-    more: str  # this and the mistakes wait for the prediction, since they speak of its answer
-    mistakes: tuple[Mistake, ...]
-    derivation: tuple[Line, ...]
-
-
-def derivation_table(lines: tuple[Line, ...], headings: list[str], hidden: bool) -> Markup:
-    rows = [
-        [strong(number) + " " + line.says, line.formula, line.hidden_numbers if hidden else line.numbers]
-        for number, line in enumerate(lines, 1)
-    ]
-    return html_table(headings, rows, css_class="bl-derivation")
+    language: str
+    topic: Markup
+    goal: Markup
+    steps: tuple[LessonStep, ...]
+    recap: Markup
+    explore: Markup
+    sources: tuple[Markup, ...]
+    waits_for_answer: bool  # in format 1, the steps after the question speak of its answer

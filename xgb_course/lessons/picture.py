@@ -20,7 +20,6 @@ class Kind(Enum):
     SEQUENCE = auto()  # a slider whose earlier positions are worked examples for the prediction
     ONE_OF = auto()
     ANY_OF = auto()  # its value is a tuple
-    STAGE = auto()  # never shown: only a lesson's steps set it, to build the picture up
 
 
 class Control(NamedTuple):

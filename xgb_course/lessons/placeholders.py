@@ -14,6 +14,7 @@ from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 Figures = Mapping[str, Figure]
+PLACEHOLDER = re.compile(r"\{([^{}\s]*)\}")
 
 
 def figure_named(name: str, figures: Figures) -> Figure:
@@ -23,8 +24,10 @@ def figure_named(name: str, figures: Figures) -> Figure:
 
 
 def sentence(text: str, figures: Figures, words: Words) -> str:
-    filled = re.sub(r"\{([^{}]*)\}", lambda found: figure_text(figure_named(found[1], figures), words), text)
-    return with_unbroken_formulas(filled.strip())
+    filled = PLACEHOLDER.sub(lambda found: figure_text(figure_named(found[1], figures), words), text)
+    if brace := re.search(r".{0,20}[{}].{0,20}", PLACEHOLDER.sub("…", text)):
+        raise InputError("lesson_brace", near=brace[0])
+    return with_unbroken_formulas(filled)
 
 
 def with_unbroken_formulas(text: str) -> str:
