@@ -14,7 +14,7 @@ Then, as you need them:
     tree.py, link.py, params.py   a tree's nodes; from a margin to a prediction; the settings
     algorithms/                   what GBDT and AdaBoost do differently
     objectives/                   more losses
-    extensions/                   missing values, bins, sampling and the linear booster
+    extensions/                   missing values, bins, sampling, categories, constraints, the linear booster
 
 The rest is not the algorithm: inputs/ checks a table and its settings, trace/ records a run, io/ reads and
 writes files, and api/ holds what programs call.

@@ -62,9 +62,9 @@ class Grower:
 
     def find_split(self, node: GrownNode, lineup: Lineup) -> Stop | None:
         """Put the newest leaf's best split in the queue, or say why the leaf stays a leaf."""
-        found = search(lineup, node.G, node.H, node.features, self.algorithm)
+        found = self.candidates(node, lineup)
         if (best := found.best) is None:
-            return why_none_allowed(found)
+            return self.why_none_allowed(found)
         node.best = found.split(best, self.names)
         if stop := self.too_weak(node.best.gain, node):
             return stop
@@ -120,7 +120,12 @@ class Grower:
             return Stop.MIN_IMPURITY_DECREASE
         return Stop.GAMMA if gain < self.params.gamma and not self.params.prunes else None
 
-    # Here a tree sees every row and every feature. extensions/extended_grower.py changes these two methods.
+    def why_none_allowed(self, found: Candidates) -> Stop:
+        if not (found.two_sided & ~found.refused.get(Refusal.NOT_SAMPLED, np.False_)).any():
+            return Stop.NO_CANDIDATES
+        return Stop.MIN_SAMPLES_LEAF if Refusal.MIN_SAMPLES_LEAF in found.refused else Stop.MIN_CHILD_WEIGHT
+
+    # Here a tree sees every row and feature, with no constraint. extensions/extended_grower.py changes that.
 
     def root_rows(self, g: Floats, h: Floats) -> tuple[Indices, Lineup]:
         rows = np.arange(len(self.X))
@@ -129,12 +134,9 @@ class Grower:
     def usable_features(self, node: GrownNode) -> Mask | None:
         return None
 
+    def candidates(self, node: GrownNode, lineup: Lineup) -> Candidates:
+        return search(lineup, node.G, node.H, node.features, self.algorithm)
+
     @cached_property
     def sorted_table(self) -> SortedTable:
         return SortedTable(self.X)
-
-
-def why_none_allowed(found: Candidates) -> Stop:
-    if not (found.two_sided & ~found.refused.get(Refusal.NOT_SAMPLED, np.False_)).any():
-        return Stop.NO_CANDIDATES
-    return Stop.MIN_SAMPLES_LEAF if Refusal.MIN_SAMPLES_LEAF in found.refused else Stop.MIN_CHILD_WEIGHT

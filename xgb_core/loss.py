@@ -83,7 +83,7 @@ class Logistic(Loss):
     task = "binary"
     link = LOGIT
     metric = "logloss"
-    algorithms = ("xgboost", "gbdt")
+    algorithms: ClassVar[tuple[str, ...]] = ("xgboost", "gbdt")
 
     def value(self, y: Floats, margin: Floats) -> Floats:
         return np.logaddexp(0, margin) - y * margin

@@ -24,10 +24,17 @@ class Params:
     base_score: float | tuple[float, ...] | None = None
     scale_pos_weight: float = 1.0
     quantile_alpha: float = 0.5
+    huber_slope: float = 1.0
+    tweedie_variance_power: float = 1.5
     tree_method: str = "exact"
     max_bin: int = 256
     grow_policy: str = "depthwise"
     max_leaves: int = 0
+    enable_categorical: bool = False
+    max_cat_to_onehot: int = 4
+    max_cat_threshold: int = 64
+    monotone_constraints: str = ""  # such as "age:1,bmi:-1"
+    interaction_constraints: str = ""  # such as "age:bmi,bp:s1"
     subsample: float = 1.0
     colsample_bytree: float = 1.0
     colsample_bylevel: float = 1.0

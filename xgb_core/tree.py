@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from math import nan
+from math import isnan, nan
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -29,7 +29,10 @@ class Split(NamedTuple):
     @classmethod
     def of_candidate(cls, line: Any) -> "Split":
         """From a line of `node.candidates()`."""
-        return cls(line.feature, int(line.column), float(line.threshold), bool(line.missing_left), line.gain)
+        column, missing_left = int(line.column), bool(line.missing_left)
+        if isnan(line.threshold):
+            return cls.on_categories(line.feature, column, line.categories, missing_left, line.gain)
+        return cls(line.feature, column, float(line.threshold), missing_left, line.gain)
 
     def goes_left(self, values: Floats) -> Mask:
         """The test. A value on the threshold goes right; a missing one fails both comparisons."""

@@ -12,7 +12,7 @@ import xgb_core
 from tests.parity.compare import library_model, xgboost
 from xgb_core.inputs.keywords import LIBRARY_ONLY, NAMES, WITHOUT_EFFECT
 from xgb_core.io.saved_runs import run_bytes
-from xgb_core.io.xgboost import check, model_bytes, release_notice, script
+from xgb_core.io.xgboost import check, model_bytes, model_notices, script
 
 X, Y = xgb_core.load_dataset("diabetes")
 STUMP = {"n_estimators": 1, "max_depth": 1, "learning_rate": 1, "reg_lambda": 0, "base_score": 0}
@@ -88,9 +88,9 @@ def test_the_base_score_is_written_as_releases_before_3_1_read_it(name, settings
     trace = xgb_core.fit(*xgb_core.load_dataset(name), n_estimators=1, **settings)
     written = json.loads(model_bytes(trace))["learner"]["learner_model_param"]["base_score"]
     if is_a_list:
-        assert "3.1 and later" in str(release_notice(trace))
+        assert "3.1 and later" in str(*model_notices(trace))
     else:
-        assert release_notice(trace) is None
+        assert model_notices(trace) == []
         assert np.float32(written) == trace.base_score[0]
 
 

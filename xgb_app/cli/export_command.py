@@ -8,7 +8,7 @@ from typing import Any
 import xgb_core
 from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_core import InputError
-from xgb_core.io.xgboost import model_bytes, release_notice, script
+from xgb_core.io.xgboost import model_bytes, model_notices, script
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
@@ -119,6 +119,6 @@ def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> li
 
 
 def xgboost_model(trace: Trace, binary: bool = False) -> bytes:
-    if notice := release_notice(trace):
+    for notice in model_notices(trace):
         warnings.warn(notice, stacklevel=1)
     return model_bytes(trace, binary)

@@ -8,6 +8,7 @@ from xgb_core.inputs.keywords import LIBRARY_ONLY, NAMES, OLD_NAMES, WITHOUT_EFF
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_viz.text.words import Words
 
+VALUES: dict[type, str] = {bool: "true|false", str: "TEXT"}
 KNOWN = (*NAMES, *OLD_NAMES, *WITHOUT_EFFECT, *LIBRARY_ONLY, "num_class")
 
 
@@ -19,7 +20,7 @@ def parameters_help(words: Words) -> str:
     lines = [words("cli.train.parameters")]
     for name, parameter in PARAMETERS.items():
         spellings = ", ".join(map(as_option, (name, *parameter.aliases)))
-        value = "|".join(parameter.choices) or parameter.kind.__name__.upper()
+        value = "|".join(parameter.choices) or VALUES.get(parameter.kind, parameter.kind.__name__.upper())
         lines += [f"  {spellings} {value}", f"        {words(f'parameter.{name}.help')}"]
     return "\n".join(lines)
 

@@ -26,7 +26,9 @@ class Field(NamedTuple):
 def text_of(value: Any) -> str:
     if isinstance(value, tuple):
         return ",".join(map(text_of, value))
-    return str(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def whole(attribute: str, first: int = 0, least: int = 0, other: str | None = None) -> Field:

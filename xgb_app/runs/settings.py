@@ -18,7 +18,7 @@ from xgb_core.params import Params
 
 Settings = dict[str, Any]  # keywords for `fit`, under their own names; the rest keep their defaults
 
-NEED_BINS = ("colsample_bynode", "grow_policy", "max_leaves")
+NEED_BINS = ("enable_categorical", "colsample_bynode", "grow_policy", "max_leaves")
 NEED_TREES = [name for name in XGBoost.objectives() if LOSSES[name].line_search]  # losses with no useful h
 # These settings define an older algorithm, so choosing it does not carry them over from another.
 DEFINING = {ResidualTrees.name: ("eta", "base_score"), AdaBoost.name: ("eta", "max_depth")}

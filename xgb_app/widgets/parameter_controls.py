@@ -5,11 +5,13 @@ from math import isfinite
 from typing import Any
 
 import streamlit as st
+from pandas.api.types import is_numeric_dtype
 
 from xgb_app.runs.settings import algorithms_for, objectives_for
 from xgb_app.runs.source import Source
 from xgb_app.state.visitor import message
 from xgb_app.widgets.binding import bound, one_of
+from xgb_app.widgets.constraint_controls import CONSTRAINT_CONTROLS
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.params import Params
 
@@ -23,6 +25,7 @@ STOPS: dict[str, list[Any]] = {
     "max_depth": list(range(1, 13)),
     "eta": [0.01, 0.02, 0.03, 0.05, 0.15, 0.25, *SHARES, 1.5, 2.0],
     "quantile_alpha": [0.05, 0.25, 0.75, 0.95, *SHARES[:-1]],
+    "tweedie_variance_power": [tenths / 10 for tenths in range(11, 20)],
     "max_bin": [2, 3, 4, 6, 8, 16, 32, 64, 128, 256],
     **dict.fromkeys(("subsample", "colsample_bytree", "colsample_bylevel", "colsample_bynode"), SHARES),
 }
@@ -32,6 +35,8 @@ def applies(name: str, source: Source, params: Params) -> bool:
     needs = {
         "early_stopping_rounds": bool(source.held_out or source.eval_set),
         "seed": params.samples,
+        "enable_categorical": params.enable_categorical or not all(map(is_numeric_dtype, source.X.dtypes)),
+        "interaction_constraints": bool(params.interaction_constraints) or source.X.shape[1] > 1,
         "objective": len(objectives_for(source, params.algorithm)) > 1,
     }
     return PARAMETERS[name].applies(params) and needs.get(name, True)
@@ -52,12 +57,17 @@ def control(name: str, source: Source, params: Params, change: Callable[..., obj
     def changed(new: Any) -> None:
         change(**{name: new})
 
+    if name in CONSTRAINT_CONTROLS:
+        CONSTRAINT_CONTROLS[name](label, about, source, value, changed)
+        return
     if parameter.choices:
         titles = {each: choice_title(name, each) for each in (*choices_for(name, source, params), value)}
         st.selectbox(label, help=about, filter_mode=None, **one_of(key, titles, value, changed))
         return
     common: dict[str, Any] = {"help": about, **bound(key, value, changed)}
-    if name in STOPS:
+    if parameter.kind is bool:
+        st.toggle(label, **bound(key, value, lambda on: changed(on or None)), help=about)
+    elif name in STOPS:
         st.select_slider(label, sorted({*STOPS[name], value}), format_func="{:g}".format, **common)
     else:
         ends = (parameter.kind(end) if isfinite(end) else None for end in (parameter.low, parameter.high))

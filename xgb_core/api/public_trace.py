@@ -11,7 +11,7 @@ from xgb_core.api.drawable_trees import drawable_trees
 from xgb_core.api.trees_frame import trees_frame
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs import read_run, run_bytes
-from xgb_core.io.xgboost import release_notice, save_xgboost
+from xgb_core.io.xgboost import model_notices, save_xgboost
 from xgb_core.support.user_files import FilePath, write_whole
 
 
@@ -35,7 +35,7 @@ class Trace(trace.Trace):
     def save_xgboost(self, path: FilePath) -> None:
         """Write a model that xgboost loads and predicts the same from: JSON, or UBJ for a .ubj name."""
         save_xgboost(self, path)
-        if notice := release_notice(self):
+        for notice in model_notices(self):
             warnings.warn(notice, stacklevel=2)
 
 

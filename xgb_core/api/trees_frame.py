@@ -23,6 +23,7 @@ def node_line(number: int, node: Node) -> list[Any]:
         test = [split.feature, split.threshold, yes, no, yes if split.missing_left else no, split.gain]
     else:
         test = ["Leaf", np.nan, np.nan, np.nan, np.nan, node.value]  # the library puts the value under Gain
+    codes = np.nan if not split or split.categories is None else sorted(split.categories)
     place = [node.tree.round.index, node.tree.class_index, node.depth]
     own = [*place, node.G, node.weight, node.value, node.stop.value if node.stop else None]
-    return [number, node.id, f"{number}-{node.id}", *test, node.H, np.nan, *own]
+    return [number, node.id, f"{number}-{node.id}", *test, node.H, codes, *own]

@@ -13,7 +13,9 @@ from scipy import sparse
 
 from xgb_core.support.arrays import Features, Floats
 from xgb_core.support.errors import InputError, Notice
-from xgb_core.support.limits import MAX_CELLS, check_size
+from xgb_core.support.limits import MAX_CATEGORIES, MAX_CELLS, check_size
+
+TEXTUAL = ("text", "category")  # the kinds of column whose cells are names
 
 NEARLY_ZERO = float(np.float32(1e-35))  # LightGBM reads whatever is this small as 0
 
@@ -111,6 +113,16 @@ def describe(name: str, cells: pd.Series) -> Column:
     raise InputError("feature_kind", name=name, kind=kind)
 
 
+def as_categories(column: Column, cells: pd.Series) -> Column:
+    """A pandas categorical keeps its own order and its unused categories, so its codes are the library's."""
+    values = column.values
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        values = tuple(as_text(pd.Series(cells.cat.categories)).dropna().unique())
+    if len(values) > MAX_CATEGORIES:
+        raise InputError("too_many_categories", name=column.name, count=len(values), limit=MAX_CATEGORIES)
+    return Column(column.name, "category", values)
+
+
 def holds_numbers(column: Column) -> bool:
     """A text column whose values nearly all read as numbers."""
     return bool(pd.to_numeric(pd.Series(column.values, dtype=object), errors="coerce").notna().mean() >= 0.9)
@@ -152,8 +164,12 @@ class Encoding:
     exact: bool = False  # float64 in place of float32, for the models of libraries that compare so
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, missing: float | None = None) -> "Encoding":
-        encoding = cls(tuple(describe(name, cells) for name, cells in frame.items()), missing)
+    def of(cls, frame: pd.DataFrame, missing: float | None = None, categorical: bool = False) -> "Encoding":
+        """With `categorical`, a text column is one feature in place of an indicator for each value."""
+        columns = [describe(name, cells) for name, cells in frame.items()]
+        if categorical:
+            columns = [as_categories(c, frame[c.name]) if c.kind == "text" else c for c in columns]
+        encoding = cls(tuple(columns), missing)
         if len(frame) * len(encoding.features) > MAX_CELLS:
             widest = max(encoding.columns, key=lambda column: len(column.values))
             if holds_numbers(widest):
@@ -175,6 +191,11 @@ class Encoding:
             indicators = [Feature(f"{column.name}={value}", column, value) for value in column.values]
             features += indicators if column.kind == "text" else [Feature(column.name, column)]
         return tuple(features)
+
+    @cached_property
+    def categorical(self) -> tuple[int, ...]:
+        """The positions of the features that hold categories' codes."""
+        return tuple(at for at, feature in enumerate(self.features) if feature.source.kind == "category")
 
     def matched(self, X: Any) -> pd.DataFrame:
         """Our columns of X: by name from a frame, and by position from anything else."""
@@ -232,7 +253,7 @@ class Encoding:
     def numbers_in_text(self, frame: pd.DataFrame) -> list[Notice]:
         """One stray mark among numbers turns the whole column into text. Categories are text on purpose."""
         notices = []
-        for column in (column for column in self.columns if column.kind == "text"):
+        for column in (column for column in self.columns if column.kind in TEXTUAL):
             cells = frame[column.name]
             if cells.dtype == object and cells.map(types.is_number)[cells.notna()].any():
                 notices.append(Notice("numbers_among_text", name=column.name))

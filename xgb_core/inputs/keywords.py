@@ -10,6 +10,7 @@ import numpy as np
 
 from xgb_core.algorithms import ALGORITHMS, AdaBoost, ResidualTrees, XGBoost
 from xgb_core.extensions.linear import LINEAR_DEFAULTS
+from xgb_core.inputs.constraint_settings import AS_TEXT
 from xgb_core.inputs.parameters import PARAMETERS, Parameter, ancestors
 from xgb_core.objectives import (
     LOSSES,
@@ -20,6 +21,7 @@ from xgb_core.objectives import (
     OwnLoss,
     Quantile,
     SquaredError,
+    Tweedie,
 )
 from xgb_core.params import Params
 from xgb_core.support.errors import InputError, Notice
@@ -52,17 +54,12 @@ LIBRARY_ONLY: dict[str, tuple[Any, ...]] = {
     "num_parallel_tree": (1,),
     "num_target": (1,),
     "boost_from_average": (1,),
-    "monotone_constraints": ("()",),
     "importance_type": ("gain", "weight", "cover", "total_gain", "total_cover"),
     **dict.fromkeys(("validate_parameters", "refresh_leaf", "use_rmm"), (False, True)),
-    **dict.fromkeys(
-        ("enable_categorical", "disable_default_eval_metric", "seed_per_iteration", "use_label_encoder"),
-        (False,),
-    ),
+    **dict.fromkeys(("disable_default_eval_metric", "seed_per_iteration", "use_label_encoder"), (False,)),
     **dict.fromkeys(("rate_drop", "skip_drop", "one_drop", "top_k"), (0,)),
-    **dict.fromkeys(("max_cat_to_onehot", "max_cat_threshold", "interaction_constraints", "callbacks"), ()),
     **dict.fromkeys(("feature_types", "feature_weights", "sample_type", "normalize_type", "predictor"), ()),
-    **dict.fromkeys(("huber_slope", "tweedie_variance_power", "gpu_id", "max_cached_hist_node"), ()),
+    **dict.fromkeys(("callbacks", "gpu_id", "max_cached_hist_node"), ()),
     **dict.fromkeys(("aft_loss_distribution", "aft_loss_distribution_scale", "ndcg_exp_gain"), ()),
     **dict.fromkeys(("lambdarank_pair_method", "lambdarank_num_pair_per_sample", "lambdarank_unbiased"), ()),
     **dict.fromkeys(
@@ -71,6 +68,12 @@ LIBRARY_ONLY: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("default_direction", "opt_dense_col", "sparse_threshold", "extmem_single_page"), ()),
     **dict.fromkeys(("debug_synchronize", "fail_on_invalid_gpu_id", "rng_state"), ()),
 }
+# Other settings can leave these idle, and that is no fault.
+MAY_BE_IDLE = (
+    *("max_bin", "quantile_alpha", "scale_pos_weight", "huber_slope", "tweedie_variance_power"),
+    *("max_cat_to_onehot", "max_cat_threshold"),
+)
+TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 SMALLEST, LARGEST = float(np.finfo(np.float32).tiny), float(np.finfo(np.float32).max)
 
 
@@ -130,6 +133,12 @@ def checked(parameter: Parameter, value: Any, notices: list[Notice]) -> Any:
         return tuple(dict.fromkeys(choice(parameter, metric, notices) for metric in metrics or [""]))
     if parameter.name == "base_score" and several:
         return tuple(number(parameter, score) for score in value)
+    if parameter.name in AS_TEXT:
+        return AS_TEXT[parameter.name](value)
+    if parameter.kind is bool:
+        if (text := str(value).strip().lower()) not in TRUTHS:
+            raise InputError("not_a_choice", name=parameter.name, value=value, choices="true, false")
+        return TRUTHS[text]
     return choice(parameter, value, notices) if parameter.choices else number(parameter, value)
 
 
@@ -138,6 +147,8 @@ def choice(parameter: Parameter, value: Any, notices: list[Notice]) -> str:
     if new := OLD_VALUES.get(parameter.name, {}).get(text):
         notices.append(Notice("old_spelling", old=text, new=new))
         return new
+    if text.partition("@")[0] == Tweedie.metric and Tweedie.metric in parameter.choices:
+        return text  # the library writes the power after the name
     if text not in parameter.choices:
         raise InputError(
             "not_a_choice", name=parameter.name, value=value, choices=", ".join(parameter.choices)
@@ -157,6 +168,8 @@ def number(parameter: Parameter, value: Any) -> float:
     if amount < parameter.low or (parameter.above_low and amount == parameter.low):
         code = "not_above" if parameter.above_low else "too_low"
         raise InputError(code, name=parameter.name, value=value, low=parameter.low)
+    if parameter.below_high and np.float32(amount) >= parameter.high:
+        raise InputError("not_below", name=parameter.name, value=value, high=parameter.high)
     if amount > parameter.high:
         raise InputError("too_high", name=parameter.name, value=value, high=parameter.high)
     return int(amount) if parameter.kind is int else amount
@@ -188,6 +201,9 @@ def resolve(values: Mapping[str, Any], task: str, notices: list[Notice]) -> Para
     defaults = defaults_for(algorithm, objective, values.get("booster"))
     params = settle_method(Params(**defaults | values), values, notices)
     params = drop_inapplicable(params, values, Params(**defaults), notices)
+    # Tweedie's metric is always measured at the run's own power.
+    at_own_power = {f"{Tweedie.metric}@{params.tweedie_variance_power:g}": Tweedie.metric}
+    params = replace(params, eval_metric=tuple(at_own_power.get(name, name) for name in params.eval_metric))
     check_together(params)
     if params.linear and np.ptp(params.base_score or 0):
         notices.append(Notice("linear_one_start"))
@@ -216,6 +232,7 @@ def settle_method(params: Params, given: Mapping[str, Any], notices: list[Notice
         return replace(params, grow_policy="lossguide") if leaf_wise else params
     needs_bins = {
         f"objective={params.objective}": params.loss_type.line_search,
+        "enable_categorical": params.enable_categorical,
         "colsample_bynode": params.colsample_bynode < 1,
         "grow_policy=lossguide": params.grow_policy == "lossguide",
         "max_leaves": params.max_leaves > 0,
@@ -241,7 +258,7 @@ def drop_inapplicable(
         parameter = PARAMETERS[name]
         if parameter.applies(params) or value == parameter.neutral:
             continue
-        idle = name in ("max_bin", "quantile_alpha", "scale_pos_weight") or params.linear
+        idle = name in MAY_BE_IDLE or params.linear
         if not idle or name == "booster" or name.startswith("min_samples"):
             raise InputError("parameter_not_for_algorithm", name=name, algorithm=params.algorithm)
         notices.append(Notice("does_not_apply", name=name))

@@ -31,6 +31,10 @@ def xgboost_trees(params: Params) -> bool:
     return xgboost(params) and trees(params)
 
 
+def categories(params: Params) -> bool:
+    return xgboost_trees(params) and params.enable_categorical
+
+
 def sampled_trees(params: Params) -> bool:
     return trees(params) and params.algorithm != AdaBoost.name
 
@@ -42,6 +46,7 @@ class Parameter:
     low: float = -inf
     high: float = inf
     above_low: bool = False  # the low end itself is not allowed
+    below_high: bool = False
     choices: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     symbol: str = ""
@@ -71,11 +76,20 @@ PARAMETERS = {parameter.name: parameter for parameter in (
               applies=lambda p: xgboost(p) and p.task == "binary"),
     Parameter("quantile_alpha", float, 0, 1, above_low=True,
               applies=lambda p: "quantile_alpha" in p.loss_type.parameters()),
+    Parameter("huber_slope", float, 0, above_low=True, symbol="δ",
+              applies=lambda p: "huber_slope" in p.loss_type.parameters()),
+    Parameter("tweedie_variance_power", float, 1, 2, above_low=True, below_high=True, symbol="ρ",
+              applies=lambda p: "tweedie_variance_power" in p.loss_type.parameters()),
     Parameter("tree_method", str, choices=("exact", "hist", "approx"),
               applies=xgboost_trees, neutral="exact"),
     Parameter("max_bin", int, 2, 65_536, applies=lambda p: xgboost_trees(p) and p.tree_method != "exact"),
     Parameter("grow_policy", str, choices=("depthwise", "lossguide"), applies=trees),
     Parameter("max_leaves", int, 0, applies=trees, neutral=0),
+    Parameter("enable_categorical", bool, applies=xgboost_trees, neutral=False),
+    Parameter("max_cat_to_onehot", int, 1, applies=categories, neutral=4),
+    Parameter("max_cat_threshold", int, 1, 1024, applies=categories, neutral=64),
+    Parameter("monotone_constraints", str, applies=xgboost_trees, neutral=""),
+    Parameter("interaction_constraints", str, applies=xgboost_trees, neutral=""),
     Parameter("subsample", float, 0, 1, above_low=True, applies=sampled_trees, neutral=1),
     Parameter("colsample_bytree", float, 0, 1, above_low=True, applies=sampled_trees, neutral=1),
     Parameter("colsample_bylevel", float, 0, 1, above_low=True, applies=sampled_trees, neutral=1),

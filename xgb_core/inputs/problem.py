@@ -1,6 +1,6 @@
 """A table, its labels and the settings, checked and ready to be boosted."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from xgb_core.algorithms import ALGORITHMS, Algorithm
+from xgb_core.extensions.constraints import Constraints
+from xgb_core.inputs.constraint_settings import constraints_of
 from xgb_core.inputs.encoding import Encoding, as_frame
 from xgb_core.inputs.keywords import as_float32, canonical, missing_mark, resolve
 from xgb_core.inputs.target import Target, apparent_task, as_labels, class_codes
 from xgb_core.loss import Loss
-from xgb_core.objectives import OwnLoss
+from xgb_core.objectives import OwnLoss, PseudoHuber
 from xgb_core.objectives.own_loss import GradientFunction
 from xgb_core.params import Params
 from xgb_core.support.arrays import Features, Floats, Indices, frozen
@@ -72,6 +74,11 @@ class Problem:
     def algorithm(self) -> Algorithm:
         return ALGORITHMS[self.params.algorithm](self.params, self.loss, self.train.y, self.train.weights)
 
+    @cached_property
+    def constraints(self) -> Constraints | None:
+        """As they bear on a tree's root."""
+        return constraints_of(self.params, self.encoding)
+
     @property
     def train(self) -> Rows:
         return self.parts[0]
@@ -114,7 +121,7 @@ def prepare(
     target = Target.of(labels, settings.task, settings.objective, notices)
     if target.classes and len(target.classes) < class_count and set(target.classes) < set(range(class_count)):
         target = replace(target, classes=tuple(range(class_count)))
-    encoding = Encoding.of(frame, missing)
+    encoding = Encoding.of(frame, missing, settings.enable_categorical)
 
     def rows_of(frame: pd.DataFrame, labels: pd.Series, given_y: Any, weights: Floats | None = None) -> Rows:
         return Rows(
@@ -150,7 +157,18 @@ def prepare(
     problem = Problem(tuple(parts), encoding, target, settings, tuple(notices), own_function)
     for rows in parts:
         check_labels(problem.loss, rows.y)
-    return problem
+    return replace(problem, notices=(*notices, *surprises(problem)))
+
+
+def surprises(problem: Problem) -> Iterator[Notice]:
+    """Where the library, and so we, do what nobody would expect of these settings."""
+    if problem.constraints and problem.constraints.monotone and problem.algorithm.line_search:
+        yield Notice("monotone_not_kept", objective=problem.loss.name)
+    if isinstance(problem.loss, PseudoHuber) and problem.params.base_score is None:
+        with np.errstate(all="ignore"):
+            start, y = problem.algorithm.base_score[0], problem.train.y
+        if not y.min() <= start <= y.max():
+            yield Notice("start_overshoots", start=f"{start:.4g}", median=f"{np.median(y):.4g}")
 
 
 def row_numbers(y: Any, count: int) -> Indices:

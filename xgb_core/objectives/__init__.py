@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from xgb_core.loss import Logistic, Loss, SquaredError
 from xgb_core.objectives.class_losses import Exponential, Softmax, SoftmaxClass
+from xgb_core.objectives.log_link_losses import Tweedie
 from xgb_core.objectives.opened_losses import ForestVote
 from xgb_core.objectives.own_loss import OwnLoss
-from xgb_core.objectives.regression_losses import AbsoluteError, Huber, Quantile, RobustLoss
+from xgb_core.objectives.regression_losses import AbsoluteError, Huber, PseudoHuber, Quantile, RobustLoss
 
 __all__ = [
     "LOSSES",
@@ -20,11 +21,13 @@ __all__ = [
     "Logistic",
     "Loss",
     "OwnLoss",
+    "PseudoHuber",
     "Quantile",
     "RobustLoss",
     "Softmax",
     "SoftmaxClass",
     "SquaredError",
+    "Tweedie",
 ]
 
 # The metrics that suit every loss of a task. Menus list the losses in this order of tasks.

@@ -6,8 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from xgb_core.link import LOG, exp
-from xgb_core.loss import Loss
+from xgb_core.loss import Logistic, Loss
 from xgb_core.objectives.quantile_rules import library_quantile, lower_quantile, textbook_quantile
 from xgb_core.support.arrays import Floats, Mask
 
@@ -98,25 +97,37 @@ class Quantile(RobustLoss):
 
 
 @dataclass(frozen=True)
-class Poisson(Loss):
-    """For counts. The margin is the logarithm of the expected count μ."""
+class PseudoHuber(Loss):
+    """A smooth Huber loss: like squared error well within δ of the label, and like absolute error beyond."""
 
-    name = "count:poisson"
-    link = LOG
-    metric = own_metric = "poisson-nloglik"
-    defaults: ClassVar = {"max_delta_step": 0.7}
-    label_rule = "y ≥ 0"
+    name = "reg:pseudohubererror"
+    metric = own_metric = "mphe"
 
-    max_delta_step: float
+    huber_slope: float  # δ
 
     def value(self, y: Floats, margin: Floats) -> Floats:
-        from scipy.special import gammaln  # slow to import
-
-        return exp(margin) - y * margin + gammaln(y + 1)
+        return self.huber_slope**2 * (np.sqrt(1 + ((margin - y) / self.huber_slope) ** 2) - 1)
 
     def gradients(self, y: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        # The second derivative is μ. The library takes it one largest step further up, to keep steps safe.
-        return exp(margin) - y, exp(margin + self.max_delta_step)
+        miss, delta_squared = margin - y, self.huber_slope**2
+        root = np.sqrt(1 + miss**2 / delta_squared)
+        return miss / root, delta_squared / ((delta_squared + miss**2) * root)  # h is 1 / root³
+
+    def base_score(self, y: Floats, weights: Floats | None) -> Floats:
+        """The library takes one Newton step from 0, which overshoots if the labels lie far beyond δ."""
+        g, h = self.gradients(y, np.zeros_like(y))
+        s = 1 if weights is None else weights[:, None]
+        return -(g * s).sum(axis=0, dtype=float) / np.maximum((h * s).sum(axis=0, dtype=float), 1e-6)
+
+
+class LogisticRegression(Logistic):
+    """Logistic loss for labels that are shares, anywhere from 0 to 1."""
+
+    name = "reg:logistic"
+    task = "regression"
+    metric = "rmse"
+    algorithms = ("xgboost",)
+    label_rule = "0 ≤ y ≤ 1"
 
     def accepts(self, y: Floats) -> Mask:
-        return y >= 0
+        return (y >= 0) & (y <= 1)

@@ -8,6 +8,7 @@ MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 20_000_000  # after each text column has become one indicator per value
 MAX_FEATURES = 200_000  # the most that those limits allow: 100 rows of text that never repeats
+MAX_CATEGORIES = 5_000  # in one column that is trained on with enable_categorical
 MAX_CLASSES = 100
 MAX_ROUNDS = 10_000
 MAX_DEPTH = 64

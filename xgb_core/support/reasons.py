@@ -16,6 +16,7 @@ class Stop(StrEnum):
     GAMMA = auto()  # hist and approx refuse a weak split at once
     PRUNED = auto()  # exact makes it, and removes it afterwards
     MIN_IMPURITY_DECREASE = auto()
+    CONSTRAINTS = auto()  # they refuse every cut that is otherwise allowed
     UNKNOWN = auto()  # a model file does not say
 
 
@@ -25,6 +26,8 @@ class Refusal(StrEnum):
     MIN_CHILD_WEIGHT = auto()
     MIN_SAMPLES_LEAF = auto()
     NOT_SAMPLED = auto()
+    MONOTONE = auto()
+    INTERACTION = auto()
 
 
 class Ending(StrEnum):

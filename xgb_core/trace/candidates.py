@@ -1,17 +1,18 @@
 """A node's candidates as a table. They are too many to store, so the code that trained finds them again."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xgb_core.algorithms import XGBoost
-from xgb_core.split import Candidates
+from xgb_core.extensions.extended_search import ExtendedCandidates
 from xgb_core.support.reasons import Refusal
 from xgb_core.tree import Split
 
 
-def candidates_frame(found: Candidates, chosen: Split | None, names: Sequence[str]) -> pd.DataFrame:
+def candidates_frame(found: ExtendedCandidates, chosen: Split | None, names: Sequence[str]) -> pd.DataFrame:
     """Under every algorithm they are listed in the order of xgboost's scan, which links refer to."""
     column, threshold, missing_left = thresholds = found.cuts.thresholds()
     reasons = [reason.value for reason in Refusal]
@@ -19,8 +20,8 @@ def candidates_frame(found: Candidates, chosen: Split | None, names: Sequence[st
     for reason, forbidden in found.refused.items():
         refused[forbidden] = reasons.index(reason)
 
-    best = thresholds.same_as(chosen) if chosen else np.zeros(len(column), dtype=bool)
-    columns = {
+    best = found.same_as(chosen) if chosen else np.zeros(len(column), dtype=bool)
+    columns: dict[str, Any] = {
         "feature": pd.Categorical.from_codes(column, names),
         "column": column,
         "threshold": threshold.astype(np.float64),
@@ -30,6 +31,11 @@ def candidates_frame(found: Candidates, chosen: Split | None, names: Sequence[st
         "refused": pd.Categorical.from_codes(refused, reasons),
         "best": best,
     }
+    if cuts := found.category_cuts:
+        first = found.first_set
+        columns["threshold"][first:] = np.nan
+        columns["missing_left"] = np.append(missing_left[:first], [cut.missing_left for cut in cuts])
+        columns["categories"] = np.array([None] * first + [frozenset(cut.right.tolist()) for cut in cuts])
     order = XGBoost.tie_order(*thresholds)
     listed = order[(found.two_sided | best)[order]]
     return pd.DataFrame({name: values[listed] for name, values in columns.items()})

@@ -19,13 +19,15 @@ import pandas as pd
 
 from xgb_core.algorithms import Algorithm
 from xgb_core.extensions.bins import Edges
+from xgb_core.extensions.categories import CategorySums, RowsWithCategories
+from xgb_core.extensions.constraints import Constraints
 from xgb_core.extensions.extended_grower import SearchTable, search_table
+from xgb_core.extensions.extended_search import extended_search
 from xgb_core.extensions.linear import Move
 from xgb_core.extensions.sampling import sampled_positions
 from xgb_core.inputs.problem import Problem
 from xgb_core.lineup import Lineup
 from xgb_core.params import Params
-from xgb_core.split import search
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, frozen
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.reasons import Ending, Stop
@@ -178,7 +180,8 @@ class Trace:
         """The table as the search saw it. Approx has new bins for each tree, so only the latest are kept."""
         kept = self._search_tables.get(edges is None)
         if kept is None or kept[0] is not edges:
-            kept = self._search_tables[edges is None] = edges, search_table(self.problem.train.X, edges)
+            table = search_table(self.problem.train.X, edges, self.problem.encoding.categorical, self.params)
+            kept = self._search_tables[edges is None] = edges, table
         return kept[1]
 
 
@@ -418,6 +421,24 @@ class Node:
         """The positions of the training rows that it was grown on."""
         return self._retrace(None)[0]
 
+    @property
+    def constraints(self) -> Constraints | None:
+        """The bounds on its weight and the features that it may use, which follow from the splits above."""
+        constraints = self.tree.trace.problem.constraints if self.tree._record else None
+        if constraints is None:
+            return None
+        for parent, child in pairwise(self.lineage):
+            assert parent.best
+            sides = constraints.below(parent.best.column, *((side.G, side.H) for side in parent.children))
+            constraints = sides[parent.children.index(child)]
+        return constraints
+
+    def by_category(self, column: int) -> CategorySums:
+        """G, H and the weight of each category of a categorical feature, among its rows."""
+        _, lineup = self._retrace(self.tree.trace.search_table(self.tree.edges))
+        assert isinstance(lineup, RowsWithCategories)
+        return lineup.by_category(column)
+
     def candidates(self, exact: bool = False) -> pd.DataFrame:
         """Every split that was weighed, found again by the code that trained it.
 
@@ -427,7 +448,7 @@ class Node:
         _, lineup = self._retrace(trace.search_table(None if exact else self.tree.edges))
         assert lineup
         with np.errstate(all="ignore"):  # a cut with an empty side divides by zero, and is not listed
-            found = search(lineup, self.G, self.H, self.features, trace.algorithm)
+            found = extended_search(lineup, self.G, self.H, self.features, trace.algorithm, self.constraints)
         return candidates_frame(found, self.best, trace.problem.features)
 
     def _retrace(self, table: SearchTable | None) -> tuple[Indices, Lineup | None]:

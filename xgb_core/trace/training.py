@@ -7,6 +7,7 @@ import numpy as np
 from xgb_core.boost import TreeRound, boost
 from xgb_core.extensions.extended_grower import ExtendedTree, grower_for
 from xgb_core.extensions.linear import LinearRound, boost_linear, linear_margin
+from xgb_core.grow import Grower
 from xgb_core.inputs.problem import Problem
 from xgb_core.objectives import OwnLoss
 from xgb_core.support.arrays import Floats, frozen
@@ -26,6 +27,13 @@ def train(problem: Problem) -> Trace:
     return training.trace()
 
 
+def grower_of(problem: Problem) -> Grower:
+    rows, categorical = problem.train, problem.encoding.categorical
+    return grower_for(
+        rows.X, problem.features, problem.algorithm, rows.weights, categorical, problem.constraints
+    )
+
+
 class Training:
     """Iterating runs the rounds one by one, so that a caller can show progress, or stop and keep them."""
 
@@ -37,7 +45,7 @@ class Training:
         self.loop: Iterator[TreeRound | LinearRound] = (
             boost_linear(rows.X, self.algorithm, rows.total_weight)
             if problem.params.linear
-            else boost(self.algorithm, grower_for(rows.X, problem.features, self.algorithm, rows.weights))
+            else boost(self.algorithm, grower_of(problem))
         )
         self.trees: list[ModelTree] = []
         self.coefficients: list[Floats] = []

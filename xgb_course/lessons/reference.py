@@ -13,6 +13,7 @@ from xgb_core.inputs.parameters import PARAMETERS, Parameter
 from xgb_core.objectives import LOSSES
 from xgb_core.params import Params
 from xgb_core.support.catalogues import LANGUAGES, catalogue
+from xgb_viz.results.overlaid_runs import value_text
 from xgb_viz.text.markup import Cell, each, html_table, strong, tag
 from xgb_viz.text.words import Words
 
@@ -92,7 +93,7 @@ def values_of(parameter: Parameter, words: Words) -> str:
     if parameter.choices:
         return ", ".join(map(marked, parameter.choices))
     low = [f"{'>' if parameter.above_low else '≥'} {parameter.low:,}"] * isfinite(parameter.low)
-    high = [f"≤ {parameter.high:,}"] * isfinite(parameter.high)
+    high = [f"{'<' if parameter.below_high else '≤'} {parameter.high:,}"] * isfinite(parameter.high)
     return words("lesson.comma").join([words(f"reference.{parameter.kind.__name__}"), *low, *high])
 
 
@@ -107,7 +108,7 @@ def defaults_of(name: str, words: Words) -> Markup:
     others = [
         f"{key}: {values[name]:g}" for key, values in changes.items() if values.get(name, usual) != usual
     ]
-    return escape(usual if isinstance(usual, str) else f"{usual:g}") + each("<br><small>{}</small>", others)
+    return escape(value_text(usual)) + each("<br><small>{}</small>", others)
 
 
 def methods_of(parameter: Parameter) -> list[str]:
@@ -116,7 +117,9 @@ def methods_of(parameter: Parameter) -> list[str]:
         name
         for name, params in methods.items()
         if any(
-            parameter.applies(replace(params, objective=objective, tree_method="hist"))
+            parameter.applies(
+                replace(params, objective=objective, tree_method="hist", enable_categorical=True)
+            )
             for objective in ALGORITHMS[params.algorithm].objectives()
             if not (params.linear and LOSSES[objective].line_search)
         )

@@ -10,12 +10,12 @@ from xgb_course.marking import Slip
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.quantiles import quantile_question
 from xgb_course.questions.question import Givens, Question, number_question
-from xgb_viz.formulas.base_scores import BASE_SCORES, LEAST_LOSS, MEAN
+from xgb_viz.formulas.base_scores import BASE_SCORES, LEAST_LOSS, MEAN, NEWTON_STEP, sums_at_zero
 from xgb_viz.formulas.link_formulas import SOFTMAX
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.mathml import bracketed
 from xgb_viz.text.numerals import numeral
-from xgb_viz.text.plain_math import plain_math
+from xgb_viz.text.plain_math import plain_math, plain_working
 
 HIDES = (Answer.PREDICTION,)
 FEW_TERMS = 3
@@ -36,6 +36,10 @@ def start(examiner: Examiner) -> Iterator[Question]:
         lines = (stated, givens.listed(total="Σy", n="n"), weighted, examiner.say("ask.base"))
         working = f"{plain_math(MEAN.worked, total='Σy', n='n')} = {plain_math(MEAN.worked)}"
         yield number_question(lines, givens, working, HIDES, Selection(), right)
+    elif formula is NEWTON_STEP:
+        givens = Givens(lambda G, H: -G / H, **sums_at_zero(trace))
+        prompt = (examiner.say("newton_start", givens=givens.listed(G="G", H="H")), examiner.say("ask.base"))
+        yield number_question(prompt, givens, plain_working(NEWTON_STEP), HIDES, Selection(), right)
     elif formula is LEAST_LOSS:
         labels = trace.algorithm.y
         yield quantile_question(
@@ -43,8 +47,8 @@ def start(examiner: Examiner) -> Iterator[Question]:
         )
     else:
         givens = Givens(lambda y, b: y - b, y=trace.algorithm.y[row, 0], b=right)
-        prompt = (examiner.say("base_given", row=examiner.trace.row_number(row), **givens.shown),)
-        yield number_question(prompt, givens, "y − ŷ = {y} − {b}", (), Selection(row=row))
+        asked = examiner.say("base_given", row=examiner.trace.row_number(row), **givens.shown)
+        yield number_question([asked], givens, "y − ŷ = {y} − {b}", (), Selection(row=row))
 
 
 def label_sums(examiner: Examiner) -> tuple[dict[str, float], str]:

@@ -1,5 +1,8 @@
 """Where a run starts. `base.<key>` in the catalogue says each way in words."""
 
+import numpy as np
+
+from xgb_core.trace import Trace
 from xgb_viz.formulas.formula import Formula
 
 # The first of these have no symbol of their own, since that depends on the link.
@@ -9,6 +12,7 @@ LEAST_LOSS = Formula("", r"argmin_c \, Σ L(y_i, c)")
 MEDIAN = Formula("", r"\text{median}(y)")
 QUANTILE = Formula("", r"\text{quantile}_τ(y)")
 GIVEN = Formula("", r"\text{base_score}")
+NEWTON_STEP = Formula("", r"-\frac{G}{H}", r"-\frac{#G}{#H}")
 BASE_SCORES = {
     "mean": MEAN,
     "share": MEAN,
@@ -16,7 +20,8 @@ BASE_SCORES = {
     "quantile": LEAST_LOSS,
     "given": GIVEN,
     "own": GIVEN,
-    "newton": Formula("m_0", r"-\frac{G}{H}", r"-\frac{#G}{#H}"),
+    "newton": NEWTON_STEP._replace(symbol="m_0"),
+    "newton_step": NEWTON_STEP,
     "shares": Formula(
         "m_k", r"ln \frac{n_k}{n} - \frac{1}{K} Σ_j ln \frac{n_j}{n}", r"ln \frac{#total}{#n} + #centre"
     ),
@@ -28,3 +33,9 @@ PADDED_SHARES = Formula(
     r"ln(\frac{n_k}{n} + 10^{-6}) - \frac{1}{K} Σ_j ln(\frac{n_j}{n} + 10^{-6})",
     r"ln(\frac{#total}{#n} + 10^{-6}) + #centre",
 )
+
+
+def sums_at_zero(trace: Trace) -> dict[str, float]:
+    """G and H of all training rows at a margin of 0, from which the library takes its Newton step."""
+    g, h = trace.algorithm.gradients(np.zeros_like(trace.algorithm.y))
+    return {"G": float(g.sum(dtype=float)), "H": max(float(h.sum(dtype=float)), 1e-6)}

@@ -4,7 +4,8 @@ In a worked form #y is the label, #m the margin, #p the prediction, #q is 1 − 
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import nan
 
 from xgb_viz.formulas.formula import Formula
 
@@ -36,6 +37,16 @@ DOUBLED: Mapping[str, WrongAnswer] = {"loss_doubled": lambda y, m, right: 2 * ri
 G_OF_MARGIN: Mapping[str, WrongAnswer] = {"margin_for_probability": lambda y, m, right: m - y}
 H_OF_MARGIN: Mapping[str, WrongAnswer] = {"margin_for_probability": lambda y, m, right: m * (1 - m)}
 
+LOGISTIC = LossFormulas(
+    "logistic",
+    g=Formula("g", "p - y", "#p - #y"),
+    h=Formula("h", "p (1 - p)", "#p * #q"),
+    r=Formula("r", "y - p", "#y - #p"),
+    base_score="share",
+    leaf_rule="logistic",
+    g_slips=G_OF_MARGIN,
+    h_slips=H_OF_MARGIN,
+)
 SOFTMAX = LossFormulas(
     "softmax",
     g=Formula("g", "p - y", "#p - #y"),
@@ -91,16 +102,39 @@ LOSSES = {
         g_slips={"margin_for_mean": lambda y, m, right: m - y},
         metric=("poisson-nloglik", r"\hat{y}_i - y_i ln \hat{y}_i + ln(y_i !)"),
     ),
-    "binary:logistic": LossFormulas(
-        "logistic",
-        g=Formula("g", "p - y", "#p - #y"),
-        h=Formula("h", "p (1 - p)", "#p * #q"),
-        r=Formula("r", "y - p", "#y - #p"),
-        base_score="share",
-        leaf_rule="logistic",
-        g_slips=G_OF_MARGIN,
-        h_slips=H_OF_MARGIN,
+    "reg:gamma": LossFormulas(
+        "gamma",
+        g=Formula("g", r"1 - \frac{y}{\hat{y}}", r"1 - \frac{#y}{#p}"),
+        h=Formula("h", r"\frac{y}{\hat{y}}", r"\frac{#y}{#p}"),
+        note="gradients.gamma",
+        g_slips={"margin_for_mean": lambda y, m, right: 1 - y / m if m else nan},
+        metric=("gamma-deviance", r"2 (ln \frac{\hat{y}_i}{y_i} + \frac{y_i}{\hat{y}_i} - 1)"),
     ),
+    "reg:tweedie": LossFormulas(
+        "tweedie",
+        g=Formula("g", r"\hat{y}^{2 - ρ} - y \hat{y}^{1 - ρ}", "#p^{2 - #c} - #y * #p^{1 - #c}"),
+        h=Formula(
+            "h",
+            r"(2 - ρ) \hat{y}^{2 - ρ} + (ρ - 1) y \hat{y}^{1 - ρ}",
+            "(2 - #c) * #p^{2 - #c} + (#c - 1) * #y * #p^{1 - #c}",
+        ),
+        constant=("tweedie_variance_power", "ρ"),
+        note="gradients.tweedie",
+        metric=("tweedie-nloglik", r"\frac{\hat{y}_i^{2 - ρ}}{2 - ρ} - \frac{y_i \hat{y}_i^{1 - ρ}}{1 - ρ}"),
+    ),
+    "reg:pseudohubererror": LossFormulas(
+        "pseudohuber",
+        g=Formula(
+            "g", r"\frac{@ - y}{\sqrt{1 + (@ - y)^2 / δ^2}}", r"\frac{#p - #y}{\sqrt{1 + (#p - #y)^2 / #c^2}}"
+        ),
+        h=Formula("h", "(1 + (@ - y)^2 / δ^2)^{-1.5}", "(1 + (#p - #y)^2 / #c^2)^{-1.5}"),
+        constant=("huber_slope", "δ"),
+        note="gradients.pseudohuber",
+        base_score="newton_step",
+        metric=("mphe", r"δ^2 (\sqrt{1 + (\hat{y}_i - y_i)^2 / δ^2} - 1)"),
+    ),
+    "reg:logistic": replace(LOGISTIC, key="share", base_score="mean"),
+    "binary:logistic": LOGISTIC,
     "multi:softprob": SOFTMAX,
     "multi:softmax": SOFTMAX,
     "binary:exponential": LossFormulas(

@@ -24,11 +24,16 @@ from xgb_viz.text.words import Words
 Runs = Mapping[str, Trace]  # by the name that is shown
 
 
+def value_text(value: float | str | None) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return BLANK if value in (None, "") else value if isinstance(value, str) else f"{value:.10g}"
+
+
 def setting_text(name: str, params: Params) -> str:
     value = getattr(params, name)
     values = value if isinstance(value, tuple) else (value,)
-    texts = (BLANK if part is None else part if isinstance(part, str) else f"{part:.10g}" for part in values)
-    return f"{name} = {', '.join(texts)}"
+    return f"{name} = {', '.join(map(value_text, values))}"
 
 
 def own_settings(params: Params, others: list[Params]) -> list[str]:

@@ -15,6 +15,7 @@ from xgb_viz.formulas.base_scores import (
     QUANTILE,
     SHARE_ADDED,
     WEIGHTED_MEAN,
+    sums_at_zero,
 )
 from xgb_viz.scenes import opened_metric
 from xgb_viz.scenes.focus import Focus
@@ -58,6 +59,8 @@ def base_score_lines(focus: Focus) -> list[Line]:
         assert book.link.forward
         probability = book.link.forward._replace(symbol="p_0", worked="").with_margin("m_0")
         return [formula.filled(margin, G=count / 2 - total, H=count / 4), probability.filled(score)]
+    if book.base_score == "newton_step":
+        return [formula._replace(symbol=f"{book.margin_symbol}_0").filled(score, **sums_at_zero(trace))]
     if book.base_score == "shares":
         own, rare = np.log(total / count + SHARE_ADDED), trace.problem.train.y.T @ weights < RARE * count
         (share, centre), result, sign = addends([own, margin - own], margin)

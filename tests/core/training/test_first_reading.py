@@ -23,7 +23,7 @@ def test_the_loop_and_the_grower_train_with_nothing_else():
     """By hand: the gain is 0 + 36/3 − 36/5, and the right leaf adds 0.5 × 6/3."""
     algorithm = XGBoost(Params(n_estimators=1, max_depth=1, eta=0.5, base_score=0), SquaredError(), Y, None)
     (only_round,) = boost(algorithm, Grower(X, ["x"], algorithm))
-    assert only_round.trees[0].nodes[0].split == ("x", 0, 2.5, True, pytest.approx(4.8))
+    assert only_round.trees[0].nodes[0].split == ("x", 0, 2.5, True, pytest.approx(4.8), None)
     assert only_round.margin[:, 0].tolist() == [0, 0, 1, 1]
 
 

@@ -65,6 +65,7 @@ def test_old_spellings_work_with_a_notice(old, new):
         {"objective": "reg:absoluteerror"},
         {"objective": "reg:quantileerror"},
         {"colsample_bynode": 0.5},
+        {"enable_categorical": True},
         {"grow_policy": "lossguide"},
         {"max_leaves": 4},
         {"max_depth": 0},
@@ -86,6 +87,8 @@ STRONG = {
     **{"max_delta_step": 0.1, "base_score": 0.2, "scale_pos_weight": 3, "quantile_alpha": 0.2, "max_bin": 2},
     **{"max_leaves": 1, "subsample": 0.5, "colsample_bytree": 0.1, "colsample_bylevel": 0.1},
     **{"colsample_bynode": 0.1, "min_samples_split": 99, "min_samples_leaf": 19, "min_impurity_decrease": 99},
+    **{"huber_slope": 3, "tweedie_variance_power": 1.1, "max_cat_to_onehot": 9, "max_cat_threshold": 2},
+    **{"monotone_constraints": (-1, -1, -1), "interaction_constraints": []},
 }
 KINDS = [
     {},
@@ -98,7 +101,7 @@ KINDS = [
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_every_setting_works_or_is_reported_or_refused(kind):
     numbers = {name for name, entry in PARAMETERS.items() if not entry.choices}
-    assert numbers - set(STRONG) == {"n_estimators", "seed", "early_stopping_rounds"}
+    assert numbers - set(STRONG) == {"enable_categorical", "n_estimators", "seed", "early_stopping_rounds"}
     unseen = tied_rows(1)[0]
     usual = fit(Y > 0, n_estimators=4, **kind).predict(unseen)
     for name, value in STRONG.items():
@@ -115,7 +118,7 @@ def test_every_setting_works_or_is_reported_or_refused(kind):
     [
         ({"max_dept": 3}, "Did you mean max_depth?"),
         ({"zzz": 3}, "no parameter zzz"),
-        ({"monotone_constraints": (1, 0, 0)}, "does not support"),
+        ({"num_parallel_tree": 3}, "does not support"),
         ({"evals": []}, "eval_set=[(X, y)]"),
         ({"eta": 0.1, "learning_rate": 0.2}, "eta is given twice"),
         ({"eta": -1}, "eta must be at least 0"),

@@ -22,11 +22,12 @@ from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.support.reasons import Ending
 from xgb_core.trace import Trace
 from xgb_viz.results.difference import same_rows
-from xgb_viz.results.overlaid_runs import own_settings
+from xgb_viz.results.overlaid_runs import own_settings, value_text
 from xgb_viz.text.numerals import BLANK
 
 NamedRuns = dict[str, Run]  # by the name that is shown; each has its trace
 
+NOT_SWEPT = ("eval_metric", "monotone_constraints", "interaction_constraints")
 SHARES = "0.3, 0.6, 1"
 SWEEPS = {
     "eta": "0.03, 0.3, 1",
@@ -36,6 +37,11 @@ SWEEPS = {
     "max_leaves": "2, 4, 8",
     "base_score": "0.1, 0.5, 0.9",
     "quantile_alpha": "0.1, 0.5, 0.9",
+    "huber_slope": "1, 10, 100",
+    "tweedie_variance_power": "1.1, 1.5, 1.9",
+    "enable_categorical": "false, true",
+    "max_cat_to_onehot": "1, 100",
+    "max_cat_threshold": "2, 4, 64",
     "scale_pos_weight": "0.2, 1, 5",
     "max_delta_step": "0, 0.1, 1",
     "min_impurity_decrease": "0, 0.01, 0.1",
@@ -119,7 +125,7 @@ def on_these_rows(run: Run) -> Run:
 
 def sweep() -> NamedRuns:
     source, params = current_source(), current_trace().problem.settings
-    names = [name for name in PARAMETERS if name != "eval_metric" and applies(name, source, params)]
+    names = [name for name in PARAMETERS if name not in NOT_SWEPT and applies(name, source, params)]
     with toolbar():
         titles = {name: f"{message(f'parameter.{name}.label')} ({name})" for name in names}
         name = select("compare.swept", message("compare.parameter"), titles, FIRST_SWEPT, width=280)
@@ -157,7 +163,7 @@ def varied(source: Source, settings: Settings, name: str, values: tuple[Any, ...
     def title(value: Any) -> str:
         if name == "algorithm":
             return choice_title(name, value)
-        return f"{PARAMETERS[name].symbol or name} = {value if isinstance(value, str) else f'{value:.10g}'}"
+        return f"{PARAMETERS[name].symbol or name} = {value_text(value)}"
 
     runs = fit_all(source, [with_changes(settings, {name: value}) for value in values])
     return dict(zip(map(title, values), runs, strict=True))

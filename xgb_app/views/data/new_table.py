@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from pandas.api.types import is_numeric_dtype
+
 from xgb_app.runs.source import Source
 from xgb_app.state.current_run import current_settings, is_current, use_source
 from xgb_app.state.table_draft import FEW_ROWS
 from xgb_app.state.visitor import visitor
+from xgb_app.widgets.constraint_controls import CONSTRAINT_CONTROLS
 from xgb_app.widgets.parameter_controls import IN_VIEW
 
 
@@ -20,6 +23,8 @@ def use_table(source: Source, earlier: Source | None, **initial: Any) -> bool:
         settings = initial | {name: settings[name] for name in IN_VIEW if name in settings}
     elif isinstance(settings.get("base_score"), tuple):  # one for each class, and the classes may be others
         del settings["base_score"]
+    if not source.X.dtypes.map(is_numeric_dtype).equals(earlier.X.dtypes.map(is_numeric_dtype)):
+        settings = {name: value for name, value in settings.items() if name not in CONSTRAINT_CONTROLS}
     return use_source(source, settings)
 
 

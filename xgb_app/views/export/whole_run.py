@@ -12,7 +12,7 @@ from xgb_app.widgets.choosers import toolbar
 from xgb_app.widgets.notices import refusal_of, show_notices
 from xgb_core import Notice
 from xgb_core.io.saved_runs import SUFFIX, check_savable, run_bytes
-from xgb_core.io.xgboost import model_bytes, release_notice
+from xgb_core.io.xgboost import model_bytes, model_notices
 from xgb_core.trace import Trace
 from xgb_viz.exports.replay import replay_html, replayable_rounds
 from xgb_viz.exports.trace_tables import TABLES, check_rows, trace_csv, trace_json
@@ -58,5 +58,5 @@ def library_model(trace: Trace) -> None:
         for ending in ("json", "ubj"):
             make = partial(model_bytes, trace, binary=ending == "ubj")
             run_download(ending.upper(), make, f"-model.{ending}", f"model_{ending}")
-    if notice := release_notice(trace):
+    for notice in model_notices(trace):
         st.caption(notice.worded(words().language))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from xgb_core.algorithms import ALGORITHMS
+from xgb_core.inputs.constraint_settings import constraints_of
 from xgb_core.inputs.keywords import canonical, check_objective, check_together
 from xgb_core.inputs.parameters import xgboost
 from xgb_core.inputs.problem import Problem
@@ -33,6 +34,10 @@ LOSSES_OF_VERSION_1 = (
     *("reg:squarederror", "reg:absoluteerror", "reg:quantileerror", "reg:huber", "own"),
     *("binary:logistic", "binary:exponential", "multi:softprob", "multi:softmax"),
 )
+SETTINGS_SINCE_VERSION_2 = (
+    *("huber_slope", "tweedie_variance_power", "monotone_constraints", "interaction_constraints"),
+    *("enable_categorical", "max_cat_to_onehot", "max_cat_threshold"),
+)
 
 
 def run_bytes(trace: Trace) -> bytes:
@@ -41,7 +46,7 @@ def run_bytes(trace: Trace) -> bytes:
     description = {
         "format": FORMAT,
         "version": lowest_version(trace.problem),
-        "settings": asdict(trace.problem.settings),
+        "settings": written_settings(trace.problem.settings),
         "base_score": trace.base_score.tolist(),
         "rounds": len(trace.rounds),
         "ending": trace.ending.value,
@@ -54,7 +59,18 @@ def run_bytes(trace: Trace) -> bytes:
 
 def lowest_version(problem: Problem) -> int:
     """A run that needs nothing new is written so that an older release can open it too."""
-    return 1 if problem.loss.name in LOSSES_OF_VERSION_1 and problem.encoding.missing is None else VERSION
+    new_settings = written_settings(problem.settings).keys() & SETTINGS_SINCE_VERSION_2
+    new_columns = problem.encoding.missing is not None or problem.encoding.categorical
+    return VERSION if new_settings or new_columns or problem.loss.name not in LOSSES_OF_VERSION_1 else 1
+
+
+def written_settings(settings: Params) -> dict[str, Any]:
+    """An older release refuses a setting that it does not know, so the newer ones are written only if set."""
+    return {
+        name: value
+        for name, value in asdict(settings).items()
+        if name not in SETTINGS_SINCE_VERSION_2 or value != getattr(Params, name)
+    }
 
 
 def notice_entry(notice: Notice) -> dict[str, Any]:
@@ -84,6 +100,8 @@ def read_run(source: FilePath | bytes) -> Trace:
         notices = tuple(map(read_notice, description["notices"]))
     parts = read_rows(archive, description, counts, encoding, target)
     problem = Problem(parts, encoding, target, settings, notices)
+    with reading("settings"):
+        constraints_of(settings, encoding)  # they must name this table's columns
     with reading("nodes.npy"):
         model, records = read_rounds(archive, problem, base_score, rounds, replayed)
     with np.errstate(all="ignore"):

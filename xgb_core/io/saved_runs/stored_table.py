@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_numbers, as_text
+from xgb_core.inputs.encoding import TEXTUAL, Column, DerivedColumn, Encoding, as_numbers, as_text
 from xgb_core.inputs.keywords import missing_mark
 from xgb_core.inputs.problem import Problem, Rows, as_weights
 from xgb_core.inputs.target import Target
@@ -30,7 +30,8 @@ def check_table_size(counts: list[int], columns: list[Column]) -> None:
     within("parts", len(counts), MAX_PARTS)
     within("rows", sum(counts), 2 * MAX_ROWS)
     within("columns", len(columns), MAX_COLUMNS)
-    within("cells", sum(counts) * sum(len(column.values) or 1 for column in columns), 2 * MAX_CELLS)
+    widths = (len(column.values) if column.kind == "text" and column.values else 1 for column in columns)
+    within("cells", sum(counts) * sum(widths), 2 * MAX_CELLS)
     within("unpacked", sum(len(column.name) * len(column.values) for column in columns), MAX_UNPACKED_BYTES)
 
 
@@ -48,10 +49,13 @@ def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
     for position, column in enumerate(problem.encoding.columns):
         cells = [rows.table[column.name] for rows in problem.parts]
         entry: dict[str, Any] = {"name": column.name, "kind": column.kind}
-        if column.kind == "text":
+        if column.kind in TEXTUAL:
             texts = pd.concat([as_text(part).fillna(part.astype("str")) for part in cells])  # spaces stay
             others = texts[~texts.isin(column.values)].dropna().unique().tolist()
             entry |= {"values": column.values, "others": others}
+            if column.kind == "category":
+                given = [getattr(part.dtype, "categories", part) for part in cells]
+                entry["whole_numbers"] = all(map(pd.api.types.is_integer_dtype, given))
             stored = pd.Index([*column.values, *others]).get_indexer(texts).astype(CODES)
             spent = check_text_size([*column.values, *others], stored, spent)
         else:
@@ -117,11 +121,11 @@ def read_target(description: dict[str, Any], task: str) -> Target:
 def read_encoding(description: dict[str, Any], counts: list[int]) -> Encoding:
     with reading("columns"):
         columns = [
-            Column(entry["name"], entry["kind"], tuple(entry["values"]) if entry["kind"] == "text" else ())
+            Column(entry["name"], entry["kind"], tuple(entry["values"]) if entry["kind"] in TEXTUAL else ())
             for entry in description["columns"]
         ]
         for column in columns:
-            require(column.kind in ("number", "boolean", "text"), "columns")
+            require(column.kind in ("number", "boolean", *TEXTUAL), "columns")
             require(all(isinstance(text, str) for text in (column.name, *column.values)), "columns")
         check_table_size(counts, columns)
         derived = tuple(DerivedColumn(**entry) for entry in description.get("derived", ()))
@@ -165,17 +169,25 @@ def read_cells(archive: Archive, columns: list[dict[str, Any]], count: int) -> p
     cells, spent = {}, 0
     for position, column in enumerate(columns):
         name = f"columns/{position}"
-        stored = archive.array(name, (CODES,) if column["kind"] == "text" else NUMBERS, count)
+        stored = archive.array(name, (CODES,) if column["kind"] in TEXTUAL else NUMBERS, count)
         with reading(f"{name}.npy"):
-            if column["kind"] == "text":
+            if column["kind"] in TEXTUAL:
                 texts = [*column["values"], *column["others"]]
                 spent = check_text_size(texts, stored, spent)
                 cells[column["name"]] = pd.array(texts, dtype="str").take(stored, allow_fill=True)
+                if column["kind"] == "category":
+                    cells[column["name"]] = in_order_of_codes(cells[column["name"]], column)
             elif column["kind"] == "boolean" and np.isin(stored[~np.isnan(stored)], (0, 1)).all():
                 cells[column["name"]] = stored if stored.dtype == bool else pd.array(stored, dtype="boolean")
             else:
                 cells[column["name"]] = stored
     return pd.DataFrame(cells)
+
+
+def in_order_of_codes(texts: Any, column: dict[str, Any]) -> pd.Categorical:
+    """So that a new fit on the opened rows gives each category the same code."""
+    cells = pd.Categorical(texts, [*column["values"], *column["others"]])
+    return cells.rename_categories(int) if column.get("whole_numbers") else cells
 
 
 def read_labels(archive: Archive, target: Target, ordered: bool, count: int) -> pd.Series:

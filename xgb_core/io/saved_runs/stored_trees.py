@@ -58,7 +58,12 @@ def write_trees(trees: list[Tree], problem: Problem) -> Arrays:
     edge_counts = np.array([list(map(len, edges)) for edges in bins.items], "<i4").reshape(-1, width)
     check_tree_size(problem, sum(head[0] for head in heads), edge_counts)
     nodes = [node_line(node, feature_samples) for tree in trees for node in tree.grown]
-    return {
+    splits = (node.best for tree in trees for node in tree.grown) if problem.encoding.categorical else ()
+    members = [
+        (line, code) for line, split in enumerate(splits) if split for code in sorted(split.categories or ())
+    ]
+    sets = {"category_sets": np.array(members, "<i4").reshape(-1, 2)} if problem.encoding.categorical else {}
+    return sets | {
         "trees": np.array(heads, TREE),
         "nodes": np.array(nodes, NODE),
         "row_samples": np.array(row_samples.items, bool).reshape(-1, len(problem.train.X)),
@@ -97,10 +102,13 @@ def read_trees(
     require(np.isin(nodes["feature_sample"], list(feature_samples)).all(), "nodes.npy")
     require(((nodes["feature"] >= NONE) & (nodes["feature"] < width)).all(), "nodes.npy")
     require(not replayed or all(np.isfinite(nodes[name]).all() for name in ("G", "H", "weight")), "nodes.npy")
-    trees, records, start = [], [], 0
+    trees, records, start, sets = [], [], 0, read_sets(archive, problem, nodes)
     for size, step, row_sample, edges in heads.tolist():
         in_model, recorded = read_nodes(
-            nodes[start : start + size].tolist(), problem.features, feature_samples
+            nodes[start : start + size].tolist(),
+            problem.features,
+            feature_samples,
+            sets[start : start + size],
         )
         trees.append(ModelTree(in_model, if_known(step)))
         records.append(TreeRecord(recorded, row_samples[row_sample], bins[edges]))
@@ -111,6 +119,21 @@ def read_trees(
 def if_known(figure: float) -> float | None:
     """The file has NaN for what an opened model does not hold."""
     return None if isnan(figure) else figure
+
+
+def read_sets(archive: Archive, problem: Problem, nodes: Any) -> list[list[int] | None]:
+    """For each node, the codes that its best split sends right, or None if that has a threshold."""
+    is_set = np.isin(nodes["feature"], problem.encoding.categorical) & np.isnan(nodes["threshold"])
+    sets: list[list[int] | None] = [[] if each else None for each in is_set.tolist()]
+    if problem.encoding.categorical:
+        members = archive.array("category_sets", ("<i4",), None, 2)
+        within("cells", len(members), MAX_CELLS)
+        for line, code in members.tolist():
+            codes = sets[line] if 0 <= line < len(sets) else None
+            require(codes is not None and code >= 0, "category_sets.npy")
+            assert codes is not None
+            codes.append(code)
+    return sets
 
 
 def read_samples(archive: Archive, name: str, length: int, most: int) -> dict[int, Mask | None]:
@@ -128,7 +151,7 @@ def read_bins(archive: Archive, counts: Floats) -> dict[int, tuple[Floats, ...] 
 
 
 def read_nodes(
-    lines: list[Any], features: tuple[str, ...], samples: dict[int, Mask | None]
+    lines: list[Any], features: tuple[str, ...], samples: dict[int, Mask | None], sets: list[list[int] | None]
 ) -> tuple[tuple[ModelNode, ...], tuple[NodeRecord, ...]]:
     """Walk down from the root, which proves that the lines make a tree: each is reached exactly once."""
     nodes: dict[int, ModelNode] = {}
@@ -139,10 +162,12 @@ def read_nodes(
         require(0 <= node < len(lines) and node not in records, "nodes.npy")
         left, right, reason, sample, G, H, weight, value, column, threshold, missing_left, gain = lines[node]
         best = None if column == NONE else Split(features[column], column, threshold, missing_left, gain)
+        if (codes := sets[node]) is not None:
+            best = Split.on_categories(features[column], column, codes, missing_left, gain)
         children = None if left == NONE else (left, right)
         stop = STOPS[reason]
         require(bool(children) == (stop in (None, Stop.PRUNED)), "nodes.npy")
-        require(not children or (best and not isnan(threshold)), "nodes.npy")
+        require(not children or (best and (codes is not None or not isnan(threshold))), "nodes.npy")
         require(not stop or isfinite(value), "nodes.npy")
         require(stop or parent is None or not records[parent].stop, "nodes.npy")  # pruning goes upwards
         split = None if stop else best

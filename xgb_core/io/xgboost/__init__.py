@@ -14,7 +14,7 @@ It is an optional extra, imported only in library.py, and it never trains for us
 from xgb_core.io.xgboost.agreement import Report, check
 from xgb_core.io.xgboost.library import installed
 from xgb_core.io.xgboost.model_opening import open_model
-from xgb_core.io.xgboost.model_writer import model_bytes, release_notice, save_xgboost
+from xgb_core.io.xgboost.model_writer import model_bytes, model_notices, save_xgboost
 from xgb_core.io.xgboost.promises import Promise
 from xgb_core.io.xgboost.script import script
 
@@ -24,8 +24,8 @@ __all__ = [
     "check",
     "installed",
     "model_bytes",
+    "model_notices",
     "open_model",
-    "release_notice",
     "save_xgboost",
     "script",
 ]

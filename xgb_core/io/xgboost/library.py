@@ -1,5 +1,6 @@
 """The only file that runs the library."""
 
+import json
 import warnings
 from importlib.util import find_spec
 from types import ModuleType
@@ -8,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from xgb_core.extensions.bins import bins_move
+from xgb_core.inputs.constraint_settings import INTERACTION, MONOTONE
 from xgb_core.inputs.keywords import LARGEST, SMALLEST
 from xgb_core.inputs.parameters import PARAMETERS
-from xgb_core.inputs.problem import Rows
+from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.io.xgboost.model_replay import Progress, no_progress
-from xgb_core.objectives import Logistic, OwnLoss, SquaredError
+from xgb_core.objectives import Logistic, OwnLoss, SquaredError, Tweedie
 from xgb_core.params import Params
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 
-NOT_PASSED = ("algorithm", "n_estimators", "eval_metric", "early_stopping_rounds")
+NOT_PASSED = ("algorithm", "n_estimators", "eval_metric", "early_stopping_rounds", "enable_categorical")
 ALWAYS_PASSED = ("objective", "tree_method", "max_depth", "eta", "reg_lambda", "gamma")
 
 
@@ -67,7 +69,34 @@ def library_params(trace: Trace) -> dict[str, Any]:
         params["num_class"] = trace.problem.outputs
     if settings.linear:
         params["updater"] = "coord_descent"  # the default races between threads
-    return params | {"nthread": 1}
+    return params | library_constraints(trace.problem) | {"nthread": 1}
+
+
+def library_constraints(problem: Problem) -> dict[str, str]:
+    """By the features' positions, in the text that the library reads whether or not it has their names."""
+    params, constraints = {}, problem.constraints
+    if constraints and constraints.monotone:
+        params[MONOTONE] = f"({','.join(map(str, constraints.directions))})"
+    if constraints and constraints.groups is not None:
+        params[INTERACTION] = json.dumps([sorted(group) for group in constraints.groups])
+    return params
+
+
+def library_metrics(settings: Params) -> list[str]:
+    at_power = {Tweedie.metric: f"{Tweedie.metric}@{settings.tweedie_variance_power}"}
+    return [at_power.get(metric, metric) for metric in settings.eval_metric]
+
+
+def feature_types(problem: Problem) -> list[str]:
+    """Empty if every feature is a number."""
+    categorical = problem.encoding.categorical
+    return ["c" if at in categorical else "float" for at in range(len(problem.features)) if categorical]
+
+
+def library_matrix(problem: Problem) -> Any:
+    rows = problem.train
+    kinds = {"feature_types": feature_types(problem) or None, "enable_categorical": True}
+    return library().DMatrix(rows.X, library_labels(rows), weight=rows.weights, nthread=1, **kinds)
 
 
 def library_labels(rows: Rows) -> Floats:
@@ -76,8 +105,7 @@ def library_labels(rows: Rows) -> Floats:
 
 def train_library(trace: Trace, params: dict[str, Any], progress: Progress = no_progress) -> tuple[Any, Any]:
     """A booster with as many rounds as the trace, and its matrix. An own loss hands over its g and h."""
-    xgboost, rows = library(), trace.problem.train
-    matrix = xgboost.DMatrix(rows.X, library_labels(rows), weight=rows.weights, nthread=1)
+    xgboost, matrix = library(), library_matrix(trace.problem)
     with warnings.catch_warnings(action="ignore"):  # later releases deprecate the linear booster
         booster = xgboost.Booster(params, [matrix])
         for index, record in enumerate(trace.require_training()):

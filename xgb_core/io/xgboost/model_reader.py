@@ -34,6 +34,8 @@ PARAMETER_BLOCKS = {
     "quantile_alpha": "quantile_loss_param",
     "max_delta_step": "poisson_regression_param",
     "scale_pos_weight": "reg_loss_param",
+    "huber_slope": "pseudo_huber_param",
+    "tweedie_variance_power": "tweedie_regression_param",
 }
 FLOAT_ARRAYS = ("split_conditions", "loss_changes", "sum_hessian", "base_weights")
 WHOLE_ARRAYS = ("left_children", "right_children", "split_indices", "default_left")

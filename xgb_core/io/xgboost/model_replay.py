@@ -9,6 +9,8 @@ import numpy as np
 
 from xgb_core import gain
 from xgb_core.algorithms.xgb import refits_leaves
+from xgb_core.extensions.constraints import Constraints
+from xgb_core.inputs.constraint_settings import constraints_of
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.params import Params
@@ -89,15 +91,33 @@ class Replay:
     def covers(self) -> Rebuilt:
         return rebuilt(self.totals.H, np.array([node.cover for node in self.nodes]), self.totals.H)
 
-    def weights(self, params: Params) -> Floats:
+    def constraints(self, params: Params) -> list[Constraints]:
+        """Those on each node, or none at all if these settings have none."""
+        if (root := constraints_of(params, self.problem.encoding)) is None:
+            return []
+        found, sums = [root] * len(self.nodes), list(zip(self.totals.G, self.totals.H, strict=True))
+        for place, (node, left) in enumerate(zip(self.nodes, self.lefts, strict=True)):
+            if node.split:
+                found[left : left + 2] = found[place].below(node.split.column, *sums[left : left + 2])
+        return found
+
+    def newton_weights(self, params: Params) -> Floats:
         G, H = self.totals.G, self.totals.H
         weights = np.where(H > 0, gain.leaf_weight(G, H, params), 0)
+        if not params.monotone_constraints:
+            return weights
+        return weights.clip(*np.array([(each.low, each.high) for each in self.constraints(params)]).T)
+
+    def weights(self, params: Params) -> Floats:
+        weights = self.newton_weights(params)
         return np.where(self.is_split, weights, self.totals.refit) if refits_leaves(params) else weights
 
     def figures(self, params: Params, score: Score = gain.score) -> Rebuilt:
         """The gain of each split and the value of each leaf."""
         totals, left = self.totals, self.lefts
         scores = score(totals.G, totals.H, params)
+        if params.monotone_constraints:
+            scores = gain.clipped_score(totals.G, totals.H, self.newton_weights(params), params)
         sides = scores[left], scores[np.minimum(left + 1, len(left) - 1)]
         gains, values = gain.split_gain(*sides, scores), params.eta * self.weights(params)
         value_scale = totals.size / (totals.H + params.reg_lambda)

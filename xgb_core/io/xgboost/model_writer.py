@@ -9,7 +9,9 @@ import numpy as np
 from xgb_core.algorithms import XGBoost
 from xgb_core.io.models.opened_model import numbered
 from xgb_core.io.xgboost import ubjson
+from xgb_core.io.xgboost.category_writer import names_attribute, names_block, names_notice, set_arrays
 from xgb_core.io.xgboost.feature_names import safe_names
+from xgb_core.io.xgboost.library import feature_types
 from xgb_core.io.xgboost.model_reader import (
     HINTED,
     PARAMETER_BLOCKS,
@@ -39,6 +41,11 @@ def release_notice(trace: Trace) -> Notice | None:
     return Notice("model_needs_release") if np.ptp(trace.base_score) and not trace.params.linear else None
 
 
+def model_notices(trace: Trace) -> list[Notice]:
+    """What someone who loads the file in the library must know."""
+    return [notice for notice in (release_notice(trace), names_notice(trace.problem)) if notice]
+
+
 def model_bytes(trace: Trace, binary: bool = False) -> bytes:
     document = {"learner": learner_of(trace), "version": [*MATCHED, 0]}
     if binary:
@@ -57,9 +64,10 @@ def learner_of(trace: Trace) -> dict[str, Any]:
     # AdaBoost's probability is sigmoid(2·margin), so its leaves are doubled.
     booster = linear_of(trace) if settings.linear else forest_of(trace, 2 if is_adaboost else 1)
     return {
-        "attributes": {SETTINGS_ATTRIBUTE: json.dumps(hints)} if knows_settings else {},
+        "attributes": ({SETTINGS_ATTRIBUTE: json.dumps(hints)} if knows_settings else {})
+        | names_attribute(problem),
         "feature_names": [] if features == numbered(len(features)) else safe_names(features),
-        "feature_types": [],
+        "feature_types": feature_types(problem),
         "gradient_booster": booster,
         "learner_model_param": {
             "base_score": f"[{','.join(scores)}]" if release_notice(trace) else scores[0],
@@ -99,6 +107,7 @@ def forest_of(trace: Trace, scale: float) -> dict[str, Any]:
     return {
         "name": "gbtree",
         "model": {
+            **names_block(trace.problem),
             "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
             "iteration_indptr": list(range(0, len(trees) + 1, trace.problem.outputs)),
             "tree_info": [tree.class_index for tree in trees],
@@ -130,11 +139,8 @@ def arrays_of(tree: Tree, number: int, scale: float) -> dict[str, Any]:
         "split_indices": np.array([split.column if split else 0 for split in splits], dtype=np.int32),
         "split_conditions": floats([n.split.threshold if n.split else scale * n.value for n in nodes]),
         "default_left": np.array([bool(split and split.missing_left) for split in splits], dtype=np.uint8),
-        "split_type": np.zeros(len(nodes), dtype=np.uint8),
         "loss_changes": floats([split.gain if split else 0 for split in splits]),
         "sum_hessian": floats([node.H for node in nodes]),
         "base_weights": floats([node.weight for node in nodes]),
-        # In UBJ the library demands the type of each array, even of an empty one.
-        **dict.fromkeys(("categories", "categories_nodes"), np.zeros(0, dtype=np.int32)),
-        **dict.fromkeys(("categories_segments", "categories_sizes"), np.zeros(0, dtype=np.int64)),
+        **set_arrays(splits),
     }

@@ -24,6 +24,7 @@ class Fault(StrEnum):
     SHAPE = auto()  # one splits and the other does not, or only one tree has the node
     FEATURE = auto()
     THRESHOLD = auto()
+    CATEGORIES = auto()
     MISSING = auto()
     CHOICE = auto()  # the library's split is not the best, even allowing for ties
     ORDER = auto()
@@ -85,7 +86,10 @@ def strict_fault(ours: Figures | None, theirs: Figures | None, scales: dict[Faul
     misses = {Fault.COVER: ours.cover - theirs.cover}
     if ours.split and theirs.split:
         holds[Fault.FEATURE] = ours.split.column == theirs.split.column
-        holds[Fault.THRESHOLD] = ours.split.threshold == theirs.split.threshold
+        if ours.split.categories is None:
+            holds[Fault.THRESHOLD] = ours.split.threshold == theirs.split.threshold
+        else:
+            holds[Fault.CATEGORIES] = ours.split.categories == theirs.split.categories
         holds[Fault.MISSING] = ours.split.missing_left == theirs.split.missing_left
         misses[Fault.GAIN] = ours.split.gain - theirs.split.gain
     else:

@@ -72,6 +72,6 @@ def has_other_formula(trace: Trace, release: tuple[int, ...]) -> bool:
     roots = (tree.nodes[0] for tree in trace.model.trees)
     return release >= (3, 4) and (
         params.loss_type.line_search
-        or bool(params.reg_alpha and params.max_delta_step)
+        or bool(params.reg_alpha and (params.max_delta_step or params.monotone_constraints))
         or any(params.min_child_weight > root.cover for root in roots)
     )

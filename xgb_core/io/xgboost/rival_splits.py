@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core.extensions.bins import Edges
+from xgb_core.extensions.constraints import Constraints
 from xgb_core.extensions.extended_grower import SearchTable, search_table
+from xgb_core.extensions.extended_search import extended_search, under
 from xgb_core.gain import LEAST_GAIN
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.xgboost.model_replay import Replay
 from xgb_core.lineup import Lineup
 from xgb_core.params import Params
-from xgb_core.split import search
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.support.reasons import Refusal, Stop
 from xgb_core.trace.model import ModelTree
@@ -32,6 +33,7 @@ class NodeRivals(NamedTuple):
     rivals: tuple[Rival, ...] = ()
     slack: float = 0.0  # two gains that are closer than this count as a tie
     offered: bool = True  # whether the search has the model's own threshold among its candidates
+    constrained: bool = False  # whether a constraint refused a cut that was heavy enough
 
     def best(self, min_child_weight: float) -> Split | None:
         return next((rival.split for rival in self.rivals if rival.smaller_H >= min_child_weight), None)
@@ -53,12 +55,13 @@ def rivals_by_tree(replay: Replay, settings: Params, cuts: BinRule, tolerance: f
     problem, X = replay.under(settings), replay.problem.train.X
     table: SearchTable | None = None
     edges: Edges | None = None
+    constraints = replay.constraints(problem.params)
     for tree, start, (g, h) in zip(
         replay.model.trees, replay.starts, replay.gradients_by_tree(), strict=True
     ):
         before, edges = edges, cuts(tree, h)
         if table is None or edges is not before:
-            table = search_table(X, edges)
+            table = search_table(X, edges, problem.encoding.categorical, problem.params)
         found, rows = [NodeRivals()] * len(tree.nodes), np.arange(len(X))
         pending: list[tuple[int, Indices, Lineup]] = [(0, rows, table.line_up(g, h, rows))]
         while pending:
@@ -66,7 +69,8 @@ def rivals_by_tree(replay: Replay, settings: Params, cuts: BinRule, tolerance: f
             node = tree.nodes[node_id]
             G, H = replay.totals.G[start + node_id], replay.totals.H[start + node_id]
             if len(rows) > 1:
-                found[node_id] = rivals_of(lineup, G, H, node.split, problem, tolerance)
+                held_by = constraints[start + node_id] if constraints else None
+                found[node_id] = rivals_of(lineup, G, H, held_by, node.split, problem, tolerance)
             if node.split and node.children and node.depth + 1 != settings.max_depth:
                 parts = node.split.divide(X, rows)
                 pending += zip(node.children, parts, lineup.divide(*parts), strict=True)
@@ -74,22 +78,33 @@ def rivals_by_tree(replay: Replay, settings: Params, cuts: BinRule, tolerance: f
 
 
 def rivals_of(
-    lineup: Lineup, G: float, H: float, chosen: Split | None, problem: Problem, tolerance: float
+    lineup: Lineup,
+    G: float,
+    H: float,
+    constraints: Constraints | None,
+    chosen: Split | None,
+    problem: Problem,
+    tolerance: float,
 ) -> NodeRivals:
-    algorithm = problem.algorithm
-    found = search(lineup, G, H, None, algorithm)
+    algorithm = under(constraints, problem.algorithm)
+    found = extended_search(lineup, G, H, None, algorithm, constraints)
     gains = np.where(found.two_sided, found.gain, -np.inf)
+    for rule in found.refused.keys() & {Refusal.MONOTONE, Refusal.INTERACTION}:
+        gains[found.refused[rule]] = -np.inf
+    constrained = bool(
+        (np.isneginf(gains) & found.two_sided & ~found.refused[Refusal.MIN_CHILD_WEIGHT]).any()
+    )
     floor = gains.max(where=~found.refused[Refusal.MIN_CHILD_WEIGHT], initial=np.finfo(np.float32).min)
     leading = np.flatnonzero(gains >= floor)
     if not len(leading):
-        return NodeRivals(offered=chosen is None)
+        return NodeRivals(offered=chosen is None, constrained=constrained)
     leading = leading[algorithm.tie_order(*found.cuts.thresholds(leading))]
     leading = leading[np.argsort(-gains[leading], kind="stable")]
     smaller = np.minimum(found.H_left, found.H_right)
     leading = leading[np.unique(np.maximum.accumulate(smaller[leading]), return_index=True)[1]]
     rivals = tuple(Rival(found.split(i, problem.features), smaller.item(i)) for i in leading.tolist())
     slack = tolerance * float(abs(algorithm.score(np.float64(G), H)) + abs(rivals[-1].split.gain))
-    return NodeRivals(rivals, slack, chosen is None or bool(found.cuts.thresholds().same_as(chosen).any()))
+    return NodeRivals(rivals, slack, chosen is None or bool(found.same_as(chosen).any()), constrained)
 
 
 def stop_at(tree: ModelTree, leaf: int, found: NodeRivals, params: Params) -> Stop | None:
@@ -98,6 +113,8 @@ def stop_at(tree: ModelTree, leaf: int, found: NodeRivals, params: Params) -> St
     if params.max_depth and tree.nodes[leaf].depth >= params.max_depth:
         return Stop.MAX_DEPTH
     if best is None:
+        if found.constrained:
+            return Stop.CONSTRAINTS
         return Stop.MIN_CHILD_WEIGHT if found.rivals else Stop.NO_CANDIDATES
     if best.gain <= LEAST_GAIN + found.slack:
         return Stop.NO_GAIN

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from xgb_core.algorithms import XGBoost
-from xgb_core.inputs.encoding import as_text
+from xgb_core.inputs.encoding import TEXTUAL, as_text
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.io.xgboost.feature_names import safe_names
-from xgb_core.io.xgboost.library import library_labels, library_params
+from xgb_core.io.xgboost.library import feature_types, library_labels, library_metrics, library_params
 from xgb_core.io.xgboost.promises import promise_reason
 from xgb_core.objectives import OwnLoss
 from xgb_core.support.catalogues import catalogue
@@ -42,7 +42,7 @@ def matrix(rows):
     table = pd.read_csv(io.StringIO(rows), header=None$as_text)
     label = table.pop(table.columns[-1])$take_weights
 $encode
-    return xgboost.DMatrix(X, label$weights, feature_names=FEATURES)
+    return xgboost.DMatrix(X, label$weights, feature_names=FEATURES$kinds)
 
 
 """)
@@ -53,6 +53,10 @@ INDICATORS = """\
         for i in table
     ]
     X = np.hstack(blocks, dtype=np.float32)"""
+CODES = """\
+    for i, values in VALUES.items():
+        table[i] = np.where(table[i].isna(), np.nan, pd.Index(values).get_indexer(table[i]))
+    X = table.to_numpy(np.float32)"""
 TEXT_OPTIONS = ', dtype=dict.fromkeys(VALUES, object), keep_default_na=False, na_values=[""]'
 
 
@@ -70,8 +74,9 @@ def check_scriptable(trace: Trace) -> None:
 
 def script_code(trace: Trace, language: str) -> str:
     words, weighted = catalogue(language), trace.problem.train.weights is not None
-    has_text = any(column.kind == "text" for column in trace.problem.encoding.columns)
-    params = library_params(trace) | {"eval_metric": list(trace.params.eval_metric)}
+    has_text = any(column.kind in TEXTUAL for column in trace.problem.encoding.columns)
+    has_codes = bool(trace.problem.encoding.categorical)
+    params = library_params(trace) | {"eval_metric": library_metrics(trace.problem.settings)}
     return CODE.substitute(
         title=words["script.title"],
         promise=words[f"script.{promise_reason(trace).promise}"],
@@ -80,15 +85,19 @@ def script_code(trace: Trace, language: str) -> str:
         as_text=TEXT_OPTIONS if has_text else "",
         take_weights="\n    weight = table.pop(table.columns[-1])" if weighted else "",
         weights=", weight=weight" if weighted else "",
-        encode=INDICATORS if has_text else NUMBERS,
+        encode=CODES if has_codes else INDICATORS if has_text else NUMBERS,
+        kinds=", feature_types=TYPES, enable_categorical=True" if has_codes else "",
     )
 
 
 def script_data(problem: Problem, language: str) -> str:
     words, columns = catalogue(language), problem.encoding.columns
     lines = [f"FEATURES = {safe_names(problem.features)!r}"]
-    if values := {i: list(map(on_one_line, c.values)) for i, c in enumerate(columns) if c.kind == "text"}:
-        lines += [f"# {words['script.values']}", f"VALUES = {values!r}"]
+    if values := {i: list(map(on_one_line, c.values)) for i, c in enumerate(columns) if c.kind in TEXTUAL}:
+        remark = words["script.codes" if problem.encoding.categorical else "script.values"]
+        lines += [f"# {remark}", f"VALUES = {values!r}"]
+    if types := feature_types(problem):
+        lines.append(f"TYPES = {types!r}")
     if problem.target.classes:
         lines.append(f"# {words['script.classes']} {dict(enumerate(map(str, problem.target.classes)))!r}")
     lines += [f"# {words['script.rows']}", "ROWS = {}"]
@@ -101,10 +110,10 @@ def csv_of(problem: Problem, rows: Rows) -> str:
     """Numbers have the fewest digits that give the same float32."""
     cells, start = [], 0
     for position, column in enumerate(problem.encoding.columns):
-        is_text = column.kind == "text"
+        is_text = column.kind in TEXTUAL
         text = as_text(rows.table.iloc[:, position]).map(on_one_line, na_action="ignore") if is_text else None
         cells.append(rows.X[:, start] if text is None else text.to_numpy())
-        start += len(column.values) if is_text else 1
+        start += len(column.values) if column.kind == "text" else 1
     if problem.train.weights is not None:
         cells.append(np.ones(len(rows.X)) if rows.weights is None else rows.weights)
     cells.append(library_labels(rows))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 NUMBERS = {b"i": ">b", b"U": ">B", b"I": ">h", b"l": ">i", b"L": ">q", b"d": ">f", b"D": ">d"}
-ARRAYS = {"uint8": b"U", "int32": b"l", "int64": b"L", "float32": b"d"}
+ARRAYS = {"int8": b"i", "uint8": b"U", "int16": b"I", "int32": b"l", "int64": b"L", "float32": b"d"}
 CONSTANTS = {b"Z": None, b"T": True, b"F": False}
 
 
