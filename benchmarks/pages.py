@@ -26,7 +26,7 @@ from xgb_core.support.assets import app_folder
 from xgb_viz.text.words import Words
 
 VIEWS = {
-    "results": ("curves", "fit", "errors", "importance"),
+    "results": ("curves", "fit", "errors", "importance", "contributions", "dependence"),
     "row": ("sum", "paths", "history", "change", "hardest"),
     "compare": ("curves", "fits", "trees"),
 }

@@ -26,4 +26,5 @@ def signed_scale(opacity: float = 1) -> list[list[float | str]]:
 
 
 GAIN_SCALE = [[0, faded(GAIN, 0.1)], [1, faded(GAIN, 0.9)]]
-VALUE_SCALE = [[0, "#45c9a5"], [1, "#a12fb5"]]  # a feature's low and high values, which are not signs
+# A feature's low and high values, which are not signs.
+VALUE_SCALE = [[0, "#a5cf3c"], [0.45, "#1fa59a"], [1, "#9a2bb5"]]

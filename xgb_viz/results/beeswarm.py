@@ -7,7 +7,7 @@ from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, lanes_axis, span
-from xgb_viz.charts.palette import MUTED, VALUE_SCALE
+from xgb_viz.charts.palette import MUTED, NEGATIVE, POSITIVE, VALUE_SCALE
 from xgb_viz.results.attribution import ExplainedRows, sample_text, scale_name, value_text
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import numeral
@@ -48,10 +48,11 @@ def shaded_dots(
 ) -> list[Json]:
     """Rows in the colour of a feature's value, or in grey. A click gives `{"row": its line of opens}`."""
     size, groups = 10 if len(np.unique(opens[:, 0])) <= 30 else 6, []
-    for grey in (True, False):
+    rings = {} if np.isnan(shade).all() else {"symbol": "circle-open", "line": {"width": 1.2}}
+    for grey in (False, True):
         if len(rows := np.flatnonzero(np.isnan(shade) == grey)):
             scale = {"colorscale": VALUE_SCALE, "cmin": 0, "cmax": 1, "showscale": True, "colorbar": key}
-            style = {"opacity": 0.85} | ({} if grey else {"color": compact(shade[rows], 2), **scale})
+            style = {"opacity": 0.85} | (rings if grey else {"color": compact(shade[rows], 2), **scale})
             dots = marks.dots(x[rows], y[rows], MUTED, size=size, marker=style, hoverinfo="text")
             dots["hovertext"] = [hover[row] for row in rows]
             groups.append(marks.clickable(dots, "row", opens[rows].tolist()))
@@ -84,9 +85,17 @@ def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
     opens = np.column_stack([np.tile(explained.rows, len(columns)), np.repeat(columns, count)])
     key = colour_key(words("why.feature_value"), words("why.low"), words("why.high"))
     names = [label(trace.problem.features[column], 22) for column in columns]
+    lanes = lanes_axis(names) | {
+        "range": [len(names) - 0.35 + len(names) / 25, -0.5]
+    }  # with room for the notes
     across = axis(words("why.contribution_to", scale=scale_name(trace, explained.k, words)), extent)
     notes = sample_notes(sample_text(trace, explained.part, count, words))
-    return figure(shaded_dots(x.ravel(), y, shade, hover, opens, key), across, lanes_axis(names), notes)
+    for side, colour in (("left", NEGATIVE), ("right", POSITIVE)):
+        corner: Json = {"xref": "paper", "yref": "paper", "xanchor": side, "yanchor": "bottom"}
+        notes.append(
+            marks.note(side == "right", 0, f"<b>{words(f'why.to_the_{side}')}</b>", colour, **corner)
+        )
+    return figure(shaded_dots(x.ravel(), y, shade, hover, opens, key), across, lanes, notes)
 
 
 def beeswarm_sentence(explained: ExplainedRows, words: Words) -> str:

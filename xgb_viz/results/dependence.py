@@ -17,7 +17,7 @@ from xgb_viz.text.words import Words
 
 MOST_CATEGORIES = 20
 MOST_COLOURS = 30  # features that are offered to colour the dots
-WINDOWS = 8  # of neighbouring values, within which another feature may explain the spread
+WINDOW = 12  # rows with neighbouring values, among which another feature may explain the spread
 
 
 class TableColumn(NamedTuple):
@@ -61,7 +61,7 @@ def colour_columns(explained: ExplainedRows, column: TableColumn) -> list[int]:
     shaded = pd.DataFrame({j: shades(explained, j) for j in used[:MOST_COLOURS]}).dropna(axis=1, how="all")
     if shaded.empty:
         return []
-    windows = (pd.Series(column.values(explained.X)).rank(method="min", pct=True) * WINDOWS).fillna(-1) // 1
+    windows = pd.Series(column.values(explained.X)).rank(method="min").fillna(-1) // WINDOW
     spread = pd.Series(explained.values[:, column.features].sum(axis=1))
     spread -= spread.groupby(windows).transform("mean")
     together = (shaded / shaded.std()).mul(spread, axis=0).groupby(windows).sum().abs().sum()

@@ -36,6 +36,8 @@ VIEWS = {
         "fit": {"fit_chart", "single_trees"},
         "errors": {"scores"},
         "importance": {"importance_chart", "gain_by_round_chart", "splits"},
+        "contributions": {"beeswarm"},
+        "dependence": {"partial_dependence", "dependence"},
         "folds": {"folds_chart"},
     },
     "row": {
@@ -54,6 +56,7 @@ VIEWS = {
 # The views that do not apply in full: the reason that each must give, and the pictures that it lacks.
 REASONS = {
     ("one leaf", "importance"): ("error.view_needs_splits", VIEWS["results"]["importance"]),
+    ("one leaf", "contributions"): ("error.view_needs_splits", {"beeswarm"}),
     ("linear", "fit"): ("error.view_needs_trees", {"single_trees"}),
     ("linear", "importance"): ("results.linear_importance", {"gain_by_round_chart", "splits"}),
     ("linear", "paths"): ("error.view_needs_trees", {"path_0"}),

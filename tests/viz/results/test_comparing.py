@@ -14,7 +14,7 @@ from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.support.catalogues import LANGUAGES, catalogue
 from xgb_core.support.reasons import Stop
 from xgb_viz.charts.fit_chart import fit_chart
-from xgb_viz.results.difference import Cause, cause_of, cross_scores, first_difference, same_rows
+from xgb_viz.results.difference import Cause, CutScore, cause_of, cross_scores, first_difference, same_rows
 from xgb_viz.results.difference_text import explain, no_difference
 from xgb_viz.results.overlaid_runs import on_same_axes, runs_list
 from xgb_viz.text.words import Words
@@ -79,6 +79,18 @@ def test_the_cause_is_the_setting_that_was_changed(change, cause):
     data, usual = xgb_core.load_dataset("sine"), {"n_estimators": 5, "max_depth": 2}
     nodes = first_difference(xgb_core.fit(*data, **usual), xgb_core.fit(*data, **usual | change))
     assert cause_of(*nodes, cross_scores(*nodes)) is cause
+
+
+def test_a_mark_for_missing_values_is_not_called_a_tie():
+    # With −9 as a number, x < 0.5 takes rows 1 and 2. As missing, row 1 may join the far side.
+    table, y = {"x": [-9, 0, 1, 2, 3, 4]}, [7, 0, 1, 1, 9, 9]
+    nodes = first_difference(stump(table, y), stump(table, y, missing=-9))
+    assert cause_of(*nodes, cross_scores(*nodes)) is Cause.OTHER_VALUES
+
+
+def test_unequal_gains_with_no_known_cause_are_not_called_a_tie():
+    nodes = first_difference(stump(X, Y), stump(X, Y, tree_method="hist", max_bin=2))
+    assert cause_of(*nodes, (CutScore(1.0), CutScore(2.0))) is Cause.UNEXPLAINED
 
 
 def test_two_cuts_that_differ_only_in_the_side_for_missing_values_say_so():

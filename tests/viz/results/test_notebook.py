@@ -15,13 +15,13 @@ REFUSED = {
     "not replayed": {"objective", "cv"},
     "linear": {"gain_by_round"},
     "linear classes": {"gain_by_round"},
-    "one leaf": {"importance", "gain_by_round"},
+    "one leaf": {"beeswarm", "importance", "gain_by_round"},
 }
 KINDS = ["dosage", "two classes", "three classes", "adaboost", "huber", "quantile", "weighted", *REFUSED]
 
 
 def plot(name, trace, *arguments, **options):
-    row = (0,) if name in ("row", "waterfall") and not arguments else ()
+    row = (0,) if name in ("row", "waterfall", "contributions") and not arguments else ()
     return getattr(xgb_viz, f"plot_{name}")(trace, *row, *arguments, **options)
 
 
@@ -58,7 +58,15 @@ def test_named_runs_are_drawn_together():
 def test_a_column_s_name_stays_text():
     X = pd.DataFrame({"<a href='x'>$a$</a>": [1, 2, 3, 4]})
     trace = xgb_core.fit(X, [1.0, 2, 5, 9], n_estimators=2)
-    for name in ("fit", "importance", "gain_by_round"):
+    for name in (
+        "fit",
+        "importance",
+        "gain_by_round",
+        "contributions",
+        "beeswarm",
+        "dependence",
+        "partial_dependence",
+    ):
         drawn = str(plot(name, trace).to_dict())
         assert "href" in drawn and "<a" not in drawn and "$a$" not in drawn
 
@@ -78,6 +86,10 @@ def test_a_column_s_name_stays_text():
         ("waterfall", "dosage", [4], {}, "no row 4"),
         ("waterfall", "hist", [{"town": "Ely"}], {}, "no column “town”"),
         ("waterfall", "hist", [{"a": "much"}], {}, "much"),
+        ("dependence", "hist", ["city=Ely"], {}, "a, b, city"),
+        ("dependence", "hist", ["a"], {"colour": "town"}, "town"),
+        ("partial_dependence", "hist", ["town"], {}, "a, b, city"),
+        ("beeswarm", "hist", [], {"rounds": 0}, "first round"),
         ("row", "three classes", [0], {"class_name": "nothing"}, "low, mid, top"),
     ],
 )

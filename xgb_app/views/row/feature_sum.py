@@ -8,7 +8,7 @@ import streamlit as st
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import one_of
 from xgb_app.widgets.buttons import csv_download
-from xgb_app.widgets.click_through import step_opener
+from xgb_app.widgets.click_through import highlighted_tree, step_opener
 from xgb_app.widgets.components import OnOpen, chart, picture
 from xgb_app.widgets.notices import escaped
 from xgb_core import InputError
@@ -17,7 +17,7 @@ from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results import feature_waterfall, leaf_shares
 from xgb_viz.results.attribution import AVERAGE, scale_note
 from xgb_viz.results.feature_waterfall import ExplainedRow
-from xgb_viz.results.followed_row import FollowedRow
+from xgb_viz.results.followed_row import FollowedRow, leaf_step
 from xgb_viz.results.result_tables import tree_name
 from xgb_viz.results.waterfall import prediction_formula
 from xgb_viz.text.markup import paragraph
@@ -95,11 +95,18 @@ def leaves_panel(row: ExplainedRow, column: int, index: int, on_open: OnOpen) ->
         st.markdown(message("why.tree_without_feature", **names))
         return
     opened = next((share for share in shares if share.leaf.id == visitor().row.opened_leaf), shares[0])
+    leaves = {leaf_step(share.leaf): {"leaf": share.leaf.id} for share in shares}
+
+    def on_node(action: Json) -> None:
+        on_open(leaves.get(action["step"], action))
+
     left, right = st.columns([3, 2], gap="medium")
     with left:
         st.markdown(message("why.leaves_heading", **names))
         table = leaf_shares.leaves_markup(shares, opened, x, words())
         picture(leaf_shares.leaves_sentences(opened, words()) + table, "feature_leaves", on_open=on_open)
+        highlighted_tree(opened.leaf.tree, opened.leaf.lineage, "feature_tree", on_node)
+        st.caption(message("why.marked_way"))
         csv_download("leaf_shares", partial(leaf_shares.shares_table, shares))
     with right:
         st.markdown(message("why.leaf_heading"))

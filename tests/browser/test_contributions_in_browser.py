@@ -1,0 +1,42 @@
+"""From a dot of the beeswarm down to one leaf's shares, by clicking."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def click_on(page, mark):
+    """Plotly listens on a sheet above its marks, and reports what the pointer last hovered over."""
+    expect(mark).to_be_attached()
+    box = mark.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y, steps=3)
+    page.locator(".bl-opens").wait_for()
+    page.mouse.click(x, y)
+
+
+def test_a_dot_opens_its_contribution_and_that_opens_down_to_a_leaf(open_app):
+    page = open_app("/results?data=dosage&n_estimators=2&view=contributions")
+    click_on(page, page.locator(".st-key-beeswarm .point").nth(3))
+    expect(page).to_have_url(re.compile(r"/row\?.*follow=4&by=feature&why=\w+&"))
+
+    # StatQuest's first tree has leaves of −3.15, 2.1 and −2.25, with 1, 2 and 1 of the 4 rows.
+    page.locator(".st-key-feature_trees_sum [data-open]").first.click()
+    expect(page).to_have_url(re.compile("why_tree=1&"))
+    page.locator(".bl-leaves tr", has_text="−3.15").locator(".bl-part").click()
+    expect(page.locator(".bl-worked")).to_contain_text("−3.15 × (0 − 0.25) ≈ 0.7875")
+    page.reload()
+    expect(page.locator(".bl-opened")).to_contain_text("−3.15")
+
+    click_on(page, page.locator(".st-key-feature_trees .bars .point").nth(1))
+    expect(page.get_by_text("In the tree of round 2")).to_be_visible()
+    click_on(page, page.locator(".st-key-features_chart .scatterlayer .point").first)
+    expect(page.get_by_text("which leaves count for the model's average")).to_be_visible()
+
+
+def test_every_tab_is_on_a_phones_screen(open_app):
+    for name, count in (("row", 5), ("results", 7)):
+        page = open_app(f"/{name}?data=dosage", viewport={"width": 390, "height": 844})
+        tabs = page.locator(f".st-key-{name}-tab button")
+        expect(tabs).to_have_count(count)
+        assert max(box["x"] + box["width"] for box in (tab.bounding_box() for tab in tabs.all())) <= 390
