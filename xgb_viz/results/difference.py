@@ -68,21 +68,26 @@ def difference_in(first: Tree, second: Tree) -> tuple[Node, Node] | None:
     pending = deque([(first.root, second.root)])
     while pending:
         one, other = pending.popleft()
-        if one.split and other.split and same_cut(one, one.split, other.split):
+        if same_cut(one, other):
             pending += zip(one.children, other.children, strict=True)
         elif one.split or other.split:
             return one, other
     return None
 
 
-def same_cut(node: Node, first: Split, second: Split) -> bool:
-    """Exact cuts halfway between two values and hist on one of them, which parts the rows alike."""
-    if first.column != second.column:
+def same_cut(one: Node, other: Node) -> bool:
+    """Exact cuts halfway between two values and hist on one of them, which parts the rows alike.
+
+    Each run routes its own values, since only one of them may take a number to mark missing values.
+    """
+    first, second = one.split, other.split
+    if not (first and second and first.column == second.column):
         return False
-    if first._replace(gain=second.gain) == second:
+    ours, theirs = (node.tree.trace.problem.train.X[:, first.column] for node in (one, other))
+    if first._replace(gain=second.gain) == second and np.array_equal(ours, theirs, equal_nan=True):
         return True
-    values = node.tree.trace.problem.train.X[node.rows, first.column]
-    return np.array_equal(first.goes_left(values), second.goes_left(values))
+    rows = one.rows
+    return np.array_equal(first.goes_left(ours[rows]), second.goes_left(theirs[rows]))
 
 
 def score_of_cut(node: Node, cut: Split) -> CutScore:

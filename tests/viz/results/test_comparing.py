@@ -82,7 +82,7 @@ def test_the_cause_is_the_setting_that_was_changed(change, cause):
 
 
 def test_a_mark_for_missing_values_is_not_called_a_tie():
-    # With −9 as a number, x < 0.5 takes rows 1 and 2. As missing, row 1 may join the far side.
+    # Both cut at 2.5, but the first row goes left as −9, and joins the high labels as a missing value.
     table, y = {"x": [-9, 0, 1, 2, 3, 4]}, [7, 0, 1, 1, 9, 9]
     nodes = first_difference(stump(table, y), stump(table, y, missing=-9))
     assert cause_of(*nodes, cross_scores(*nodes)) is Cause.OTHER_VALUES
