@@ -44,6 +44,7 @@ class Slip(StrEnum):
     SOFTMAX_H = auto()
     MEAN_OF_Y = auto()
     NO_LINE_SEARCH = auto()
+    GRADIENT_STEP = auto()  # −g, where Newton's −g/h was asked for
     PROBABILITY_FOR_MARGIN = auto()
     MARGIN_FOR_PROBABILITY = auto()
     ADDED_TO_PROBABILITY = auto()

@@ -20,7 +20,7 @@ BY_HAND = {"max_depth": 1, "eta": 1.0, "reg_lambda": 0.0, "min_child_weight": 0.
 
 @dataclass(frozen=True)
 class Example:
-    columns: tuple[tuple[str, tuple[Any, ...]], ...]  # the target last; None is a blank
+    columns: tuple[tuple[str, tuple[Any, ...]], ...]  # the target last; None is a missing value
     settings: tuple[tuple[str, Any], ...] = ()
     held_out: float = 0.0
 
@@ -51,6 +51,21 @@ class Example:
     def y(self) -> tuple[Any, ...]:
         return self.columns[-1][1]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.columns)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its columns are a nameless x and y, and not the course's own."""
+        return self.names[-1] == "y"
+
+    def with_x(self, x: Sequence[Any]) -> Self:
+        return self.with_columns(**{self.names[0]: x})
+
+    def with_y(self, y: Sequence[Any]) -> Self:
+        return self.with_columns(**{self.names[-1]: y})
+
     def with_params(self, **params: Any) -> Self:
         return replace(self, settings=tuple(sorted((self.params | params).items())))
 
@@ -61,7 +76,13 @@ class Example:
 
     def table(self) -> tuple[pd.DataFrame, pd.Series]:
         *features, (target, labels) = self.columns
-        return pd.DataFrame(dict(features), dtype=float), pd.Series(labels, name=target)
+        X = {name: pd.Series(cells, dtype=self.type_of(cells)) for name, cells in features}
+        return pd.DataFrame(X), pd.Series(labels, name=target)
+
+    def type_of(self, cells: Sequence[Any]) -> Any:
+        if not isinstance(cells[0], str):
+            return float
+        return "category" if self.params.get("enable_categorical") else object
 
     @property
     def trace(self) -> Trace:

@@ -18,7 +18,7 @@ from xgb_viz.text.markup import Cell, each, html_table, strong, tag
 from xgb_viz.text.words import Words
 
 METHODS = {"adaboost": "AdaBoost", "gbdt": "GBDT", "xgboost": "XGBoost", "lightgbm": "LightGBM"}
-ASPECTS = ("fits", "splits", "grows", "regularises", "blanks", "strengths", "weaknesses")
+ASPECTS = ("fits", "splits", "grows", "regularises", "missing", "categories", "strengths", "weaknesses")
 # The names and values that xgboost does not know, and the defaults that are not its own.
 OUR_NAMES = {
     *("algorithm", "loss", "min_samples_split", "min_samples_leaf", "min_impurity_decrease"),
@@ -26,6 +26,22 @@ OUR_NAMES = {
 }
 OUR_DEFAULTS = ("objective", "n_estimators", "quantile_alpha", "tree_method")
 OURS = "†"
+READING = {
+    "james": ("James, Witten, Hastie and Tibshirani (2021)", "An Introduction to Statistical Learning"),
+    "hastie": ("Hastie, Tibshirani and Friedman (2009)", "The Elements of Statistical Learning"),
+    "li": ("李航 Li Hang (2019)", "统计学习方法 (Statistical Learning Methods)"),
+    "friedman": ("Friedman (2001)", "Greedy Function Approximation: A Gradient Boosting Machine"),
+    "chen": ("Chen and Guestrin (2016)", "XGBoost: A Scalable Tree Boosting System"),
+    "ke": ("Ke and others (2017)", "LightGBM: A Highly Efficient Gradient Boosting Decision Tree"),
+    "prokhorenkova": (
+        "Prokhorenkova and others (2018)",
+        "CatBoost: Unbiased Boosting with Categorical Features",
+    ),
+    "lundberg": (
+        "Lundberg and others (2020)",
+        "From Local Explanations to Global Understanding with Explainable AI for Trees",
+    ),
+}
 
 
 def reference_table(head: Iterable[object], lines: Iterable[Iterable[object]]) -> Markup:
@@ -36,7 +52,17 @@ def reference_table(head: Iterable[object], lines: Iterable[Iterable[object]]) -
 
 def comparison(words: Words) -> Markup:
     lines = [[words(f"comparison.{aspect}.{cell}") for cell in ("name", *METHODS)] for aspect in ASPECTS]
-    return reference_table(["", *METHODS.values()], lines)
+    works = (
+        tag("li", f"{authors}, ", tag("cite", title), Markup("<br>"), words(f"reading.{key}"))
+        for key, (authors, title) in READING.items()
+    )
+    return (
+        reference_table(["", *METHODS.values()], lines)
+        + tag("h4", words("catboost.title"))
+        + each("<p>{}</p>", (words(f"catboost.{key}") for key in ("trees", "categories", "choice")))
+        + tag("h4", words("reading.title"))
+        + tag("ul", *works)
+    )
 
 
 def glossary(words: Words) -> Markup:

@@ -1,51 +1,122 @@
-"""A tree in outline, for pictures that compare the shapes of two trees."""
+"""Small trees in outline. They are charts, so their text keeps its size on a phone and can hide an answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Sequence
+from itertools import count
+from typing import NamedTuple
 
-from xgb_core.trace import Node, Tree
+from xgb_core.trace import Node
+from xgb_course.lessons.column_words import column_name
+from xgb_course.lessons.kiosk import YES_OR_NO
 from xgb_viz.charts.figure import Json, figure
-from xgb_viz.charts.marks import dots, heading, line, note
-from xgb_viz.charts.palette import GAIN, MUTED, faded, signed_colour
-from xgb_viz.text.numerals import without_noise
+from xgb_viz.charts.marks import dots, line, note
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded, signed_colour
+from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.text.numerals import clean_numeral, without_noise
+from xgb_viz.text.words import Words
 
-Place = tuple[float, int]  # across, and depth
-
-
-def places_in(tree: Tree) -> dict[int, Place]:
-    """Nodes stand in their order from left to right, so that no two share a column."""
-
-    def in_order(node: Node) -> Iterator[Node]:
-        left, right = ([*in_order(child)] for child in node.children) if node.children else ([], [])
-        yield from (*left, node, *right)
-
-    return {node.id: (across, node.depth) for across, node in enumerate(in_order(tree.root))}
+LEVEL_HEIGHT, LINE_HEIGHT = 34, 17  # in pixels
 
 
-def tree_outline(
-    tree: Tree,
-    title: str,
-    label: Callable[[Node], str],
-    depth: int,
-    kept: Callable[[Node], bool] = lambda node: True,
-    is_leaf: Callable[[Node], bool] = lambda node: not node.children,
-) -> Json:
-    """Nodes that are not `kept` are drawn faintly. A split's label is in a box."""
-    places, notes = places_in(tree), [heading(title)]
-    data: list[Json] = []
-    for node in tree.grown:
-        (x, y), there = places[node.id], kept(node)
-        if node.parent:
-            across, down = zip(places[node.parent.id], (x, y), strict=True)
-            data.insert(
-                0, line(across, down, MUTED, width=2 if there else 1, dash="solid" if there else "dot")
-            )
-        if not there:
-            data.append(dots([x], [y], MUTED, size=14, symbol="circle-open", hoverinfo="skip"))
-        elif is_leaf(node):
-            data.append(dots([x], [y], signed_colour(without_noise(node.value)), size=16, hoverinfo="skip"))
-            notes.append(note(x, y, label(node), size=12, yanchor="top", yshift=-8))
+class Outline(NamedTuple):
+    """A node with all that is below it. The first child is the answer yes."""
+
+    label: str
+    children: tuple["Outline", ...] = ()
+    colour: str = GAIN
+    lit: bool = False
+    gone: bool = False  # pruned, or never grown
+
+    @property
+    def depth(self) -> int:
+        return max((1 + child.depth for child in self.children), default=0)
+
+    @property
+    def lines(self) -> int:
+        return max([1 + self.label.count("<br>"), *(child.lines for child in self.children)])
+
+
+def asks_yes_or_no(node: Node) -> bool:
+    return bool(node.best and node.best.feature in YES_OR_NO)
+
+
+def question_of(node: Node, words: Words, named: bool = True) -> str:
+    """Leave out the name where a tree is crowded and has only one feature."""
+    assert node.best
+    name = column_name(node.best.feature, words)
+    if asks_yes_or_no(node):
+        return words("picture.whether", name=name)
+    return f"{name * named} &lt; {clean_numeral(node.best.threshold)}".strip()
+
+
+def added_by(leaf: Node) -> str:
+    return clean_numeral(round(leaf.value, 3), 3, signed=True)
+
+
+def outline_of(
+    node: Node,
+    words: Words,
+    leaf_label: Callable[[Node], str] = added_by,
+    path: Collection[Node] = (),
+    named: bool = True,
+) -> Outline:
+    if not node.split:
+        return Outline(leaf_label(node), (), signed_colour(without_noise(node.value)), node in path)
+    children = tuple(outline_of(child, words, leaf_label, path, named) for child in node.children)
+    return Outline(
+        question_of(node, words, named),
+        children[::-1] if asks_yes_or_no(node) else children,
+        GAIN,
+        node in path,
+    )
+
+
+def outline_panel(
+    trees: Sequence[Outline], words: Words, titles: Sequence[str] = (), depth: int = 0, slots: int = 0
+) -> ChartPanel:
+    """Trees side by side. `depth` and `slots` keep room for deeper trees and for more of them."""
+    depth = max(depth, *(tree.depth for tree in trees))
+    data: list[Json] = [line([], [], MUTED)]
+    notes: list[Json] = []
+    for slot, tree in enumerate(trees):
+        draw(tree, slot, words, data, notes)
+    for slot, title in enumerate(titles):
+        notes.append(note(slot + 0.5, 1, f"<b>{title}</b>", size=12, yref="paper", yanchor="bottom"))
+    level = LEVEL_HEIGHT + LINE_HEIGHT * max(tree.lines for tree in trees)
+    top = 20 if titles else 2
+    across = {"visible": False, "range": [0, max(slots, len(trees))]}
+    down = {"visible": False, "range": [depth + 0.42, -0.42]}
+    chart = figure(data, across, down, notes, margin={"l": 2, "r": 2, "t": top, "b": 0})
+    return ChartPanel(chart, height=top + level * (depth + 0.84), top=top)
+
+
+def leaves_of(tree: Outline) -> int:
+    return sum(map(leaves_of, tree.children)) or 1
+
+
+def draw(tree: Outline, slot: int, words: Words, data: list[Json], notes: list[Json]) -> None:
+    """Leaves are evenly spaced, and a split stands midway between its children."""
+    leaves, places = leaves_of(tree), count()
+
+    def place(node: Outline, depth: int) -> float:
+        below = [place(child, depth + 1) for child in node.children]
+        x = sum(below) / 2 if below else slot + 0.04 + 0.92 * (next(places) + 0.5) / leaves
+        for child, end, answer in zip(node.children, below, ("yes", "no"), strict=False):
+            style = (MODEL, "", 3) if child.lit else (MUTED, "", 1.5)
+            data.append(line([x, end], [depth, depth + 1], *style, dash="dot" if child.gone else "solid"))
+            if depth == 0 and not child.gone:
+                side = {"xanchor": "right" if end < x else "left", "xshift": -7 if end < x else 7}
+                notes.append(note((x + end) / 2, 0.47, words(f"choice.{answer}"), size=11, yshift=2, **side))
+        if node.gone:
+            data.append(dots([x], [depth], MUTED, size=11, symbol="circle-open", hoverinfo="skip"))
         else:
-            notes.append(note(x, y, label(node), "#ffffff", 12, bgcolor=faded(GAIN, 1), borderpad=3))
-    across_axis = {"visible": False, "range": [-0.8, len(places) - 0.2]}
-    down_axis = {"visible": False, "range": [depth + 0.55, -0.5]}
-    return figure(data, across_axis, down_axis, notes, margin={"l": 8, "r": 8, "t": 24, "b": 0})
+            notes.append(box(node, x, depth))
+        return x
+
+    place(tree, 0)
+
+
+def box(node: Outline, x: float, depth: int) -> Json:
+    """The fill is solid, so that it covers the ends of the branches in either theme."""
+    ink = "#1b1b1b" if node.colour == signed_colour(1) else "#ffffff"
+    border = {"bordercolor": MODEL, "borderwidth": 3} if node.lit and not node.children else {}
+    return note(x, depth, node.label, ink, 12, bgcolor=faded(node.colour, 1), borderpad=3, **border)

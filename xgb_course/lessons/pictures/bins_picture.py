@@ -1,13 +1,27 @@
 """Bins laid over the exact gain curve, and bins that follow the rows' h."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from xgb_core.objectives import Logistic, SquaredError
-from xgb_core.support.arrays import Floats
+from xgb_core.support.arrays import Floats, Indices
+from xgb_course.lessons.column_words import column_title
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Number, Picture, Position, View, whole_numbers
+from xgb_course.lessons.example_charts import extent_of, x_axis
+from xgb_course.lessons.kiosk import SALES
+from xgb_course.lessons.picture import (
+    Control,
+    LessonPanel,
+    Number,
+    Picture,
+    Position,
+    View,
+    evenly_spaced,
+    whole_numbers,
+)
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
@@ -18,6 +32,7 @@ from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS = 8
+PARTS = ("table", "histogram", "exact", "hist")
 
 
 def controls(example: Example) -> list[Control]:
@@ -41,40 +56,42 @@ def stripes(edges: Floats, x: Floats, extent: list[float]) -> list[Json]:
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
-    run, root = example.with_params(tree_method="hist", **at), example.first_split
+    run, root = example.with_params(tree_method="hist", max_bin=at["max_bin"]), example.first_split
     x, exact = example.trace.problem.train.X[:, 0], root.candidates().sort_values("threshold")
-    edges, extent = inner_edges(run), span(x, pad=0.07)
+    edges, extent = inner_edges(run), extent_of(example)
     weighed = exact.iloc[np.searchsorted(x, edges) - 1]  # the exact cuts that part the rows in the same way
     found, best = weighed.loc[weighed["gain"].idxmax()], exact.loc[exact["gain"].idxmax()]
-    shapes, across = stripes(edges, x, extent), bare_axis("x", extent, tickvals=x.tolist())
+    parts, g = at.get("show", ("histogram", "exact", "hist")), root.tree.g
+    shapes = stripes(edges, x, extent) if {"histogram", "hist"} & set(parts) else []
+    bins = np.searchsorted(edges, x, "right")
 
-    g = root.tree.g
-    notes = [
-        marks.note(*point, clean_numeral(point[1]), yshift=10 if point[1] > 0 else -10)
-        for point in zip(x, g, strict=True)
-    ]
-    rows = figure(marks.sticks(x, 0 * g, g), across, axis("g", span(g, pad=0.28)), notes, shapes=shapes)
-    data = [marks.dots([best.threshold], [best.gain], MUTED, size=9)]
-    notes = [
-        marks.note(
-            best.threshold, best.gain, f"exact: {clean_numeral(best.gain)}", **marks.beside("left", 10)
-        )
-    ]
+    # The two names stand on opposite sides of their points, which may be one and the same.
+    notes = [marks.note(best.threshold, best.gain, f"exact: {clean_numeral(best.gain)}", yshift=24)]
+    name = words("picture.bins.exact", count=len(exact))
+    among = exact[exact["gain"] == best.gain] if hidden else exact
+    data = [marks.dots(among["threshold"], among["gain"], MUTED, name, 7, mode="lines+markers")]
     if hidden:
-        notes += [
-            marks.note(cut, best.gain / 2, UNKNOWN, MUTED, 40, xshift=20) for cut in weighed["threshold"]
-        ]
-    else:
-        all_cuts = words("picture.bins.exact", count=len(exact))
-        bin_cuts = words("picture.bins.hist", count=len(edges))
+        notes += [marks.note(cut, best.gain / 2, UNKNOWN, MUTED, 40) for cut in weighed["threshold"]]
+    elif "hist" in parts:
+        name = words("picture.bins.hist", count=len(edges))
         data += [
-            marks.dots(exact["threshold"], exact["gain"], MUTED, all_cuts, 7, mode="lines+markers"),
-            marks.dots(weighed["threshold"], weighed["gain"], GAIN, bin_cuts, 14, "diamond"),
+            marks.dots(weighed["threshold"], weighed["gain"], GAIN, name, 14, "diamond"),
             marks.rings([found.threshold], [found.gain], MODEL, size=26),
         ]
-        text = f"hist: {clean_numeral(found.gain)}"
-        notes.append(marks.note(found.threshold, found.gain, text, MODEL, **marks.beside("right", 16)))
-    curve = figure(data, across, axis(words("picture.gain"), [0, 1.2 * best.gain]), notes, shapes=shapes)
+        notes.append(
+            marks.note(found.threshold, found.gain, f"hist: {clean_numeral(found.gain)}", MODEL, yshift=-26)
+        )
+    up = axis(words("picture.gain"), [0, 1.35 * best.gain])
+    panels: list[list[LessonPanel]] = []
+    if "table" in parts:
+        lines = [Line("g", g, -1), *[Line(words("picture.bins.bin"), bins + 1)] * bool(shapes)]
+        panels.append([day_table(example, words, *lines)])
+    if "histogram" in parts:
+        panels.append([ChartPanel(histogram(example, bins, shapes, words), height=180)])
+    if "exact" in parts:
+        panels.append(
+            [ChartPanel(figure(data, x_axis(example, words), up, notes, shapes=shapes), height=220)]
+        )
 
     figures = {
         "max_bin": at["max_bin"],
@@ -87,7 +104,23 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         **{name: found[name] for name in ("G_left", "H_left", "G_right", "H_right")},
     }
     answers = {"hist_gain": Number(found.gain, {Slip.HALF: found.gain / 2})}
-    return View([[ChartPanel(rows, height=170)], [ChartPanel(curve, height=240)]], run, figures, answers)
+    return View(panels, run, figures, answers)
+
+
+def histogram(example: Example, bins: Indices, shapes: list[Json], words: Words) -> Json:
+    tree, rows = example.first_split.tree, np.bincount(bins)
+    G, H, middles = (np.bincount(bins, each) for each in (tree.g, tree.h, np.array(example.x) / rows[bins]))
+    notes = [
+        marks.note(
+            x, max(a, 0), f"G {clean_numeral(a, 3)}<br>H {clean_numeral(b)}", size=11, yanchor="bottom"
+        )
+        for x, a, b in zip(middles, G, H, strict=True)
+    ]
+    bars = marks.bars(
+        middles, G, [signed_colour(-each) for each in G], width=0.7 * float(np.diff(example.x).min())
+    )
+    up = axis("G", span(G, G.max() + 0.6 * np.ptp(G)))
+    return figure([bars], x_axis(example, words), up, notes, shapes=shapes)
 
 
 def weighted_controls(example: Example) -> list[Control]:
@@ -102,15 +135,24 @@ def show_weighted(example: Example, at: Position, words: Words, hidden: bool) ->
         x, extent = train.X[:, 0], span(train.X, pad=0.02)
         h, y = run.trace.rounds[index].h, train.y[:, 0]
         data = [
-            marks.bars(x[y == label], h[y == label], signed_colour(label - 0.5), f"y = {label}", width=0.7)
+            marks.bars(
+                x[y == label],
+                h[y == label],
+                signed_colour(label - 0.5),
+                f"y = {label}",
+                width=0.7 * float(x[1] - x[0]),
+            )
             for label in (0, 1)
         ]
-        notes = [marks.heading(words(f"picture.weighted_bins.{name}"))]
         shapes = stripes(inner_edges(run, index), x, extent)
         chart = figure(
-            data, bare_axis("x", extent), axis("h", [0, 0.27]), notes, shapes=shapes, barmode="overlay"
+            data,
+            bare_axis(column_title(run.names[0], words), extent),
+            axis("h", [0, 0.27]),
+            shapes=shapes,
+            barmode="overlay",
         )
-        panels.append([ChartPanel(chart, height=205)])
+        panels.append([ChartPanel(chart, words(f"picture.weighted_bins.{name}"), 195)])
     return View(panels, runs["approx"], {"round": at["round"]}, step=Step(index, stage=Stage.SPLIT))
 
 
@@ -119,17 +161,22 @@ PICTURE = Picture(
     controls,
     show,
     ("x", "y"),
+    PARTS,
+    SALES.with_params(reg_lambda=1.0),
 )
+MIXED_IN_THE_MIDDLE = Example.of(
+    range(1, 49),
+    [0] * 18 + [1, 0] * 6 + [1] * 18,
+    objective=Logistic.name,
+    n_estimators=ROUNDS,
+    max_depth=2,
+    eta=0.5,
+    min_child_weight=0.0,
+)
+QUEUES = ("temperature", evenly_spaced(11, 34.5, 0.5)), ("queue", MIXED_IN_THE_MIDDLE.y)
 WEIGHTED = Picture(
-    Example.of(
-        range(1, 49),
-        [0] * 18 + [1, 0] * 6 + [1] * 18,
-        objective=Logistic.name,
-        n_estimators=ROUNDS,
-        max_depth=2,
-        eta=0.5,
-        min_child_weight=0.0,
-    ),
+    MIXED_IN_THE_MIDDLE,
     weighted_controls,
     show_weighted,
+    course_example=replace(MIXED_IN_THE_MIDDLE, columns=QUEUES),
 )

@@ -1,4 +1,4 @@
-"""The rows with a blank sent left and sent right, each with the best gain that it allows."""
+"""The rows with a missing value sent left and sent right, each with the best gain that it allows."""
 
 import numpy as np
 import pandas as pd
@@ -6,25 +6,46 @@ import pandas as pd
 from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Mask
 from xgb_core.tree import Split
+from xgb_course.lessons.column_words import column_title
+from xgb_course.lessons.day_table import day_table
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, whole_numbers
+from xgb_course.lessons.example_charts import y_axis
+from xgb_course.lessons.kiosk import UNCOUNTED, eight_days
+from xgb_course.lessons.picture import (
+    Control,
+    Kind,
+    LessonPanel,
+    Number,
+    Pick,
+    Picture,
+    Position,
+    View,
+    whole_numbers,
+)
+from xgb_course.lessons.sampled_curves import staircase
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
+from xgb_viz.charts.figure import bare_axis, figure, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 SIDES = ("left", "right")
+PARTS = ("table", "filled", *SIDES)
 
 
 def controls(example: Example) -> list[Control]:
     rows = whole_numbers(1, len(example.x))
-    return [Control("blank_rows", rows, rows[-2:], Kind.ANY_OF)]
+    if example.is_plain:
+        return [Control("blank_rows", rows, rows[-2:], Kind.ANY_OF)]
+    return [
+        Control("blank_rows", rows, UNCOUNTED, Kind.ANY_OF),
+        Control("fill", (0, 150, 250, 350, 450, 700), 0),
+    ]
 
 
 def best_cuts(run: Example) -> dict[str, pd.Series]:
-    """The best candidate for each way of sending the blanks. Among equals, the one nearest the winner."""
+    """The best candidate for each default direction. Among equals, the one nearest the winner."""
     root = run.trace.rounds[0].trees[0].root
     if not root.split:
         return {}
@@ -42,18 +63,26 @@ def learnt_side(run: Example) -> str:
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     blank = np.isin(whole_numbers(1, len(example.x)), at["blank_rows"])
-    run = example.with_columns(x=[None if gone else x for x, gone in zip(example.x, blank, strict=True)])
+    run = example.with_x([None if gone else x for x, gone in zip(example.x, blank, strict=True)])
     cuts, side = best_cuts(run), learnt_side(run)
-    panels = [
-        ChartPanel(
-            side_chart(example, blank, way, cuts.get(way), way == side and None in run.x, words, hidden),
-            height=400,
-        )
+    parts = at.get("show", SIDES)
+    filled = example.with_x([at.get("fill", 0) if x is None else x for x in run.x])
+    filled_split = filled.trace.trees[0].root.split
+    charts: list[LessonPanel] = [filled_chart(filled, blank, words)] if "filled" in parts else []
+    won = side if None in run.x and set(SIDES) <= set(parts) else None
+    charts += [
+        side_chart(example, blank, way, cuts.get(way), way == won, words, hidden)
         for way in SIDES
+        if way in parts
     ]
+    panels = [charts]
+    if "table" in parts:
+        panels.insert(0, [day_table(run, words, lit=np.flatnonzero(blank).tolist())])
     defaults = {name: learnt_side(example.with_params(tree_method=name)) for name in ("exact", "hist")}
     figures = {
         "blanks": int(blank.sum()),
+        "fill": at.get("fill", 0),
+        "gain_filled": filled_split.gain if filled_split else 0.0,
         "blank_y": tuple(np.array(example.y)[blank]),
         **{f"{name}_default": words(f"choice.{way}") for name, way in defaults.items()},
     }
@@ -61,15 +90,27 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     answers = {"side": Pick(side, SIDES), **{f"gain_{way}": Number(gain) for way, gain in gains.items()}}
     tied = np.isclose(gains["left"], gains["right"])
     caption = "no_split" if not cuts else "none" if not blank.any() else "tie" if tied else "caption"
-    return View([panels], run, figures, answers, caption)
+    return View(panels, run, figures, answers, "filled" if "filled" in parts else caption)
+
+
+def filled_chart(filled: Example, blank: Mask, words: Words) -> ChartPanel:
+    x, y = np.array(filled.x), np.array(filled.y)
+    extent = span(x, 0, 700)
+    data = [
+        marks.line(*staircase(filled.trace, 1, extent), GAIN, words("picture.blanks.leaf"), 3, shape="hv"),
+        marks.dots(x[~blank], y[~blank], TRAIN, size=13),
+        marks.dots(x[blank], y[blank], MODEL, words("picture.blanks.filled_in"), 14, "diamond"),
+    ]
+    across = bare_axis(column_title(filled.names[0], words), extent)
+    return ChartPanel(figure(data, across, y_axis(filled, words)), height=300)
 
 
 def side_chart(
     example: Example, blank: Mask, way: str, cut: pd.Series | None, won: bool, words: Words, hidden: bool
-) -> Json:
+) -> ChartPanel:
     """The rows with a missing x are drawn in a tinted band beyond the end of the x axis."""
     x, y = np.array(example.x, dtype=float), np.array(example.y, dtype=float)
-    inner, room = span(x, pad=0.1), 0.45 * np.ptp(x)
+    inner, room = span(x if blank.all() or example.is_plain else x[~blank], pad=0.1), 0.4 * np.ptp(x)
     low, high = (inner[0] - room, inner[0]) if way == "left" else (inner[1], inner[1] + room)
     extent = [min(low, inner[0]), max(high, inner[1])]
     missing_x = np.linspace(low, high, blank.sum() + 2)[1:-1]
@@ -92,16 +133,9 @@ def side_chart(
         ):
             data.insert(0, marks.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
     title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not hidden else "")
-    across = bare_axis("x", extent, tickvals=x[~blank].tolist())
-    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
-    return figure(
-        data,
-        across,
-        axis("y", span(y, pad=0.18)),
-        [*notes, marks.heading(title)],
-        shapes=shapes,
-        legend=legend,
-        margin={"l": 52, "r": 10, "t": 22, "b": 62},
+    across = bare_axis(column_title(example.names[0], words), extent, tickvals=x[~blank].tolist())
+    return ChartPanel(
+        figure(data, across, y_axis(example, words, span(y, pad=0.1)), notes, shapes=shapes), title, 300
     )
 
 
@@ -110,4 +144,6 @@ PICTURE = Picture(
     controls,
     show,
     ("x", "y"),
+    PARTS,
+    eight_days("visitors", "sales", objective=SquaredError.name, n_estimators=3, **BY_HAND),
 )

@@ -7,24 +7,41 @@ from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Mask
 from xgb_core.trace import Trace, Tree
 from xgb_core.tree import Split
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Pick, Picture, Position, View, evenly_spaced
+from xgb_course.lessons.kiosk import QUEUE
+from xgb_course.lessons.picture import (
+    Control,
+    Kind,
+    LessonPanel,
+    Number,
+    Pick,
+    Picture,
+    Position,
+    View,
+    evenly_spaced,
+)
+from xgb_course.lessons.tree_outline import outline_of, outline_panel
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure
-from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, faded
+from xgb_viz.charts.palette import CLASSES, GAIN, MODEL, MUTED, faded
 from xgb_viz.charts.panels import ChartPanel
-from xgb_viz.text.numerals import clean_numeral
+from xgb_viz.steps import Stage, Step
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS = 12
+PARTS = ("table", "cuts", "tree", "stacks", "probabilities")
 SIDES = (("left", -0.2, CLASSES[0], ""), ("right", 0.2, CLASSES[1], "/"))
 
 
 def controls(example: Example) -> list[Control]:
+    least = evenly_spaced(0, 1.2, 0.05) if example.is_plain else evenly_spaced(0, 1.25, 0.25)
     return [
-        Control("min_child_weight", evenly_spaced(0, 1.2, 0.05), 1.0),
+        Control("min_child_weight", least, 1.0),
         Control("scale_pos_weight", (1, 2, 4), 1, Kind.ONE_OF),
+        *[Control("round", (1, 2, 3), 1, Kind.ONE_OF)] * (not example.is_plain),
     ]
 
 
@@ -36,15 +53,18 @@ def left_rows(tree: Tree) -> Mask:
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
-    run = example.with_params(**at)
+    parts, least = at.get("show", ("stacks", "probabilities")), at["min_child_weight"]
+    run = example.with_params(min_child_weight=least, scale_pos_weight=at["scale_pos_weight"])
     trees = [boosting_round.trees[0] for boosting_round in run.trace.rounds]
-    first, left = trees[0], left_rows(trees[0])
+    first = trees[at.get("round", 1) - 1]
+    left = left_rows(first)
     figures = {
         "min_child_weight": at["min_child_weight"],
         "left_rows": int(left.sum()),
         "rows": len(left),
         "p": run.trace.base_score[0],
         "rounds": ROUNDS,
+        "round": first.round.index + 1,
     }
     splits = sum(bool(tree.root.split) for tree in trees)
     answers = {
@@ -54,11 +74,44 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "splits": Number(splits),
         "first_tree": Pick("splits" if first.root.split else "stays", ("splits", "stays")),
     }
-    panels = [
-        [ChartPanel(stacks(trees, at["min_child_weight"], words, hidden), height=255)],
-        [ChartPanel(probabilities(run.trace, words, hidden), height=155)],
+    panels: list[list[LessonPanel]] = []
+    if "table" in parts:
+        p = sigmoid(run.trace.margins(first.round.index)[:, 0])
+        h = [UNKNOWN] * len(p) if hidden else [clean_numeral(each, 3) for each in first.h]
+        panels.append([day_table(run, words, Line("p", p), Line("h", h), lit=np.flatnonzero(left).tolist())])
+    if "cuts" in parts:
+        panels.append([ChartPanel(cuts_chart(first, words), height=210)])
+    if "tree" in parts:
+        panels.append([outline_panel([outline_of(first.root, words)], words, depth=1)])
+    if "stacks" in parts:
+        panels.append([ChartPanel(stacks(trees, least, words, hidden), height=255)])
+    if "probabilities" in parts:
+        panels.append([ChartPanel(probabilities(run.trace, words, hidden), height=155)])
+    caption = "caption" if splits else "no_split"
+    if "stacks" not in parts:
+        caption = "one_split" if first.root.split else "one_leaf"
+    return View(panels, run, figures, answers, caption, Step(first.round.index, stage=Stage.SPLIT))
+
+
+def cuts_chart(tree: Tree, words: Words) -> Json:
+    """Each cut's gain, under the cover of its smaller side."""
+    cuts = tree.root.candidates()
+    smaller = cuts[["H_left", "H_right"]].min(axis=1)
+    allowed = smaller >= tree.trace.params.min_child_weight
+    data = [
+        marks.bars(
+            cuts["threshold"][among], cuts["gain"][among], colour, words(f"picture.cover.{name}"), width=1
+        )
+        for among, colour, name in ((allowed, GAIN, "allowed"), (~allowed, faded(MUTED, 0.5), "refused"))
+        if among.any()
     ]
-    return View(panels, run, figures, answers, "caption" if splits else "no_split")
+    notes = [
+        marks.note(cut, max(gain, 0), clean_numeral(H, 3), size=12, yshift=10)
+        for cut, gain, H in zip(cuts["threshold"], cuts["gain"], smaller, strict=True)
+    ]
+    across = bare_axis(words("picture.control.cut"), tickvals=cuts["threshold"].tolist())
+    up = axis(words("picture.gain"), [min(0, cuts["gain"].min()), 1.25 * cuts["gain"].max()])
+    return figure(data, across, up, notes, barmode="overlay")
 
 
 def rounds_axis(title: str) -> Json:
@@ -113,4 +166,6 @@ PICTURE = Picture(
     controls,
     show,
     ("x", "y", "eta", "reg_lambda"),
+    PARTS,
+    QUEUE.with_params(eta=0.3, reg_lambda=1.0, n_estimators=ROUNDS),
 )

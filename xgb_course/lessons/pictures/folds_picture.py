@@ -10,9 +10,9 @@ from xgb_core.support.arrays import Floats
 from xgb_core.trace.training import train
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.picture import Control, Picture, Position, View, whole_numbers
-from xgb_course.lessons.pictures.stopping_picture import noisy_moons
+from xgb_course.lessons.pictures.stopping_picture import NOISY_SUMMER, metric_axis, metric_of, noisy_moons
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
+from xgb_viz.charts.figure import Json, bare_axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import HELD_OUT, MUTED, TRAIN, faded
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.text.words import Words
@@ -28,7 +28,10 @@ def fold_curves(example: Example, folds: int) -> Floats:
     rows = np.arange(len(example.y))
     parts = [(np.setdiff1d(rows, held), held) for held in np.array_split(rows, folds)]
     return np.array(
-        [train(fold).curve("logloss", 1)[1:] for fold in fold_problems(example.trace.problem, folds, parts)]
+        [
+            train(fold).curve(metric_of(example), 1)[1:]
+            for fold in fold_problems(example.trace.problem, folds, parts)
+        ]
     )
 
 
@@ -55,11 +58,13 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         marks.dots([best], [mean.min()], HELD_OUT, size=16, symbol="star"),
     ]
     across = bare_axis(words("picture.control.round"), [0, len(rounds) + 1])
-    losses = figure(data, across, axis("logloss", span(curves)))
+    losses = figure(data, across, metric_axis(example, span(curves)))
     figures = {"best_round": best, "earliest": bests.min(), "latest": bests.max()}
     return View([[ChartPanel(shares, height=160)], [ChartPanel(losses, height=250)]], example, figures)
 
 
-PICTURE = Picture(
-    replace(noisy_moons(), held_out=0.0).with_params(max_depth=4, n_estimators=30), controls, show
-)
+def whole(example: Example) -> Example:
+    return replace(example, held_out=0.0).with_params(max_depth=4, n_estimators=30)
+
+
+PICTURE = Picture(whole(noisy_moons()), controls, show, course_example=whole(NOISY_SUMMER))

@@ -3,9 +3,14 @@
 from dataclasses import replace
 
 from xgb_core.gain import leaf_weight, score
+from xgb_core.params import Params
+from xgb_core.trace import Node
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import SIX_ROWS, Example
-from xgb_course.lessons.picture import Control, Number, Picture, Position, View, whole_numbers
+from xgb_course.lessons.kiosk import SALES
+from xgb_course.lessons.picture import Control, LessonPanel, Number, Picture, Position, View, whole_numbers
 from xgb_course.lessons.sampled_curves import grid_along
+from xgb_course.lessons.tree_outline import outline_of, outline_panel
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import axis, figure, span
@@ -13,17 +18,30 @@ from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, NEGATIVE, TRAIN
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.formulas.objective import parabola, weight_penalty
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.text.numerals import clean_numeral
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
+
+PARTS = ("table", "tree", "deeper_tree", "rows", "penalty")
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("reg_lambda", whole_numbers(0, 12), 3), Control("reg_alpha", whole_numbers(0, 10), 0)]
+    alphas = whole_numbers(0, 10) if example.is_plain else (0, 5, 10, 15, 20, 25)
+    return [Control("reg_lambda", whole_numbers(0, 12), 3), Control("reg_alpha", alphas, 0)]
+
+
+def tree_panel(root: Node, params: Params, words: Words, weighed: bool) -> ChartPanel:
+    """The tree keeps the shape that it has with no penalty, so that only its weights change."""
+
+    def label(leaf: Node) -> str:
+        w = clean_numeral(float(leaf_weight(leaf.G, leaf.H, params)), 3, signed=True) if weighed else UNKNOWN
+        return f"G = {clean_numeral(leaf.G)}<br>H = {clean_numeral(leaf.H)}<br><b>w = {w}</b>"
+
+    return outline_panel([outline_of(root, words, label)], words)
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     leaf, other = example.first_split.children
-    run = example.with_params(**at)
+    run = example.with_params(reg_lambda=at["reg_lambda"], reg_alpha=at["reg_alpha"])
     params, G, H = run.trace.params, leaf.G, leaf.H
     g, h = leaf.tree.g[leaf.rows], leaf.tree.h[leaf.rows]
     w, lowest = float(leaf_weight(G, H, params)), -float(score(G, H, params)) / 2
@@ -59,10 +77,18 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     across = axis(words("picture.leaf.weight"), span(grid, pad=0))
     up = axis(words("picture.leaf.change"), [1.2 * unpenalised, -0.9 * unpenalised])
     bottom = marks.note(leaf.weight, unpenalised, f"−G/H = {clean_numeral(leaf.weight)}", yshift=-18)
-    panels = [
-        ChartPanel(figure(rows, across, up, [bottom]), height=410),
-        ChartPanel(figure(penalised, across, up, notes), height=410),
-    ]
+    parts, tree = at.get("show", ("rows", "penalty")), leaf.tree
+    charts = {"rows": figure(rows, across, up, [bottom]), "penalty": figure(penalised, across, up, notes)}
+    panels: list[list[LessonPanel]] = []
+    if "table" in parts:
+        lit = [] if "deeper_tree" in parts else leaf.rows.tolist()
+        panels.append([day_table(example, words, Line("g", tree.g, -1), Line("h", tree.h), lit=lit)])
+    if "tree" in parts:
+        panels.append([tree_panel(tree.root, params, words, not hidden)])
+    if "deeper_tree" in parts:
+        panels.append([tree_panel(example.with_params(max_depth=2).first_split, params, words, not hidden)])
+    if charts.keys() & set(parts):
+        panels.append([ChartPanel(chart, height=320) for name, chart in charts.items() if name in parts])
 
     figures = {
         "lambda": at["reg_lambda"],
@@ -85,11 +111,12 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     }
     answers = {
         "weight": Number(w, slips),
-        "lowest": Number(lowest, {Slip.NO_HALF: 2 * lowest}),
+        "other_weight": Number(float(leaf_weight(other.G, other.H, params))),
+        "lowest": Number(lowest),
         "structure_score": Number(lowest - float(score(other.G, other.H, params)) / 2),
     }
     selection = Selection(node=run.trace.rounds[0].trees[0].leaves[0].id)
-    return View([panels], run, figures, answers, step=Step(stage=Stage.LEAVES), selection=selection)
+    return View(panels, run, figures, answers, step=Step(stage=Stage.LEAVES), selection=selection)
 
 
-PICTURE = Picture(SIX_ROWS.with_params(n_estimators=5), controls, show, ("x", "y"))
+PICTURE = Picture(SIX_ROWS.with_params(n_estimators=5), controls, show, ("x", "y"), PARTS, SALES)

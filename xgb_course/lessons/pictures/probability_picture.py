@@ -3,21 +3,38 @@
 import numpy as np
 
 from xgb_core.link import sigmoid, softmax
-from xgb_core.objectives import Logistic, Softmax
+from xgb_core.objectives import Logistic, Softmax, SquaredError
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace
+from xgb_course.lessons.column_words import category_name
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, whole_numbers
+from xgb_course.lessons.example_charts import extent_of, fit_line, x_axis
+from xgb_course.lessons.kiosk import QUEUE, eight_days
+from xgb_course.lessons.picture import (
+    Control,
+    Kind,
+    LessonPanel,
+    Number,
+    Picture,
+    Position,
+    View,
+    whole_numbers,
+)
+from xgb_course.lessons.pictures.residuals_picture import trees_panel
+from xgb_course.lessons.waterfall import waterfall
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
-from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, TRAIN, signed_colour
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
+from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, TRAIN
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS, SOFTMAX_ROUNDS = 10, 5
+ALIGNED = {"l": 84, "r": 10, "t": 8, "b": 38}  # the sum stands right below its place on the sigmoid
+PARTS = ("table", "squared", "fit", "curve", "sum", "trees")  # "squared" treats the labels as amounts
 
 
 def controls(example: Example) -> list[Control]:
@@ -32,22 +49,6 @@ def running_margins(trace: Trace, row: int, rounds: int) -> Floats:
     return np.array([trace.margins(count)[row] for count in range(rounds + 1)], dtype=np.float64)
 
 
-def waterfall(totals: Floats, names: list[str], lanes: int, extent: list[float], title: str) -> Json:
-    """The first bar is the base margin, and each later one starts where the last ended."""
-    starts, steps = np.append(0, totals[:-1]), np.diff(totals, prepend=0)
-    colours = [TRAIN, *map(signed_colour, steps[1:])]
-    data = [marks.bars(steps, range(len(steps)), colours, base=starts.tolist(), orientation="h", width=0.75)]
-    notes = []
-    for lane, (start, step, total) in enumerate(zip(starts, steps, totals, strict=True)):
-        low, high = sorted((start, total))
-        side, end = ("right", high) if low + high > 2 * totals[-1] else ("left", low)  # clear of the total
-        notes.append(
-            marks.note(end, lane, clean_numeral(step, 3, signed=True), size=11, **marks.beside(side, 3))
-        )
-    shapes = [marks.vertical_rule(totals[-1], MODEL, "dot")]
-    return figure(data, axis(title, extent), lanes_axis(names, lanes), notes, shapes=shapes)
-
-
 def lane_names(rounds: int, words: Words) -> list[str]:
     return [
         words("picture.base"),
@@ -55,39 +56,67 @@ def lane_names(rounds: int, words: Words) -> list[str]:
     ]
 
 
-def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
-    trace, row, count = example.trace, at["row"] - 1, at["trees"]
-    totals = running_margins(trace, row, count)[:, 0]
-    margin, (start, p) = totals[-1], sigmoid(totals[[0, -1]])
-    most = max(3.0, 1.3 * float(abs(trace.margins(ROUNDS)).max()))
-    extent, margins = [-most, most], {"l": 84, "r": 10, "t": 8}
-
+def sigmoid_chart(margin: float, extent: list[float], words: Words, hidden: bool) -> Json:
+    p = float(sigmoid(np.array(margin)))
     data, notes = [marks.line([margin] * 2, [0, 1 if hidden else p], MODEL, width=2, dash="dot")], []
     if hidden:
         notes.append(marks.note(margin, 0.5, UNKNOWN, MUTED, 40, xshift=24))
     else:
-        grid = np.linspace(-most, most, 121)
+        grid = np.linspace(extent[0], extent[1], 81)
         data += [
             marks.line(grid, sigmoid(grid), TRAIN, width=3),
-            marks.line([-most, margin], [p, p], MODEL, width=2, dash="dot"),
+            marks.line([extent[0], margin], [p, p], MODEL, width=2, dash="dot"),
             marks.dots([margin], [p], MODEL, size=13),
         ]
-        notes.append(
-            marks.note(
-                margin,
-                p,
-                f"<b>p = {clean_numeral(p, 3)}</b>",
-                MODEL,
-                14,
-                xanchor="left",
-                xshift=10,
-                yshift=-12,
-            )
+        place = (
+            {"yshift": -14, **marks.beside("right")}
+            if margin >= 0
+            else {"yshift": 14, **marks.beside("left")}
         )
+        notes.append(marks.note(margin, p, f"<b>p = {clean_numeral(p, 3)}</b>", MODEL, 14, **place))
     up = axis(words("picture.probability"), [0, 1.02], tickvals=[0, 0.5, 1])
-    curve = figure(data, axis("", extent, showticklabels=False), up, notes, margin=margins | {"b": 2})
-    fall = waterfall(totals, lane_names(count, words), max(count + 1, 5), extent, words("picture.margin"))
-    fall["layout"]["margin"] = margins | {"t": 0, "b": 38}
+    return figure(data, axis(words("picture.margin"), extent), up, notes, margin=ALIGNED)
+
+
+def fit_chart(run: Example, rounds: int, words: Words) -> Json:
+    """What lies outside 0 to 1 is shaded."""
+    extent = extent_of(run)
+    data = [fit_line(run.trace, rounds, extent, words("picture.prediction")), marks.dots(run.x, run.y, TRAIN)]
+    shapes = [marks.band(extent[0], extent[1], MUTED, 0.25, ends) for ends in ((-0.2, 0), (1, 1.2))]
+    up = axis(words("picture.probability"), [-0.2, 1.2], tickvals=[0, 0.5, 1])
+    return figure(data, x_axis(run, words), up, shapes=shapes)
+
+
+def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
+    parts, row, count = at.get("show", ("curve", "sum")), at["row"] - 1, at["trees"]
+    trace, squared = example.trace, example.with_params(objective=SquaredError.name, eta=1.0)
+    totals = running_margins(trace, row, count)[:, 0]
+    margin, (start, p) = totals[-1], sigmoid(totals[[0, -1]])
+    most = max(3.0, 1.3 * float(abs(trace.margins(ROUNDS)).max()))
+
+    panels: list[list[LessonPanel]] = []
+    if "squared" in parts:
+        predicted = Line(words("picture.prediction"), squared.trace.margins(count)[:, 0])
+        panels += [
+            [day_table(example, words, predicted)],
+            [ChartPanel(fit_chart(squared, count, words), height=260)],
+        ]
+    if "table" in parts:
+        margins = trace.margins(count)[:, 0]
+        lines = [Line(words("picture.margin"), margins, 1), Line("p", sigmoid(margins))]
+        panels.append([day_table(example, words, *lines * (not hidden), lit=[row])])
+    if "trees" in parts and count:
+        panels.append([trees_panel(trace.trees[:count], row, None, words)])
+    if "fit" in parts:
+        panels.append([ChartPanel(fit_chart(example, count, words), height=250)])
+    if "curve" in parts:
+        panels.append([ChartPanel(sigmoid_chart(margin, [-most, most], words, hidden), height=200)])
+    if "sum" in parts:
+        fall = waterfall(
+            totals, lane_names(count, words), max(count + 1, 5), [-most, most], words("picture.margin")
+        )
+        fall["layout"]["margin"] = ALIGNED
+        panels.append([ChartPanel(fall, height=220)])
 
     figures = {
         "row": row + 1,
@@ -104,7 +133,6 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "p": Number(p, slips | {Slip.PROBABILITY_FOR_MARGIN: sigmoid(np.array(figures["naive"])).item()})
     }
     step = Step(count - 1, stage=Stage.UPDATE) if count else Step()
-    panels = [[ChartPanel(curve, height=185)], [ChartPanel(fall, height=225)]]
     return View(panels, example, figures, answers, step=step, selection=Selection(row=row))
 
 
@@ -121,13 +149,13 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
     classes, totals = trace.classes or [], running_margins(trace, row, count)
     p = softmax(totals[-1:])[0]
     extent = span(trace.margins(SOFTMAX_ROUNDS), pad=0.3)
-    falls = []
-    for k, name in enumerate(classes):
-        names = [] if k else lane_names(count, words)
+    falls, titles = [], [category_name(name, words) for name in classes]
+    for k, name in enumerate(titles):
+        names = lane_names(count, words)
         title = words("picture.softmax.margin", name=name, margin=clean_numeral(totals[-1, k], 3))
         fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, extent, title)
-        fall["layout"]["margin"] = {"l": 4 if k else 76, "r": 4, "t": 8, "b": 38}
-        falls.append(ChartPanel(fall, height=240, width=1 if k else 1.35))
+        fall["layout"]["margin"] = {"l": 66, "r": 4, "t": 8, "b": 38}
+        falls.append(ChartPanel(fall, height=175))
     places = np.arange(len(classes))
     data = [marks.bars(places, 0 * p if hidden else p, CLASSES[: len(classes)], width=0.45)]
     notes = (
@@ -135,7 +163,7 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
         if hidden
         else [marks.note(k, share, clean_numeral(share, 3), yshift=10) for k, share in enumerate(p)]
     )
-    across = bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=classes)
+    across = bare_axis("", [-0.5, len(classes) - 0.5], tickvals=places.tolist(), ticktext=titles)
     shares = figure(
         data,
         across,
@@ -143,12 +171,17 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
         notes,
         margin={"l": 76, "r": 4, "t": 8, "b": 24},
     )
-    figures = {"row": row + 1, "y": example.y[row], "round": count, "trees": count * len(classes)}
+    figures = {
+        "row": row + 1,
+        "y": category_name(example.y[row], words),
+        "round": count,
+        "trees": count * len(classes),
+    }
     own = classes.index(example.y[row])
     answers = {"p": Number(p[own], {Slip.MARGIN_FOR_PROBABILITY: totals[-1, own]})}
     step = Step(count - 1, len(classes) - 1, Stage.UPDATE)
     return View(
-        [[ChartPanel(shares, height=170)], falls],
+        [[day_table(example, words, lit=[row])], falls, [ChartPanel(shares, height=130)]],
         example,
         figures,
         answers,
@@ -168,16 +201,18 @@ SIGMOID = Picture(
     controls,
     show,
     ("x", "y", "eta", "reg_lambda"),
+    PARTS,
+    QUEUE.with_params(algorithm="gbdt", eta=0.5, n_estimators=ROUNDS),
 )
+CLASS_TREES = {
+    "objective": Softmax.name,
+    "n_estimators": SOFTMAX_ROUNDS,
+    "max_depth": 2,
+    "min_child_weight": 0.0,
+}
 SOFTMAX = Picture(
-    Example.of(
-        range(1, 9),
-        "AAAABBCC",
-        objective=Softmax.name,
-        n_estimators=SOFTMAX_ROUNDS,
-        max_depth=2,
-        min_child_weight=0.0,
-    ),
+    Example.of(range(1, 9), "AAAABBCC", **CLASS_TREES),
     softmax_controls,
     show_softmax,
+    course_example=eight_days("temperature", "flavour", **CLASS_TREES),
 )

@@ -1,76 +1,88 @@
-"""The fit so far with its residuals as sticks, above the tree that is fitted to those sticks."""
+"""The fit so far with its residuals as sticks, the tree that is fitted to them, and one row's sum."""
 
 import numpy as np
 
+from xgb_core.trace import Tree
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, whole_numbers
-from xgb_course.lessons.sampled_curves import margin_along
+from xgb_course.lessons.example_charts import extent_of, fit_line, x_axis, y_axis
+from xgb_course.lessons.kiosk import SALES
+from xgb_course.lessons.picture import (
+    Control,
+    Kind,
+    LessonPanel,
+    Number,
+    Picture,
+    Position,
+    View,
+    whole_numbers,
+)
+from xgb_course.lessons.sampled_curves import staircase
+from xgb_course.lessons.tree_outline import added_by, outline_of, outline_panel
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import axis, bare_axis, figure, span
+from xgb_viz.charts.figure import Json, axis, figure, span
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
-from xgb_viz.text.numerals import clean_numeral
+from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
-ROUNDS = 10
+ROUNDS, MOST_TREES = 10, 3
+# "before" and "after" are the fit on either side of this round, and "copy" repeats the first tree.
+PARTS = ("table", "before", "residuals", "after", "trees", "path", "copy")
 
 
 def controls(example: Example) -> list[Control]:
-    return [Control("round", whole_numbers(1, ROUNDS), 2, Kind.SEQUENCE)]
+    rounds = Control("round", whole_numbers(1, ROUNDS), 2, Kind.SEQUENCE)
+    if example.is_plain:
+        return [rounds]
+    days = whole_numbers(1, len(example.x))
+    return [rounds, Control("day", days, days[-1]), Control("eta", (0.1, 0.3, 0.5, 1.0), 1.0, Kind.ONE_OF)]
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
-    trace, count = example.trace, at["round"]
-    tree, first = trace.rounds[count - 1].trees[0], example.first_split.tree
-    x, y = trace.problem.train.X[:, 0], trace.problem.train.y[:, 0]
+    parts, count = at.get("show", ("before", "residuals")), at["round"]
+    run = example.with_params(eta=at.get("eta", example.params["eta"]))
+    trace, row, first = run.trace, at.get("day", len(run.y)) - 1, run.first_split.tree
+    tree, y, base = trace.rounds[count - 1].trees[0], np.array(run.y), trace.base_margin[0]
     before, after = (trace.margins(rounds)[:, 0] for rounds in (count - 1, count))
-    residuals, extent = y - before, span(x, pad=0.1)
-    cuts = [marks.vertical_rule(tree.root.split.threshold, MUTED, "dot")] if tree.root.split else []
-
-    grid, old_fit = margin_along(trace, count - 1, extent)
-    above = [
-        *marks.sticks(x, before, y),
-        marks.line(grid, old_fit, MODEL, words("picture.residuals.before"), shape="hv"),
-        marks.dots(x, y, TRAIN, "y"),
-    ]
-    below = marks.sticks(x, np.zeros(len(x)), residuals)
-    means = 0 * residuals if hidden else tree.output(x[:, None]) / example.params["eta"]
-    ends = np.where(residuals >= 0, np.maximum(residuals, means), np.minimum(residuals, means))
-    notes = [  # each beyond its stick and the leaf's lines
-        marks.note(value, end, clean_numeral(residual, 3), yshift=10 if residual >= 0 else -10)
-        for value, end, residual in zip(x, ends, residuals, strict=True)
-    ]
-    if hidden:
-        notes.append(marks.question_mark(0.75, 0.25))
-    else:
-        output, eta = tree.output(grid[:, None]), example.params["eta"]
-        name = words("picture.residuals.after")
-        above.insert(3, marks.line(grid, old_fit + output, MODEL, name, 1.5, dash="dot", shape="hv"))
-        below += [
-            marks.line(
-                grid, output / eta, GAIN, words("picture.residuals.mean"), 1.5, dash="dot", shape="hv"
-            ),
-            marks.line(grid, output, GAIN, words("picture.residuals.tree"), shape="hv"),
-        ]
-    across = bare_axis("x", extent, tickvals=x.tolist())
-    residual_axis = axis(words("picture.residuals.residual"), span(first.g, -first.g, pad=0.14))
-    panels = [
-        [ChartPanel(figure(above, across, axis("y", span(y, pad=0.1))), height=205)],
-        [ChartPanel(figure(below, across, residual_axis, notes, shapes=cuts), height=205)],
-    ]
-
     left, right = tree.leaves[0], tree.leaves[-1]
+
+    panels: list[list[LessonPanel]] = []
+    if "table" in parts:
+        shown = after if "after" in parts else before
+        lines = [Line(words("picture.prediction"), shown), Line(words("picture.residual"), y - shown, 1)]
+        if "after" in parts and hidden:
+            lines = []
+        panels.append([day_table(run, words, *lines, lit=[row] * ("path" in parts))])
+    if "before" in parts:
+        panels.append(
+            [ChartPanel(fit_chart(run, count - 1, words, "residuals" in parts and not hidden), height=205)]
+        )
+    if "residuals" in parts:
+        panels.append([ChartPanel(residuals_chart(run, tree, words, hidden), height=205)])
+    if "after" in parts and not hidden:
+        panels.append([ChartPanel(fit_chart(run, count, words, False), height=205)])
+    if "copy" in parts:
+        titles = [words("picture.tree", number=1), words("picture.residuals.copy")]
+        panels.append([outline_panel([outline_of(first.root, words)] * 2, words, titles)])
+    if "trees" in parts:
+        secret = tree if hidden and "residuals" in parts else None
+        panels.append([trees_panel(trace.trees[:count], row if "path" in parts else None, secret, words)])
+
     figures = {
         "round": count,
-        "eta": example.params["eta"],
-        "base": trace.base_margin[0],
-        "cut": tree.root.split.threshold if tree.root.split else extent[0],
-        "right_residuals": tuple(residuals[right.rows]),
+        "eta": run.params["eta"],
+        "base": base,
+        "cut": tree.root.split.threshold if tree.root.split else extent_of(run)[0],
+        "right_residuals": tuple((y - before)[right.rows]),
         "left_mean_y": y[left.rows].mean(),
         "right_mean_y": y[right.rows].mean(),
-        "error_before": (residuals**2).sum(),
+        "error_before": ((y - before) ** 2).sum(),
+        "day": row + 1,
+        "y": y[row],
+        "terms": (base, *(each.output(trace.problem.train.X)[row] for each in trace.trees[:count])),
     }
     answers = {
         f"{side}_leaf": Number(leaf.value, {Slip.NO_ETA: leaf.weight, Slip.MEAN_OF_Y: y[leaf.rows].mean()})
@@ -78,11 +90,67 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     } | {
         "right_weight": Number(right.weight, {Slip.ETA_IN_WEIGHT: right.value}),
         "last_prediction": Number(after[-1], {Slip.UNCHANGED: before[-1]}),
-        "last_leaves": Number(after[-1] - trace.base_margin[0]),
+        "last_leaves": Number(after[-1] - base),
         "error_after": Number(((y - after) ** 2).sum()),
+        "prediction": Number(after[row], {Slip.UNCHANGED: before[row], Slip.NO_BASE: after[row] - base}),
     }
     step, selection = Step(count - 1, stage=Stage.LEAVES), Selection(node=right.id)
-    return View(panels, example, figures, answers, step=step, selection=selection)
+    return View(panels, run, figures, answers, step=step, selection=selection)
 
 
-PICTURE = Picture(SIX_RESIDUALS.with_params(eta=0.5, n_estimators=ROUNDS), controls, show, ("x", "y", "eta"))
+def fit_chart(run: Example, rounds: int, words: Words, with_next: bool) -> Json:
+    x, y, extent = np.array(run.x), np.array(run.y), extent_of(run)
+    name = words("picture.residuals.fit", trees=rounds) if rounds else words("picture.base")
+    data = [*marks.sticks(x, run.trace.margins(rounds)[:, 0], y), fit_line(run.trace, rounds, extent, name)]
+    if with_next:
+        name = words("picture.residuals.fit", trees=rounds + 1)
+        data.append(marks.line(*staircase(run.trace, rounds + 1, extent), MODEL, name, 1.5, "dot", "hv"))
+    return figure([*data, marks.dots(x, y, TRAIN)], x_axis(run, words), y_axis(run, words))
+
+
+def residuals_chart(run: Example, tree: Tree, words: Words, hidden: bool) -> Json:
+    x, residuals, eta = np.array(run.x), -tree.g, run.params["eta"]
+    data = marks.sticks(x, 0 * residuals, residuals)
+    means = 0 * residuals if hidden else tree.output(x[:, None]) / eta
+    ends = np.where(residuals >= 0, np.maximum(residuals, means), np.minimum(residuals, means))
+    notes = [  # each beyond its stick and the leaf's lines
+        marks.note(value, end, clean_numeral(residual, 3), yshift=10 if residual >= 0 else -10)
+        for value, end, residual in zip(x, ends, residuals, strict=True)
+    ]
+    cuts = [tree.root.split.threshold] if tree.root.split else []
+    if not hidden:
+        edges = np.insert(extent_of(run), 1, cuts)
+        output = tree.output(edges[:, None].astype(np.float32))
+        if eta != 1:
+            data.append(
+                marks.line(edges, output / eta, GAIN, words("picture.residuals.mean"), 1.5, "dot", "hv")
+            )
+        data.append(marks.line(edges, output, GAIN, words("picture.residuals.tree"), shape="hv"))
+    first = run.first_split.tree
+    up = axis(words("picture.residual"), span(first.g, -first.g, pad=0.14))
+    return figure(
+        data, x_axis(run, words), up, notes, shapes=[marks.vertical_rule(c, MUTED, "dot") for c in cuts]
+    )
+
+
+def trees_panel(trees: list[Tree], row: int | None, secret: Tree | None, words: Words) -> ChartPanel:
+    """The latest trees, with one row's path lit. The leaves of the `secret` tree are hidden."""
+    shown, X = trees[-MOST_TREES:], trees[0].trace.problem.train.X
+    outlines = [
+        outline_of(tree.root, words, added_by, () if row is None else tree.path(X[row])) for tree in shown
+    ]
+    if secret:
+        leaves = tuple(leaf._replace(label=UNKNOWN, colour=MUTED) for leaf in outlines[-1].children)
+        outlines[-1] = outlines[-1]._replace(children=leaves)
+    titles = [words("picture.tree", number=tree.round.index + 1) for tree in shown]
+    return outline_panel(outlines, words, titles, slots=MOST_TREES)
+
+
+PICTURE = Picture(
+    SIX_RESIDUALS.with_params(eta=0.5, n_estimators=ROUNDS),
+    controls,
+    show,
+    ("x", "y", "eta"),
+    PARTS,
+    SALES.with_params(algorithm="gbdt", n_estimators=ROUNDS),
+)

@@ -2,14 +2,27 @@
 
 import numpy as np
 
-from xgb_core.support.arrays import Floats, Mask
+from xgb_core.support.arrays import Mask
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Trace, Tree
+from xgb_core.trace import Tree
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, whole_numbers
+from xgb_course.lessons.example_charts import extent_of, x_axis
+from xgb_course.lessons.kiosk import eight_days
+from xgb_course.lessons.picture import (
+    Control,
+    Kind,
+    LessonPanel,
+    Number,
+    Picture,
+    Position,
+    View,
+    whole_numbers,
+)
+from xgb_course.lessons.tree_outline import Outline, outline_of, outline_panel
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
+from xgb_viz.charts.figure import Json, axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import MODEL, MUTED, signed_colour
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.formulas.textbooks import textbook
@@ -17,7 +30,9 @@ from xgb_viz.steps import Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
-MARGIN = {"l": 84, "r": 84, "t": 22}
+MARGIN = {"l": 62, "r": 4, "t": 22}
+LANES = 3
+PARTS = ("table", "stump", "only_mistakes", "weights", "vote")
 
 
 def controls(example: Example) -> list[Control]:
@@ -57,65 +72,75 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "old_alpha_doubled": Number(2 * before.coefficient),
         "vote_errors": Number(wrong.sum()),
     }
-    panels = [
-        [ChartPanel(lanes_chart(trace, count, words, hidden), height=275)],
-        [ChartPanel(vote_chart(trace, count - hidden, words), height=135)],
-    ]
+    parts = at.get("show", ("weights", "vote"))
+    panels: list[list[LessonPanel]] = []
+    if "table" in parts:
+        labels = textbook(trace).label(trace.problem.train.y[:, 0])
+        panels.append([day_table(example, words, Line("y", labels, 1))])
+    if "stump" in parts:
+        panels += first_attempt(example, "only_mistakes" in parts, words)
+    if "weights" in parts:
+        panels.append([ChartPanel(lanes_chart(example, count, words, hidden), height=250)])
+    if "vote" in parts:
+        title = words("picture.reweighting.vote", round=count - hidden)
+        panels.append([ChartPanel(vote_chart(example, count - hidden, words), title, 130)])
     return View(panels, example, figures, answers, step=Step(count - 1, stage=Stage.GRADIENTS))
 
 
-def extent_of(x: Floats) -> list[float]:
-    """With room on the right for the last row's weight."""
-    return span(x, x[-1] + 0.04 * np.ptp(x), pad=0.1)
+def first_attempt(example: Example, with_second: bool, words: Words) -> list[list[LessonPanel]]:
+    """The first stump and a second that sees only its mistakes, and so can only echo their majority."""
+    first, train = example.trace.trees[0], example.trace.problem.train
+    labels, missed = textbook(example.trace).label(train.y[:, 0]), missed_by(first)
+    echo = np.sign(labels[missed].sum())
+    outlines = [outline_of(first.root, words, lambda leaf: clean_numeral(np.sign(leaf.value), signed=True))]
+    outlines += [Outline(clean_numeral(echo, signed=True), (), signed_colour(echo))] * with_second
+    titles = [words("picture.tree", number=index + 1) for index in range(len(outlines))]
+    says = np.sign(first.output(train.X)), np.full(len(labels), echo)
+    lines = [Line(title, each, 1) for title, each in zip(titles, says, strict=False)]
+    table = day_table(example, words, Line("y", labels, 1), *lines, lit=np.flatnonzero(missed).tolist())
+    return [[table], [outline_panel(outlines, words, titles)]]
 
 
-def lanes_chart(trace: Trace, count: int, words: Words, hidden: bool) -> Json:
-    x, labels = trace.problem.train.X[:, 0], textbook(trace).label(trace.problem.train.y[:, 0])
-    extent, data, notes, shapes = extent_of(x), [], [], []
-    for index in range(count):
-        tree, lane = trace.rounds[index].trees[0], np.full(len(x), index)
+def lanes_chart(example: Example, count: int, words: Words, hidden: bool) -> Json:
+    """The latest rounds. Each dot's weight is written below it."""
+    trace, x = example.trace, np.array(example.x)
+    labels, rounds = textbook(trace).label(trace.problem.train.y[:, 0]), range(count)[-LANES:]
+    extent, data, notes, shapes, names = extent_of(example), [], [], [], []
+    for lane, index in enumerate(rounds):
+        tree, level = trace.rounds[index].trees[0], np.full(len(x), lane - 0.1)
+        names.append(words("picture.round", round=index + 1))
         if hidden and index == count - 1:
-            data.append(marks.rings(x, lane, MUTED, size=28))
-            notes += [marks.note(value, index, UNKNOWN, MUTED) for value in x]
+            data.append(marks.rings(x, level, MUTED, size=26))
+            notes += [marks.note(value, level[0], UNKNOWN, MUTED) for value in x]
             continue
-        sizes, missed = 10 + 44 * np.sqrt(tree.h, dtype=float), missed_by(tree)
-        name = "" if index else words("picture.reweighting.missed")
-        data.append(marks.dots(x, lane, [*map(signed_colour, labels)], size=sizes.tolist(), hoverinfo="skip"))
-        data.append(marks.rings(x[missed], lane[missed], MODEL, name, (sizes[missed] + 7).tolist()))
-        for value, label, weight, size in zip(x, labels, tree.h, sizes, strict=True):
-            notes.append(marks.note(value, index, "<b>+</b>" if label > 0 else "<b>−</b>", "#ffffff", 16))
-            notes.append(
-                marks.note(
-                    value, index, clean_numeral(weight, 2), size=11, **marks.beside("right", size / 2 + 5)
-                )
-            )
+        sizes, missed = 6 + 40 * np.sqrt(tree.h, dtype=float), missed_by(tree)
+        name = "" if lane else words("picture.reweighting.missed")
+        data.append(
+            marks.dots(x, level, [*map(signed_colour, labels)], size=sizes.tolist(), hoverinfo="skip")
+        )
+        data.append(marks.rings(x[missed], level[missed], MODEL, name, (sizes[missed] + 7).tolist()))
+        for value, label, weight in zip(x, labels, tree.h, strict=True):
+            notes.append(marks.note(value, level[0], "<b>+</b>" if label > 0 else "<b>−</b>", "#ffffff", 14))
+            notes.append(marks.note(value, lane + 0.33, clean_numeral(round(weight, 3), 3), size=10))
         edges = [extent[0], *([tree.root.split.threshold] if tree.root.split else []), extent[1]]
         for leaf, low, high in zip(tree.leaves, edges, edges[1:], strict=False):
-            shapes.append(
-                marks.band(low, high, signed_colour(leaf.value), 0.18, (index - 0.46, index + 0.46))
-            )
-            corner = {"yanchor": "top", "yshift": 2, **marks.beside("right", 1)}
-            notes.append(marks.note(low, index - 0.46, "+" if leaf.value > 0 else "−", size=12, **corner))
-        text = f"e = {clean_numeral(tree.h[missed].sum(), 3)}<br>α = {clean_numeral(tree.coefficient, 3)}"
-        notes.append(marks.note(1, index, text, xref="paper", xanchor="left", xshift=6, align="left"))
-    names = [words("picture.round", round=index + 1) for index in range(len(trace.rounds))]
-    across = bare_axis("", extent, showticklabels=False)
-    return figure(data, across, lanes_axis(names), notes, shapes=shapes, margin=MARGIN | {"b": 0})
+            shapes.append(marks.band(low, high, signed_colour(leaf.value), 0.18, (lane - 0.46, lane + 0.46)))
+        names[-1] += f"<br>α = {clean_numeral(tree.coefficient, 2)}"
+    across = x_axis(example, words)
+    return figure(data, across, lanes_axis(names, LANES), notes, shapes=shapes, margin=MARGIN | {"b": 36})
 
 
-def vote_chart(trace: Trace, count: int, words: Words) -> Json:
-    x, vote = trace.problem.train.X[:, 0], trace.margins(count)[:, 0]
+def vote_chart(example: Example, count: int, words: Words) -> Json:
+    trace, x = example.trace, np.array(example.x)
+    vote = trace.margins(count)[:, 0]
     wrong = (vote > 0) != (trace.problem.train.y[:, 0] > 0)
     most = max(abs(trace.margins(index + 1)).max() for index in range(len(trace.rounds)))
     data = [
         marks.bars(x, vote, [*map(signed_colour, vote)], width=0.4 * float(np.diff(x).min()), hoverinfo="y"),
         marks.rings(x[wrong], vote[wrong], MODEL),
     ]
-    across = bare_axis("x", extent_of(x), tickvals=x.tolist())
-    title = marks.heading(words("picture.reweighting.vote", round=count))
-    return figure(
-        data, across, axis("Σ α·f(x)", span([-most, most], pad=0.12)), [title], margin=MARGIN | {"b": 36}
-    )
+    up = axis("Σ α·f(x)", span([-most, most], pad=0.12))
+    return figure(data, x_axis(example, words), up, margin=MARGIN | {"b": 36})
 
 
 PICTURE = Picture(
@@ -123,4 +148,6 @@ PICTURE = Picture(
     controls,
     show,
     ("x", "y"),
+    PARTS,
+    eight_days("temperature", "queue", algorithm="adaboost", n_estimators=5),
 )

@@ -8,18 +8,22 @@ import pandas as pd
 from xgb_core.gain import score
 from xgb_core.trace import Node
 from xgb_core.tree import Split
+from xgb_course.lessons.column_words import column_name
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import SIX_ROWS, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View
+from xgb_course.lessons.kiosk import SALES
+from xgb_course.lessons.picture import Control, Kind, LessonPanel, Number, Picture, Position, View
+from xgb_course.lessons.tree_outline import Outline, outline_panel
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, bare_axis, figure, lanes_axis, span
-from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded, signed_colour
-from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, signed_colour
+from xgb_viz.charts.panels import ChartPanel, TablePanel
 from xgb_viz.steps import Opened, Selection
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral, read
 from xgb_viz.text.words import Words
 
-MARGIN = {"l": 96, "r": 10, "t": 22}
+PARTS = ("running_sums", "split", "scores", "gains")
 
 
 def cuts_of(example: Example) -> pd.DataFrame:
@@ -62,49 +66,43 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "two_leaves": Number(-(left + right) / 2),
         "best_cut": Number(cuts["threshold"][cuts["best"]].item()),
     }
-    panels = [
-        [ChartPanel(sorted_rows(root, Split.of_candidate(cut), words), height=200)],
-        [ChartPanel(gain_curve(root, cuts, len(passed), words, hidden), height=210)],
+    parts = at.get("show", ("running_sums", "gains"))
+    panels: list[list[LessonPanel]] = [
+        [sorted_rows(example, Split.of_candidate(cut), "running_sums" in parts, words)]
     ]
+    if "split" in parts:
+        labels = [f"G = {clean_numeral(G)}, H = {clean_numeral(H)}" for G, H in sums]
+        if "scores" in parts:
+            scores = [UNKNOWN] * 3 if hidden else [*map(clean_numeral, (left, right, parent))]
+            labels = [
+                f"{a}<br><b>{words('picture.score')} {b}</b>" for a, b in zip(labels, scores, strict=True)
+            ]
+        leaves = tuple(Outline(labels[side], (), signed_colour(-sums[side][0])) for side in (0, 1))
+        question = f"{column_name(example.names[0], words)} &lt; {clean_numeral(at['cut'], 7)}"
+        panels.append([outline_panel([Outline(f"{labels[2]}<br>{question}", leaves)], words)])
+    if "gains" in parts:
+        panels.append([ChartPanel(gain_curve(root, cuts, len(passed), words, hidden), height=230)])
     selection = Selection(candidate=int(cut.name), opened=Opened.GAIN)
     return View(panels, example, figures, answers, selection=selection)
 
 
-def sorted_rows(root: Node, split: Split, words: Words) -> Json:
-    train, g, h = root.tree.trace.problem.train, root.tree.g, root.tree.h
-    x, cut = train.X[:, 0], split.threshold
-    passed = int(split.goes_left(x).sum())
-    lines = {"x": x, "y": train.y[:, 0], "g": g, "h": h}
-    lines |= {
-        words("picture.scan.running", sum=name): terms.cumsum()[:passed]
-        for name, terms in (("G", g), ("H", h))
-    }
-    notes = []
-    for lane, (name, values) in enumerate(lines.items()):
-        for row, value in enumerate(values):
-            text, colour = clean_numeral(value, 3), None
-            tint: Json = {"bgcolor": faded(signed_colour(value), 0.3), "width": 36} if name == "g" else {}
-            if lane > 3 and row == passed - 1:
-                text, colour = f"<b>{text}</b>", MODEL
-            notes.append(marks.note(x[row], lane, text, colour, 15, **tint))
-    top: Json = {"yref": "paper", "yanchor": "bottom"}
-    notes.append(marks.note(cut, 1, "← " + words("choice.left"), xanchor="right", xshift=-6, **top))
-    notes.append(marks.note(cut, 1, words("choice.right") + " →", xanchor="left", xshift=6, **top))
-    extent = span(x, pad=0.1)
-    shapes = [
-        marks.band(extent[0], cut, MODEL, 0.08),
-        marks.vertical_rule(cut, MODEL),
-        marks.horizontal_rule(3.5, MUTED, "solid", 1),
+def sorted_rows(example: Example, split: Split, running: bool, words: Words) -> TablePanel:
+    """The rows that go left are lit."""
+    tree, passed = example.first_split.tree, int(split.goes_left(np.array(example.x, np.float32)).sum())
+    rest = [""] * (len(example.x) - passed)
+    sums = [
+        Line(words("picture.scan.running", sum=name), [*terms.cumsum()[:passed], *rest])
+        for name, terms in (("G", tree.g), ("H", tree.h))
     ]
-    across = {"visible": False, "range": extent}
-    return figure(
-        [marks.line([], [], MUTED)],
-        across,
-        lanes_axis(list(lines)),
-        notes,
-        shapes=shapes,
-        margin=MARGIN | {"b": 0},
+    return day_table(
+        example, words, Line("g", tree.g, -1), Line("h", tree.h), *sums * running, lit=range(passed)
     )
+
+
+def cuts_chart(root: Node, words: Words) -> Json:
+    """The finished scan of any node."""
+    cuts = root.candidates().sort_values("threshold")
+    return gain_curve(root, cuts, len(cuts), words, False)
 
 
 def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden: bool) -> Json:
@@ -116,12 +114,9 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden
         marks.dots(known["threshold"], known["gain"], GAIN, size=11),
         marks.clickable(marks.rings(thresholds, 0 * thresholds, MUTED, size=9), "cut", thresholds.tolist()),
     ]
-    sides = np.where(np.diff(known["gain"], prepend=0) > 0, "left", "right")  # clear of the curve
     notes = [
-        marks.note(
-            cut.threshold, cut.gain, clean_numeral(cut.gain), GAIN, 14, yshift=12, **marks.beside(side)
-        )
-        for cut, side in zip(known.itertuples(), sides, strict=True)
+        marks.note(cut.threshold, cut.gain, clean_numeral(cut.gain, 3), GAIN, yshift=20)
+        for cut in known.itertuples()
     ]
     if hidden:
         notes.append(marks.note(thresholds[passed - 1], ceiling * 0.6, UNKNOWN, MUTED, 40, xshift=22))
@@ -131,8 +126,14 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden
     extent = span(root.tree.trace.problem.train.X, pad=0.1)
     across = bare_axis(words("picture.control.cut"), extent, tickvals=thresholds.tolist())
     up = axis(words("picture.gain"), span([0, 1.15 * ceiling, cuts["gain"].min()]))
-    shapes = [marks.vertical_rule(thresholds[passed - 1], MODEL)]
-    return figure(data, across, up, notes, shapes=shapes, margin=MARGIN | {"b": 38})
+    return figure(data, across, up, notes)
 
 
-PICTURE = Picture(SIX_ROWS.with_params(n_estimators=5), controls, show, ("x", "y", "reg_lambda"))
+PICTURE = Picture(
+    SIX_ROWS.with_params(n_estimators=5),
+    controls,
+    show,
+    ("x", "y", "reg_lambda"),
+    PARTS,
+    SALES.with_params(reg_lambda=1.0),
+)

@@ -1,13 +1,27 @@
 """One row's true loss with its tangent and its parabola, and where the step from each lands."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from xgb_core.link import sigmoid
 from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Floats
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import BY_HAND, Example
-from xgb_course.lessons.picture import Control, Kind, Number, Picture, Position, View, evenly_spaced
+from xgb_course.lessons.kiosk import QUEUE
+from xgb_course.lessons.picture import (
+    Control,
+    Kind,
+    LessonPanel,
+    Number,
+    Picture,
+    Position,
+    View,
+    evenly_spaced,
+)
 from xgb_course.lessons.sampled_curves import grid_along
+from xgb_course.lessons.tree_outline import outline_of, outline_panel
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure
@@ -19,6 +33,7 @@ from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.text.words import Words
 
 EXTENT = [-4.0, 4.0]
+PARTS = ("table", "curve", "gradient_step", "parabola", "newton_step", "tree", "rivals")
 
 
 def controls(example: Example) -> list[Control]:
@@ -65,16 +80,47 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     }
     new_p = float(sigmoid(np.array(margin - g / h)))
     answers = {
-        "step": Number(-g / h, {Slip.ROWS_FOR_H: -g, Slip.PROBABILITY_FOR_MARGIN: new_p}),
+        "step": Number(-g / h, {Slip.GRADIENT_STEP: -g, Slip.PROBABILITY_FOR_MARGIN: new_p}),
         "new_p": Number(new_p, {Slip.MARGIN_FOR_PROBABILITY: margin - g / h}),
         "loss_after_newton": Number(float(loss_at(label, margin - g / h))),
     }
-    panels = [[ChartPanel(curves(label, margin, g, h, words, hidden), height=410)]]
+    parts = at.get("show", ("curve", "gradient_step", "parabola", "newton_step"))
+    panels: list[list[LessonPanel]] = []
+    if "table" in parts:
+        lines = [
+            Line("p", [at["p"]] * len(y)),
+            Line("g", tree.g, -1),
+            *[Line("h", tree.h)] * ("tree" in parts),
+        ]
+        panels.append([day_table(run, words, *lines, lit=[row])])
+    if "curve" in parts:
+        panels.append([ChartPanel(curves(label, margin, g, h, parts, words, hidden), height=380)])
+    if "tree" in parts:
+        outline = outline_of(tree.root, words, path=tree.path(run.trace.problem.train.X[row]))
+        panels.append([outline_panel([outline], words)])
+    if "rivals" in parts:
+        panels += rivals(example, words)
     step, selection = Step(stage=Stage.GRADIENTS), Selection(row=row)
     return View(panels, run, figures, answers, step=step, selection=selection)
 
 
-def curves(label: int, margin: float, g: float, h: float, words: Words, hidden: bool) -> Json:
+def rivals(example: Example, words: Words) -> list[list[LessonPanel]]:
+    """The first two trees of GBDT and of XGBoost, below the g and h that the second trees are grown from."""
+    runs = {name: example.with_params(algorithm=name.lower(), eta=0.5) for name in ("GBDT", "XGBoost")}
+    second = runs["XGBoost"].trace.trees[1]
+    panels: list[list[LessonPanel]] = [
+        [day_table(example, words, Line("g", second.g, -1), Line("h", second.h))]
+    ]
+    for name, run in runs.items():
+        outlines = [outline_of(tree.root, words) for tree in run.trace.trees[:2]]
+        titles = [f"{name} · {words('picture.tree', number=number)}" for number in (1, 2)]
+        panels.append([outline_panel(outlines, words, titles)])
+    return panels
+
+
+def curves(
+    label: int, margin: float, g: float, h: float, parts: Collection[str], words: Words, hidden: bool
+) -> Json:
     grid, loss = grid_along(EXTENT), float(loss_at(label, margin))
     f = grid - margin
     data = [
@@ -82,22 +128,24 @@ def curves(label: int, margin: float, g: float, h: float, words: Words, hidden: 
         marks.line(grid, loss + g * f, HELD_OUT, words("picture.taylor.tangent"), dash="dash"),
     ]
     notes = [marks.note(margin, loss, words("picture.taylor.now"), MODEL, yshift=20)]
-    landings = [(-g, HELD_OUT, "square", words("picture.taylor.gbdt"), 2.05)]
+    landings = [(-g, HELD_OUT, "square", words("picture.taylor.gradient_step"), 2.05)] * (
+        "gradient_step" in parts
+    )
     if hidden:
         notes.append(marks.question_mark(0.5 - 0.2 * np.sign(g), 0.7))
-    else:
+    elif "parabola" in parts:
         data.append(marks.line(grid, loss + parabola(g, h, f), GAIN, words("picture.taylor.parabola")))
+    if "newton_step" in parts and not hidden:
         data.append(marks.rings([margin - g / h], [loss + parabola(g, h, -g / h)], GAIN, size=10))
-        landings.append((-g / h, GAIN, "diamond", words("picture.taylor.xgboost"), 2.45))
+        landings.append((-g / h, GAIN, "diamond", words("picture.taylor.newton_step"), 2.45))
     for step, colour, symbol, name, height in landings:
         landed = float(loss_at(label, margin + step))
         foot = min(landed, loss + parabola(g, h, -g / h)) if colour == GAIN else landed
         data.append(marks.line([margin + step] * 2, [foot, height], colour, width=1, dash="dot"))
         data.append(marks.dots([margin + step], [landed], colour, size=13, symbol=symbol))
-        side = "left" if step > 0 else "right"
         notes.append(marks.arrow((margin, height), (margin + step, height), colour) | {"standoff": 0})
         text = f"{name} = {clean_numeral(step, 3, signed=True)}"
-        notes.append(marks.note(margin, height, text, colour, xanchor=side, yshift=14))
+        notes.append(marks.note(margin + step / 2, height, text, colour, yshift=14))
     data.append(marks.dots([margin], [loss], MODEL, size=14))
     return figure(
         data, axis(words("picture.margin"), EXTENT), axis(words("picture.loss"), [-0.5, 2.8]), notes
@@ -110,4 +158,6 @@ PICTURE = Picture(
     ),
     controls,
     show,
+    parts=PARTS,
+    course_example=QUEUE,
 )
