@@ -36,6 +36,7 @@ class Slip(StrEnum):
     NO_LAMBDA = auto()
     NO_ALPHA = auto()
     NO_CLIP = auto()
+    NO_BOUNDS = auto()
     NO_ETA = auto()
     ETA_TWICE = auto()
     ETA_IN_WEIGHT = auto()

@@ -44,6 +44,16 @@ RUNS = {
     "poisson": (30, 2, 0, {"objective": "count:poisson", "weighted": True}),
     "poisson, given": (12, 1, 0, {"objective": "count:poisson", "base_score": 2}),
     "poisson, linear": (20, 2, 0, {"objective": "count:poisson", "booster": "gblinear"}),
+    "gamma": (30, 2, 0, {"objective": "reg:gamma", "weighted": True}),
+    "tweedie": (20, 2, 0, {"objective": "reg:tweedie", "tweedie_variance_power": 1.3}),
+    "pseudo-huber": (20, 2, 0, {"objective": "reg:pseudohubererror", "huber_slope": 20}),
+    "shares": (20, 2, 0, {"objective": "reg:logistic", "shares": True}),
+    "categories": (14, 1, 0, {"enable_categorical": True, "towns": True}),
+    "categories, large": (60, 2, 2, {"enable_categorical": True, "towns": True}),
+    "monotone": (14, 2, 0, {"monotone_constraints": "a:1,b:1", "max_depth": 3, "reg_alpha": 0.2}),
+    "monotone, large": (60, 3, 0, {"monotone_constraints": "a:-1,c:1", "max_depth": 4}),
+    "monotone, stuck": (9, 1, 2, {"monotone_constraints": "a:-1", "min_child_weight": 0}),
+    "interaction": (40, 3, 0, {"interaction_constraints": "a:b", "max_depth": 3}),
     "own loss": (20, 2, 0, {"objective": own_loss}),
     "linear": (20, 2, 0, {"booster": "gblinear"}),
     "linear, penalised": (30, 5, 3, {"booster": "gblinear", "reg_lambda": 0.2, "reg_alpha": 0.01}),
@@ -67,6 +77,10 @@ def run(name):
     X, y = table(rows, features, params.pop("blanks", False))
     if params.pop("text", False):
         X["city"] = np.where(y > y.median(), "<b>{old}", "*new*")
+    if params.pop("towns", False):
+        X["town"] = pd.qcut(y, 5, labels=["Rye", "Ayr", "Looe", "Ely", "Bude"]).astype(str).mask(X.index == 3)
+    if params.pop("shares", False):
+        y = y / 25
     if classes:
         y = pd.qcut(y, classes, labels=list("pqrstuv")[:classes]).astype(str)
     if params.pop("weighted", False):

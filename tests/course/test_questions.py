@@ -140,13 +140,15 @@ def calculated(working):
         "−": "-",
         "×": "*",
         "²": "**2",
+        "^": "**",
+        "√": "sqrt",
         "½": "0.5",
         "≥": ">=",
         "⌊": "int(",
         "⌋": ")",
     }.items():
         text = text.replace(ours, pythons)
-    return eval(text, {"ln": math.log, "exp": math.exp, "sign": np.sign, "clip": np.clip})
+    return eval(text, {"ln": math.log, "exp": math.exp, "sqrt": math.sqrt, "sign": np.sign, "clip": np.clip})
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -27,6 +27,14 @@ RUNS = {
     "quantile": ("number", {"objective": "reg:quantileerror", "quantile_alpha": 0.8}),
     "poisson": ("counts", {"objective": "count:poisson"}),
     "poisson, given": ("counts", {"objective": "count:poisson", "base_score": 0.5, "max_delta_step": 0}),
+    "gamma": ("amounts", {"objective": "reg:gamma"}),
+    "tweedie": ("counts", {"objective": "reg:tweedie", "tweedie_variance_power": 1.3}),
+    "pseudo-huber": ("number", {"objective": "reg:pseudohubererror", "huber_slope": 6}),
+    "shares": ("shares", {"objective": "reg:logistic", "min_child_weight": 0.3}),
+    "categories": ("towns", {"enable_categorical": True, "max_cat_to_onehot": 4, "min_child_weight": 3}),
+    "single categories": ("towns", {"enable_categorical": True, "max_cat_to_onehot": 9}),
+    "monotone": ("number", {"monotone_constraints": {"a": 1, "b": -1}, "max_depth": 3}),
+    "interaction": ("number", {"interaction_constraints": [["a", "city"]], "monotone_constraints": "a:-1"}),
     "own loss": ("number", {"objective": lambda y, margin: (np.tanh(margin - y), np.ones(len(y)))}),
     "linear": ("number", {"booster": "gblinear", "reg_lambda": 0.1, "alpha": 0.05}),
     "linear classes": ("classes", {"booster": "gblinear"}),
@@ -46,6 +54,14 @@ def table(kind):
     X.loc[::7, "b"] = np.nan
     if kind == "counts":
         y = y.clip(0).round()
+    if kind in ("amounts", "shares"):
+        y = (np.exp(y / 6) if kind == "amounts" else y.rank() / 31).round(2)
+    if kind == "towns":
+        codes = random.integers(6, size=30)
+        X["city"] = pd.Series(np.array(["Ely", "Rye", "Ayr", "<b>", "北京", "Looe"])[codes]).mask(
+            X.index % 9 == 0
+        )
+        y += 9 * (codes % 3)
     classes = {"binary": ["no", "yes"], "classes": ["low", "mid", "top"]}.get(kind)
     return X, (pd.qcut(y, len(classes), labels=classes).astype(str) if classes else y).rename("y")
 

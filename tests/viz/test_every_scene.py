@@ -60,7 +60,7 @@ def test_every_formula_is_true_and_every_number_opens_to_one(name):
             json.dumps(opened, allow_nan=False)
             assert text(opened["lines"])
             assert not re.search(
-                r"\b(nan|inf|None(?! of))\b|[{}]", text(opened["sentence"] + opened["lines"])
+                r"\b(nan|inf|None(?! of))\b|(?<!∈ )\{|^[^∈]*\}", text(opened["sentence"] + opened["lines"])
             )
             checked += assert_formulas_hold(opened)
     assert checked >= 3

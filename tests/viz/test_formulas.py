@@ -15,16 +15,18 @@ from xgb_core.trace.metrics import row_terms
 from xgb_viz.formulas import link_formulas, loss_formulas, metric_formulas, textbooks
 from xgb_viz.text.plain_math import plain_math
 
-FUNCTIONS = {"exp": math.exp, "ln": math.log, "sign": np.sign, "abs": abs, "max": max}
+FUNCTIONS = {"exp": math.exp, "sqrt": math.sqrt, "ln": math.log, "sign": np.sign, "abs": abs, "max": max}
 FUNCTIONS |= {"clip": lambda x, limit: np.clip(x, -limit, limit), "factorial": lambda x: math.gamma(x + 1)}
-SIGNS = str.maketrans({"−": "-", "·": "*", "²": "**2", "[": "(", "]": ")", "±": "", "≥": ">="})
+SIGNS = str.maketrans(
+    {"−": "-", "·": "*", "²": "**2", "^": "**", "√": "sqrt", "[": "(", "]": ")", "±": "", "≥": ">="}
+)
 
 
 def evaluated(rule, **symbols):
     """A rule as a mathematician reads it, where neighbours are multiplied."""
     text = plain_math(rule.replace("_i", "").replace("$", ""))
     text = re.sub(r"\|(.*?)\|", r"abs(\1)", re.sub(r"(\w)!", r"factorial(\1)", text))
-    tokens = re.findall(rf"max_delta_step|{'|'.join(FUNCTIONS)}|\S", text.translate(SIGNS))
+    tokens = re.findall(rf"max_delta_step|{'|'.join(FUNCTIONS)}|[\d.]+|\S", text.translate(SIGNS))
     code = tokens[0]
     for before, token in pairwise(tokens):
         ends_a_term = before == ")" or (before[-1].isalnum() and before not in FUNCTIONS)

@@ -22,7 +22,7 @@ from xgb_core.extensions.bins import Edges
 from xgb_core.extensions.categories import CategorySums, RowsWithCategories
 from xgb_core.extensions.constraints import Constraints
 from xgb_core.extensions.extended_grower import SearchTable, search_table
-from xgb_core.extensions.extended_search import extended_search
+from xgb_core.extensions.extended_search import extended_search, under
 from xgb_core.extensions.linear import Move
 from xgb_core.extensions.sampling import sampled_positions
 from xgb_core.inputs.problem import Problem
@@ -432,6 +432,11 @@ class Node:
             sides = constraints.below(parent.best.column, *((side.G, side.H) for side in parent.children))
             constraints = sides[parent.children.index(child)]
         return constraints
+
+    @property
+    def algorithm(self) -> Algorithm:
+        """The formulas that hold here: the run's own, within the node's bounds if it has any."""
+        return under(self.constraints, self.tree.trace.algorithm)
 
     def by_category(self, column: int) -> CategorySums:
         """G, H and the weight of each category of a categorical feature, among its rows."""

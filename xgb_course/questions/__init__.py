@@ -12,6 +12,7 @@ from xgb_course.questions import (
     prediction_questions,
     samples,
 )
+from xgb_course.questions.categories_and_constraints import allowed_or_refused, end_of_the_line
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Question
 from xgb_viz.formulas.textbooks import GBDT, AdaBoost, ModelOnly, Textbook
@@ -24,7 +25,13 @@ ASKED_AT: Asked = {
     Stage.BASE: (prediction_questions.start,),
     Stage.GRADIENTS: (gradients.of_a_row,),
     Stage.SAMPLE: (samples.of_a_sample,),
-    Stage.SPLIT: (cuts.best_cut, gains.structure_gain, gains.made_or_refused),
+    Stage.SPLIT: (
+        cuts.best_cut,
+        end_of_the_line,
+        allowed_or_refused,
+        gains.structure_gain,
+        gains.made_or_refused,
+    ),
     Stage.PRUNE: (gains.kept_or_pruned,),
     Stage.LEAVES: (leaves.of_a_leaf,),
     Stage.COORDINATE: (leaves.of_a_coordinate,),

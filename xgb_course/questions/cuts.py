@@ -14,11 +14,13 @@ from xgb_course.marking import RIGHT, WRONG, CutKey, Gap
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.gains import settings
 from xgb_course.questions.question import Question, choice_question, paragraph
+from xgb_viz.formulas.bounds import bounds_of
+from xgb_viz.scenes.constraint_notes import way_of
 from xgb_viz.scenes.offered_cuts import is_by_hand, offered_cuts, rounding_margin, weighed_cuts
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import cell_numeral, numeral
-from xgb_viz.text.phrases import threshold_text
+from xgb_viz.text.phrases import cell_text, threshold_text
 from xgb_viz.text.words import Words
 
 HIDES = frozenset({Answer.SPLIT, Answer.GAIN, Answer.PRUNED, Answer.WEIGHT})
@@ -26,7 +28,9 @@ HIDES = frozenset({Answer.SPLIT, Answer.GAIN, Answer.PRUNED, Answer.WEIGHT})
 
 def best_cut(examiner: Examiner) -> Iterator[Question]:
     node, found = examiner.node, weighed_cuts(examiner.node)
-    if not node.best:
+    if node.stop is Stop.CONSTRAINTS:
+        yield why_refused(examiner)
+    elif not node.best:
         yield why_no_cut(examiner, found)
     elif is_by_hand(node, found):
         tied = found["refused"].isna() & (found["gain"] >= node.best.gain - rounding_margin(node))
@@ -81,16 +85,22 @@ def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> 
     yield examiner.say(
         "node_rows", node=examiner.node.id, count=len(rows), settings=settings(examiner, limits=True)
     ).strip()
+    constraints, categorical = examiner.node.constraints, examiner.trace.problem.encoding.categorical
+    yield from (examiner.say(f"bound_{b.end}", value=numeral(b.value, 5)) for b in bounds_of(examiner.node))
     for column in columns:
-        yield f"{shortened(features[column])}:  " + ",  ".join(
-            cell_numeral(value) for value in X[rows, column]
-        )
+        if constraints and constraints.directions[column]:
+            yield examiner.say(f"must_be_{way_of(examiner.node, column)}", name=shortened(features[column]))
+        if column in categorical:
+            cells = [cell_text(examiner.trace, row, column, Words(examiner.display.language)) for row in rows]
+        else:
+            cells = [cell_numeral(value) for value in X[rows, column]]
+        yield f"{shortened(features[column])}:  " + ",  ".join(cells)
     y, g, h = examiner.trace.algorithm.y[rows, examiner.k], examiner.tree.g[rows], examiner.tree.h[rows]
     g = examiner.book.slopes(g, h, examiner.before[rows, examiner.k])
     for name, values in examiner.book.row_figures(y, g, h).items():
         yield f"{examiner.say(name) if name == 'weight' else name}:  " + ",  ".join(map(numeral, values))
     if examiner.tree.edges is not None:
-        for column in columns:
+        for column in (column for column in columns if column not in categorical):
             cuts = found[found["column"] == column].sort_values("threshold").drop_duplicates("threshold")
             edges = (threshold_text(examiner.trace, Split.of_candidate(cut)) for cut in cuts.itertuples())
             yield examiner.say("bin_edges", name=shortened(features[column]), cuts=", ".join(edges))
@@ -99,6 +109,7 @@ def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> 
 def among_cuts(examiner: Examiner, cuts: dict[str, pd.Series]) -> Question:
     """The reply gives only the rivals' gains, since the best one's is the next question."""
     lines = [examiner.say("node_cuts", node=examiner.node.id, settings=settings(examiner)).strip()]
+    lines += [examiner.say(f"bound_{b.end}", value=numeral(b.value, 5)) for b in bounds_of(examiner.node)]
     for label, cut in cuts.items():
         left, right = examiner.sums(cut.G_left, cut.H_left), examiner.sums(cut.G_right, cut.H_right)
         lines.append(examiner.say("cut_sums", test=label, left=left, right=right))
@@ -139,3 +150,13 @@ def why_no_cut(examiner: Examiner, found: pd.DataFrame) -> Question:
     return choice_question(
         (*facts, examiner.say("ask.made")), markings, solution, HIDES, Selection(node=node.id)
     )
+
+
+def why_refused(examiner: Examiner) -> Question:
+    """For a root whose every cut goes against a monotone constraint."""
+    markings = {examiner.say("outcome.made"): WRONG, examiner.say("outcome.all_refused"): RIGHT}
+    lines, solution = (
+        (examiner.say("all_wrong_way"), examiner.say("ask.made")),
+        examiner.say("outcome.all_refused_because"),
+    )
+    return choice_question(lines, markings, solution, HIDES, Selection(node=examiner.node.id))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from xgb_core.gain import clipped_score, leaf_weight, soft_threshold, split_gain
 from xgb_core.params import Params
 from xgb_core.support.reasons import Stop
@@ -10,6 +12,7 @@ from xgb_core.trace import Node
 from xgb_course.marking import RIGHT, WRONG, Slip, slipped
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Givens, Question, choice_question, number_question
+from xgb_viz.formulas.bounds import bounds_of
 from xgb_viz.formulas.textbooks import L1_SIZE, SIDES, over_sides
 from xgb_viz.steps import Answer, Convention, Selection
 from xgb_viz.text.mathml import bracketed
@@ -41,15 +44,24 @@ def with_penalties(lam: Any, alpha: Any, limit: Any) -> Params:
     return Params(reg_lambda=lam, reg_alpha=alpha, max_delta_step=limit)
 
 
-def weight_of(G: Any, H: Any, **penalties: Any) -> Any:
-    return leaf_weight(G, H, with_penalties(**penalties))
+def weight_of(G: Any, H: Any, low: Any = -np.inf, high: Any = np.inf, **penalties: Any) -> Any:
+    return np.clip(leaf_weight(G, H, with_penalties(**penalties)), low, high)
 
 
-def score_of(G: Any, H: Any, **penalties: Any) -> Any:
+def score_of(G: Any, H: Any, monotone: bool, lam: Any, alpha: Any, limit: Any, **bounds: Any) -> Any:
     """The parabola read at the leaf's weight. Unlike the library's score, this is not rounded to float32."""
-    params = with_penalties(**penalties)
-    slope = G if params.max_delta_step else soft_threshold(G, params.reg_alpha)
-    return clipped_score(slope, H, leaf_weight(G, H, params), params)
+    slope = G if limit or monotone else soft_threshold(G, alpha)
+    w = weight_of(G, H, lam=lam, alpha=alpha, limit=limit, **bounds)
+    return clipped_score(slope, H, w, with_penalties(lam, alpha, limit))
+
+
+def bounds(node: Node) -> dict[str, float]:
+    return {bound.end: bound.value for bound in bounds_of(node)}
+
+
+def bound_lines(examiner: Examiner, givens: Givens) -> list[str]:
+    ends = (end for end in ("low", "high") if end in givens.shown)
+    return [examiner.say(f"bound_{end}", value=givens.shown[end]) for end in ends]
 
 
 def penalties(examiner: Examiner) -> dict[str, float]:
@@ -62,7 +74,10 @@ def penalties(examiner: Examiner) -> dict[str, float]:
 
 def penalty_slips(givens: Givens) -> dict[Slip, float]:
     left_out = {Slip.NO_LAMBDA: "lam", Slip.NO_ALPHA: "alpha", Slip.NO_CLIP: "limit"}
-    return {slip: givens.result(**{name: 0}) for slip, name in left_out.items()}
+    slips = {slip: givens.result(**{name: 0}) for slip, name in left_out.items()}
+    if givens.exact.keys() & {"low", "high"}:
+        slips[Slip.NO_BOUNDS] = givens.result(low=-np.inf, high=np.inf)
+    return slips
 
 
 def sides_of_the_cut(examiner: Examiner) -> list[Side]:
@@ -83,17 +98,26 @@ def structure_gain(examiner: Examiner) -> Iterator[Question]:
     if not node.best:
         return
     (left, right), gain = sides_of_the_cut(examiner), node.best.gain
+    monotone = bool(examiner.params.monotone_constraints)
 
     def calculate(GL: Any, HL: Any, GR: Any, HR: Any, price: Any, **rest: Any) -> Any:
-        bracket = split_gain(*(score_of(G, H, **rest) for G, H in ((GL, HL), (GR, HR), (GL + GR, HL + HR))))
+        sums = ((GL, HL), (GR, HR), (GL + GR, HL + HR))
+        bracket = split_gain(*(score_of(G, H, monotone, **rest) for G, H in sums))
         return bracket / 2 - price if book.on_paper else bracket
 
     givens = Givens(
-        calculate, GL=left.G, HL=left.H, GR=right.G, HR=right.H, **penalties(examiner), price=gamma / 2
+        calculate,
+        GL=left.G,
+        HL=left.H,
+        GR=right.G,
+        HR=right.H,
+        **penalties(examiner),
+        **bounds(node),
+        price=gamma / 2,
     )
     slips = penalty_slips(givens) | {
         Slip.ROWS_FOR_H: givens.result(HL=left.rows, HR=right.rows),
-        Slip.NO_PARENT: book.gain(gain + float(examiner.trace.algorithm.score(node.G, node.H))),
+        Slip.NO_PARENT: book.gain(gain + float(node.algorithm.score(node.G, node.H))),
     }
     rule, bracket = score_working(examiner, left, right)
     if book.on_paper:
@@ -107,7 +131,7 @@ def structure_gain(examiner: Examiner) -> Iterator[Question]:
     )
     price = f",  γ = {numeral(gamma / 2 if book.on_paper else gamma)}" if gamma else ""
     ask = examiner.say(f"ask.gain_{examiner.display.convention}")
-    lines = (*cut_lines(examiner, *sides), settings(examiner) + price, ask)
+    lines = (*cut_lines(examiner, *sides), settings(examiner) + price, *bound_lines(examiner, givens), ask)
     working = f"{rule}\n{examiner.say('gain')} = {bracket}"
     yield number_question(lines, givens, working, HIDES, Selection(node=node.id), book.gain(gain), slips)
 
@@ -117,12 +141,15 @@ def score_working(examiner: Examiner, left: Side, right: Side) -> tuple[str, str
     name = examiner.say("similarity" if examiner.display.convention is Convention.SIMILARITY else "score")
     score, places = examiner.book.score(), {"GL": "{GL}", "GR": "{GR}", "GP": "({GL} + {GR})"}
     rule = f"{name} = {plain_math(score.rule.replace('$', ''))}"
-    if examiner.params.max_delta_step:
-        rule = examiner.say("clipped_score", name=name)
+    if examiner.book.clips:
+        rule = examiner.say(
+            "bounded_score" if examiner.params.monotone_constraints else "clipped_score", name=name
+        )
         whole = examiner.book.without_noise(left.G + right.G, left.H + right.H)
         sums = zip(SIDES, (left.G, right.G, whole), (left.H, right.H, left.H + right.H), strict=True)
         places |= {
-            f"w{side}": bracketed(numeral(weight_of(G, H, **penalties(examiner)), 6)) for side, G, H in sums
+            f"w{side}": bracketed(numeral(weight_of(G, H, **penalties(examiner), **bounds(examiner.node)), 6))
+            for side, G, H in sums
         }
     elif examiner.params.reg_alpha:
         rule = rule.replace("T(G)", L1_SIZE.format("G", "α"))

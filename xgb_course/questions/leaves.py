@@ -12,10 +12,12 @@ from xgb_core.objectives.quantile_rules import lower_quantile
 from xgb_core.trace import Node
 from xgb_course.marking import Slip
 from xgb_course.questions.examiner import Examiner
-from xgb_course.questions.gains import penalties, penalty_slips, settings, weight_of
+from xgb_course.questions.gains import bound_lines, bounds, penalties, penalty_slips, settings, weight_of
 from xgb_course.questions.quantiles import quantile_question
 from xgb_course.questions.question import Givens, Question, number_question
+from xgb_viz.formulas.bounds import holding_bound
 from xgb_viz.formulas.linear_step import MOVE, UNPENALISED_MOVE, best_weight
+from xgb_viz.formulas.link_formulas import FACTOR, LINKS
 from xgb_viz.formulas.textbooks import HUBER_LEAF, L1_SIZE, LOGISTIC_LEAF
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.numerals import apart
@@ -38,6 +40,16 @@ def of_a_leaf(examiner: Examiner) -> Iterator[Question]:
         slips = {Slip.NO_ETA: leaf.weight, Slip.ETA_TWICE: eta * leaf.value}
         lines = (facts, examiner.say("ask.value"))
         yield number_question(lines, givens, working, HIDES, Selection(node=leaf.id), leaf.value, slips)
+    if examiner.book.link is LINKS["log"]:
+        yield factor(examiner, leaf)
+
+
+def factor(examiner: Examiner, leaf: Node) -> Question:
+    """Under the log link, adding to the margin multiplies the prediction."""
+    givens = Givens(lambda value: np.exp(value), value=leaf.value)
+    lines = (examiner.say("leaf_adds", node=leaf.id, **givens.shown), examiner.say("ask.factor"))
+    slips = {Slip.MARGIN_FOR_MEAN: leaf.value}
+    return number_question(lines, givens, plain_working(FACTOR), HIDES, Selection(node=leaf.id), slips=slips)
 
 
 def soft_thresholded(value: str, alpha: str, times: str) -> str:
@@ -53,15 +65,21 @@ def leaf_slips(examiner: Examiner, leaf: Node) -> dict[Slip, float]:
 def newton_weight(examiner: Examiner, leaf: Node) -> Question:
     params, selection = examiner.params, Selection(node=leaf.id)
     too_light = max(params.min_child_weight, 1e-300) > leaf.H
-    givens = Givens((lambda **_: 0) if too_light else weight_of, G=leaf.G, H=leaf.H, **penalties(examiner))
+    givens = Givens(
+        (lambda **_: 0) if too_light else weight_of, G=leaf.G, H=leaf.H, **penalties(examiner), **bounds(leaf)
+    )
     top = soft_thresholded("{G}", "{alpha}", " × ") if params.reg_alpha else "{G}"
-    working = plain_working(examiner.book.leaf(), G=top).replace("T(G)", soft_thresholded("G", "α", "·"))
+    formula, places = examiner.book.leaf(), {"G": top}
+    if bound := holding_bound(leaf):
+        formula, places["bound"] = bound.holding(formula), f"{{{bound.end}}}"
+    working = plain_working(formula, **places).replace("T(G)", soft_thresholded("G", "α", "·"))
     if too_light:
         H, least = apart(leaf.H, params.min_child_weight)
         working = examiner.say("too_light", H=H, least=least) + "\nw"
     lines = (
         examiner.say("leaf_rows", node=leaf.id, count=leaf.count, givens=givens.listed(G="G", H="H")),
         settings(examiner, limits=too_light),
+        *bound_lines(examiner, givens),
         examiner.say("ask.weight"),
     )
     slips = (

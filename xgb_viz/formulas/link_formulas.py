@@ -24,6 +24,7 @@ class LinkFormulas(NamedTuple):
 
 SIGMOID = Formula("p", r"\frac{1}{1 + e^{-@}}", r"\frac{1}{1 + e^{#negated}}")
 SOFTMAX = Formula("p", r"\frac{e^{m_k}}{Σ_j e^{m_j}}", r"\frac{e^{#m}}{#total}")
+FACTOR = Formula("", "e^{η · w}", "e^{#value}")  # what a leaf does to a prediction under the log link
 LINKS = {
     "identity": LinkFormulas(r"\hat{y}", "value"),
     "logit": LinkFormulas(

@@ -11,6 +11,7 @@ import numpy as np
 from xgb_core.support.arrays import Floats, Sums
 from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Node, Trace
+from xgb_viz.formulas.bounds import holding_bound
 from xgb_viz.formulas.formula import Formula
 from xgb_viz.formulas.link_formulas import LINKS
 from xgb_viz.formulas.loss_formulas import LOSSES
@@ -129,23 +130,30 @@ class Textbook:
             dtype = np.float32 if self.loss.leaf_rule == "quantile" else self.trace.algorithm.dtype
             from_noise = not without_noise(leaf.weight, largest_label(self.trace), dtype)
         else:
-            from_noise = not (self.signed or self.without_noise(leaf.G, leaf.H))
+            from_noise = not (self.signed or self.without_noise(leaf.G, leaf.H) or holding_bound(leaf))
         return (0.0, 0.0) if from_noise else (leaf.weight, leaf.value)
 
     def exact_sums(self, G: float, H: float) -> dict[str, float]:
         raise NotImplementedError
 
-    def score_of(self, G: float, H: float) -> float:
-        """The score of these sums as they are shown."""
+    @property
+    def clips(self) -> bool:
+        """Whether a weight can be held short of the bottom of its parabola."""
+        return bool(self.params.max_delta_step or self.params.monotone_constraints)
+
+    def score_of(self, G: float, H: float, node: Node) -> float:
+        """The score of these sums as they are shown, within the node's bounds."""
         with np.errstate(all="ignore"):
-            return float(self.trace.algorithm.score(np.float64(self.without_noise(G, H)), np.float64(H)))
+            return float(node.algorithm.score(np.float64(self.without_noise(G, H)), np.float64(H)))
 
     def unused_gain(self, node: Node) -> tuple[str, float]:
         """Why a node's best gain made no split, as a catalogue key, and that gain without rounding noise."""
         gain, dtype = node.best.gain if node.best else 0, self.trace.algorithm.dtype
-        gain = without_noise(gain, 8 * self.score_of(node.G, node.H), dtype)
+        gain = without_noise(gain, 8 * self.score_of(node.G, node.H, node), dtype)
         if not self.without_noise(np.sqrt(abs(gain) * node.H), node.H):  # the size of the G behind it
             gain = 0
+        if gain <= 0 and node.constraints:
+            return "no_allowed_gain", gain
         return "tiny_gain" if gain > 0 and self.second_order else "no_gain", gain
 
     def gain(self, gain: Sums) -> Sums:
@@ -205,7 +213,7 @@ class XGBoost(Textbook):
     def score(self) -> Formula:
         """A score with a symbol is defined on a line of its own. T is the soft threshold of L1."""
         worked, shrink = r"\frac{#G$^2}{#H$ + #lam}", "T" * bool(self.params.reg_alpha)
-        if self.params.max_delta_step:
+        if self.clips:
             return CLIPPED_SCORE
         if self.by_residuals:
             return Formula("#sim", rf"\frac{{{shrink}(Σ r)^2}}{{Σ h + λ}}", worked)

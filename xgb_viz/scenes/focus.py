@@ -11,6 +11,7 @@ from xgb_core.support.arrays import Floats, Sums
 from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.tree import Split
+from xgb_viz.formulas.bounds import holding_bound
 from xgb_viz.formulas.textbooks import Textbook, textbook
 from xgb_viz.scenes.node_search import Search
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
@@ -155,7 +156,8 @@ class Focus:
                 splits = [node for node in self.tree.grown if node.children]
                 return min(splits, key=lambda node: (not node.pruned, node.best and node.best.gain))
             case Stage.LEAVES:
-                return self.leaves[0]
+                held = (leaf for leaf in self.leaves if not self.display.hidden and holding_bound(leaf))
+                return next(held, self.leaves[0])
             case Stage.UPDATE:
                 return self.tree.path(self.trace.problem.train.X[self.row])[-1]
         return self.tree.root

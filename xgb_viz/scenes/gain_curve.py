@@ -1,12 +1,16 @@
 """The gain of each cut along one feature, over the bins if there are any."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices
+from xgb_core.support.reasons import Refusal
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
 from xgb_viz.charts.panels import ChartPanel, Panel
+from xgb_viz.scenes.category_line import line_chart
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.node_search import Search
 from xgb_viz.text.markup import shortened
@@ -20,6 +24,10 @@ MOST_VALUES = 12
 
 def curve_panel(focus: Focus, search: Search, index: int) -> Panel:
     column, edges = int(search.column[index]), focus.tree.edges
+    if search.is_set[index] and search.by_category(index).one_against_rest:
+        return single_categories_panel(focus, search, index)
+    if search.is_set[index]:
+        return ChartPanel(line_chart(focus, search, index), feature_menu(focus, search, column))
     if focus.trace.problem.encoding.features[column].value is not None and not search.blanks(column):
         return values_panel(focus, search, index)
     extent = span(column_values(focus.trace, column)[0], pad=0.02)
@@ -46,6 +54,22 @@ def values_panel(focus: Focus, search: Search, index: int) -> Panel:
     source = features[search.column[index]].source
     best = [at for column, at in search.ranking if at >= 0 and features[column].source.name == source.name]
     best = best[:MOST_VALUES] + [index] * (index in best[MOST_VALUES:])
+    return bars_panel(focus, search, index, {at: features[search.column[at]].value for at in best})
+
+
+def single_categories_panel(focus: Focus, search: Search, index: int) -> Panel:
+    """Each category against the rest, with the missing values on the chosen candidate's side."""
+    names = focus.trace.problem.encoding.features[search.column[index]].source.values
+    own = [at for at in search.along(index).tolist() if search.missing_left[at] == search.missing_left[index]]
+    best = sorted(own, key=lambda at: (at != index, -search.gain[at]))[:MOST_VALUES]
+    return bars_panel(
+        focus, search, index, {at: names[int(search.threshold[at])] for at in own if at in best}
+    )
+
+
+def bars_panel(focus: Focus, search: Search, index: int, values: Mapping[int, object]) -> Panel:
+    """A bar for each of these candidates, named by the value that it sets apart."""
+    best, source = list(values), focus.trace.problem.encoding.features[search.column[index]].source
     colours = [MODEL if at == search.winner else GAIN if search.allowed[at] else MUTED for at in best]
     outline = {"color": HELD_OUT, "width": [3 * (at == index != search.winner) for at in best]}
     gains = compact(focus.merit(search, search.gain[best]))
@@ -53,7 +77,7 @@ def values_panel(focus: Focus, search: Search, index: int) -> Panel:
     bars = marks.clickable(marks.bars(places, gains, colours, marker={"line": outline}), "candidate", best)
     bars |= {"text": ["★" if at == search.winner else "×" * (not search.allowed[at]) for at in best]}
     bars |= {"textposition": "outside", "cliponaxis": False, "hoverinfo": "y", "width": 0.6}
-    names = [label(features[search.column[at]].value, 12) for at in best]
+    names = [label(value, 12) for value in values.values()]
     x = axis(source.name, tickvals=places, ticktext=names, automargin=True)
     chart = figure([bars], x, axis(focus.merit_name, span([0], gains, pad=0.2)))
     return ChartPanel(chart, feature_menu(focus, search, int(search.column[index])))
@@ -89,7 +113,11 @@ def allowed_cuts(focus: Focus, search: Search, column: int) -> list[Json]:
         curve = cuts(
             focus, search, kept, colour, 7 if few else 3, symbol, way and focus.words(f"legend.blanks_{way}")
         )
-        if focus.tree.edges is None:
+        # A line would run on through a stretch of cuts that go the wrong way.
+        if (
+            focus.tree.edges is None
+            and not search.refused_for(Refusal.MONOTONE)[search.column == column].any()
+        ):
             curve |= {
                 "mode": "lines+markers" if few else "lines",
                 "line": {"color": colour, "width": 2, "dash": "dot" if way == "right" else "solid"},
@@ -101,8 +129,11 @@ def allowed_cuts(focus: Focus, search: Search, column: int) -> list[Json]:
 def marked_cuts(focus: Focus, search: Search, index: int) -> list[Json]:
     """The refused cuts, the winner and the one that is chosen."""
     own, found = search.column == search.column[index], []
-    if len(refused := thinned(search, np.flatnonzero(own & ~search.allowed))):
-        found.append(cuts(focus, search, refused, MUTED, 6, "x", focus.words("legend.refused")))
+    wrong_way = search.refused_for(Refusal.MONOTONE)
+    kinds = (("legend.refused", ~search.allowed & ~wrong_way, MUTED), ("legend.wrong_way", wrong_way, MODEL))
+    for name, among, colour in kinds:
+        if len(refused := thinned(search, np.flatnonzero(own & among))):
+            found.append(cuts(focus, search, refused, colour, 6, "x", focus.words(name)))
     for at in {index, search.leader}:
         if at is not None and own[at]:
             mark = (MODEL, 15, "star") if at == search.winner else (HELD_OUT, 14, "circle-open")

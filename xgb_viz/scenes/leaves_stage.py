@@ -6,11 +6,14 @@ from xgb_core.gain import soft_threshold
 from xgb_core.trace import Node
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, shown_rows, span
-from xgb_viz.charts.palette import GAIN, MODEL, TRAIN
+from xgb_viz.charts.palette import GAIN, MODEL, MUTED, TRAIN
 from xgb_viz.charts.panels import ChartPanel, Panel, TablePanel
+from xgb_viz.formulas.bounds import bounds_of, holding_bound
 from xgb_viz.formulas.formula import equation
+from xgb_viz.formulas.link_formulas import FACTOR, LINKS
 from xgb_viz.formulas.objective import parabola, weight_penalty
 from xgb_viz.formulas.textbooks import LOGISTIC_LEAF
+from xgb_viz.scenes.constraint_notes import bounds_note, held_note
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.stop_reasons import why_stopped
 from xgb_viz.scenes.view import Line, View
@@ -27,11 +30,16 @@ def sentence(focus: Focus) -> Text:
     limit = focus.trace.params.max_delta_step
     if focus.trace.algorithm.line_search:
         return summary(focus, "leaves.search" if focus.book.search_is_exact else "leaves.near_search")
+    if held := [leaf for leaf in focus.leaves if holding_bound(leaf)]:
+        return summary(focus, "constraint.leaves", held=len(held))
+    if focus.book.link is LINKS["log"] and len(focus.leaves) > 1:
+        factors = [numeral(np.exp(pick(leaf.value for leaf in focus.leaves))) for pick in (min, max)]
+        return summary(focus, "log_link.leaves", least=factors[0], most=factors[1])
     clipped = limit and any(np.isclose(abs(leaf.weight), limit) for leaf in focus.leaves)
     return summary(focus, "leaves.clipped" if clipped else "leaves.sentence")
 
 
-def summary(focus: Focus, key: str) -> Text:
+def summary(focus: Focus, key: str, **more: object) -> Text:
     leaves = focus.leaves
     low, high = (
         opens(Strong(numeral(focus.book.held(leaf)[1])), node=leaf.id, opened=Opened.LEAF)
@@ -39,7 +47,7 @@ def summary(focus: Focus, key: str) -> Text:
     )
     rates = {"eta": numeral(focus.settings.eta), "limit": numeral(focus.settings.max_delta_step)}
     return focus.say(
-        key if len(leaves) > 1 else "leaves.single", count=len(leaves), low=low, high=high, **rates
+        key if len(leaves) > 1 else "leaves.single", count=len(leaves), low=low, high=high, **rates, **more
     )
 
 
@@ -47,6 +55,8 @@ def lines(focus: Focus) -> list[Line]:
     w, added = focus.book.held(focus.node)
     weight, *notes = searched_weight(focus) if focus.trace.algorithm.line_search else solved_weight(focus)
     value = focus.book.leaf_value().filled(added, eta=focus.settings.eta, w=bracketed(w))
+    if focus.book.link is LINKS["log"]:
+        notes = [FACTOR.filled(np.exp(added), value=numeral(added)), focus.say("log_link.factor"), *notes]
     return [weight, value, *notes, why_a_leaf(focus)]
 
 
@@ -64,11 +74,14 @@ def solved_weight(focus: Focus) -> list[Line]:
         return [equation("w", "0"), focus.say("leaves.too_light")]
     G, H = focus.book.sums(leaf.G, leaf.H).values()
     sums = {"G": rows_link(leaf, soft_threshold(G, settings.reg_alpha)), "H": rows_link(leaf, H)}
-    weight = focus.book.leaf().filled(
-        focus.book.held(leaf)[0], lam=settings.reg_lambda, limit=settings.max_delta_step, **sums
-    )
+    figures = {"lam": settings.reg_lambda, "limit": settings.max_delta_step, **sums}
+    formula, notes = focus.book.leaf(), bounds_note(focus, leaf)
+    if bound := holding_bound(leaf):
+        formula, notes = bound.holding(formula), [held_note(focus, leaf, bound)]
+        figures["bound"] = opens(numeral(bound.value), node=bound.source.id, opened=Opened.GAIN)
+    weight = formula.filled(focus.book.held(leaf)[0], **figures)
     l1 = focus.say("leaves.l1", alpha=settings.reg_alpha, before=numeral(G))
-    return [weight, l1] if settings.reg_alpha else [weight]
+    return [weight, *notes, l1] if settings.reg_alpha else [weight, *notes]
 
 
 def searched_weight(focus: Focus) -> list[Line]:
@@ -108,6 +121,8 @@ def objective_chart(focus: Focus) -> Json:
     """How the leaf's objective changes with its weight: a parabola, or the true loss under a line search."""
     leaf, settings, symbol = focus.node, focus.settings, focus.book.weight_symbol
     reach = 2.1 * max(abs(focus.book.held(each)[0]) for each in focus.leaves) or 1
+    if holding_bound(leaf):  # so that the bottom of the parabola, which it cannot reach, is in view
+        reach = max(reach, 1.3 * abs(focus.trace.algorithm.weight(leaf.G, leaf.H)))
     weight, value = focus.book.held(leaf)
     w = np.append(np.linspace(-reach, reach, 81), [weight, value])
     if focus.trace.algorithm.line_search:
@@ -124,7 +139,11 @@ def objective_chart(focus: Focus) -> Json:
         marks.dots([value], [change[-1]], MODEL, f"η·{symbol} = {numeral(value)}"),
     ]
     y_axis = axis(focus.words("axis.change"), span([-depth, depth, change[-1]], pad=0.14))
-    return figure(data, axis(symbol, [-reach, reach]), y_axis, showlegend=True)
+    bounds = [] if focus.trace.algorithm.line_search else bounds_of(leaf)
+    bands = [marks.band(bound.value, -reach if bound.end == "low" else reach, MUTED, 0.2) for bound in bounds]
+    if bands:
+        data.append(marks.dots([], [], MUTED, focus.words("legend.out_of_bounds"), symbol="square"))
+    return figure(data, axis(symbol, [-reach, reach]), y_axis, showlegend=True, shapes=bands)
 
 
 VIEW = View(sentence, lines, panels)

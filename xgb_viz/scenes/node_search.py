@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from xgb_core.extensions.categories import CategorySums
 from xgb_core.support.arrays import Floats, Indices, Mask
+from xgb_core.support.reasons import Refusal
 from xgb_core.trace import Node
 from xgb_core.tree import Split
 
@@ -14,12 +16,30 @@ class Search:
     def __init__(self, node: Node, exact: bool = False) -> None:
         self.node, self.frame = node, node.candidates(exact)
         self.column: Indices = self.frame["column"].to_numpy()
-        self.threshold: Floats = self.frame["threshold"].to_numpy()
+        self.threshold: Floats = self.frame["threshold"].to_numpy(copy=True)
+        self.is_set: Mask = np.isnan(self.threshold)
+        self._by_category: dict[int, CategorySums] = {}
+        for index in np.flatnonzero(self.is_set):
+            self.threshold[index] = self.place_of_set(index)
         self.missing_left: Mask = self.frame["missing_left"].to_numpy()
         self.gain: Floats = np.nan_to_num(self.frame["gain"].to_numpy())
         self.allowed: Mask = self.frame["refused"].isna().to_numpy()
         won = np.flatnonzero(self.frame["best"])
         self.winner = int(won[0]) if len(won) and not exact else None
+
+    def by_category(self, index: int) -> CategorySums:
+        """The node's sums for each category of this candidate's feature."""
+        if (column := int(self.column[index])) not in self._by_category:
+            self._by_category[column] = self.node.by_category(column)
+        return self._by_category[column]
+
+    def place_of_set(self, index: int) -> float:
+        """It stands in for a threshold: the code of a single category, or where the line is cut."""
+        sums, right = self.by_category(index), self.frame["categories"].iat[index]
+        return min(right) if sums.one_against_rest else len(sums.sums) - len(right) - 0.5
+
+    def refused_for(self, *rules: Refusal) -> Mask:
+        return self.frame["refused"].isin(rules).to_numpy()
 
     def best_of(self, among: Mask) -> int | None:
         """The winner if it is among these, else the best that was allowed, else the best that was refused."""
@@ -64,6 +84,8 @@ class Search:
         values = self.values(self.column[index])
         present, others = values[~np.isnan(values)], self.along(index)
         others = others[self.missing_left[others] != self.missing_left[index]]
+        if self.is_set[index] and self.by_category(index).one_against_rest:
+            others = others[self.threshold[others] == self.threshold[index]]
 
         def on_the_left(candidate: int) -> int:
             return int(self.split(candidate).goes_left(present).sum())
@@ -91,6 +113,10 @@ class Search:
             for side in ("left", "right")
         ]
         return [*sides, (self.node.G, self.node.H)]
+
+    def weights(self, index: int) -> list[float]:
+        """The weight that each of those three would have as a leaf."""
+        return [float(self.node.algorithm.weight(G, H)) for G, H in self.sums(index)]
 
     def best_in(self, groups: Indices, count: int) -> Indices:
         """For each group of candidates, what `best_of` would choose; −1 for an empty group."""

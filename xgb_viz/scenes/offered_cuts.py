@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from xgb_core.support.reasons import Refusal
 from xgb_core.trace import Node, Trace
 from xgb_core.tree import Split
 from xgb_viz.text.phrases import column_values, test_text
@@ -13,9 +14,9 @@ CHOICES = 3
 
 
 def weighed_cuts(node: Node) -> pd.DataFrame:
-    """The candidates on the features that were drawn for the node."""
+    """The candidates on the features that the node may use."""
     found = node.candidates()
-    return found[found["refused"] != "not_sampled"]
+    return found[~found["refused"].isin([Refusal.NOT_SAMPLED, Refusal.INTERACTION])]
 
 
 def is_by_hand(node: Node, cuts: pd.DataFrame) -> bool:

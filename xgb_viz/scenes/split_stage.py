@@ -11,7 +11,7 @@ from xgb_core.trace import Node
 from xgb_viz.charts.panels import MessagePanel, Panel
 from xgb_viz.formulas.formula import equation
 from xgb_viz.formulas.textbooks import SIDES, over_sides
-from xgb_viz.scenes import row_tables
+from xgb_viz.scenes import category_line, constraint_notes, row_tables
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.gain_curve import curve_panel
 from xgb_viz.scenes.heatmap import heatmap_panel
@@ -19,6 +19,7 @@ from xgb_viz.scenes.node_search import Search
 from xgb_viz.scenes.stop_reasons import why_stopped
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Opened
+from xgb_viz.text.markup import shortened
 from xgb_viz.text.mathml import Word, bracketed
 from xgb_viz.text.numerals import addends, apart, numeral, subtraction
 from xgb_viz.text.rich import Openable, Pager, Strong, Text, joined, opens
@@ -51,6 +52,11 @@ def sentence(focus: Focus) -> Text:
         gain = numeral(focus.merit(search, node.best.gain))
     figure = opens(Strong(gain), node=node.id, opened=Opened.GAIN)
     lead = focus.say("split.wins", test=Strong(focus.test(node.best)), gain=figure)
+    if node.constraints and (blocked := constraint_notes.blocked_leader(search)) is not None:
+        refusal = constraint_notes.blocked_sentence(focus, search, blocked)
+        return focus.say("constraint.wins", lead=lead, refusal=refusal)
+    if node.best.categories is not None and not node.by_category(node.best.column).one_against_rest:
+        return focus.say("category.wins", lead=lead, name=shortened(node.best.feature))
     if rival is None:
         return focus.say("split.alone", lead=lead)
     same_cut = search.column[rival] == node.best.column and search.opposite(rival) == search.winner
@@ -79,7 +85,7 @@ def openable(focus: Focus, search: Search, index: int, side: int, text: str) -> 
 
 
 def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
-    book, algorithm, settings, sums = focus.book, focus.trace.algorithm, focus.settings, search.sums(index)
+    book, algorithm, settings, sums = focus.book, search.node.algorithm, focus.settings, search.sums(index)
     values: dict[str, Any] = {"lam": settings.reg_lambda}
     values |= {"gain": Word(focus.words("formula.gain")), "sim": Word(focus.words("formula.similarity"))}
     for side, (name, (G, H)) in enumerate(zip(SIDES, sums, strict=True)):
@@ -90,12 +96,13 @@ def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
     rule = over_sides(f"{score.symbol}$" if score.symbol else score.rule, subscripts=True)
     worked = [over_sides(score.worked)]
     found: list[Line] = [equation(score.statement, **values)] if score.symbol else []
-    if settings.max_delta_step:  # the note gives each w, since the worked scores would be too long to read
+    if book.clips:  # the note gives each w, since the worked scores would be too long to read
         weights = (numeral(algorithm.weight(book.without_noise(G, H), H)) for G, H in sums)
         by_side = dict(zip(SIDES, weights, strict=True))
-        found.append(focus.say("split.clipped", limit=settings.max_delta_step, **by_side))
+        key = "constraint.read_at" if settings.monotone_constraints else "split.clipped"
+        found.append(focus.say(key, limit=settings.max_delta_step, **by_side))
         worked = []
-    left, right, parent = (book.score_of(G, H) for G, H in sums)
+    left, right, parent = (book.score_of(G, H, search.node) for G, H in sums)
     gain = search.gain[index] if left or right or parent else 0
     if not book.on_paper:
         (a, b, c), total, sign = addends([left, right, -parent], gain)
@@ -126,7 +133,9 @@ def verdict(focus: Focus, search: Search, index: int) -> Text:
     """What became of a candidate, with links to its neighbours along the feature."""
     node, settings = search.node, focus.settings
     refused = search.frame["refused"].iat[index]
-    if not search.allowed[index]:
+    if refused in constraint_notes.BY_CONSTRAINT:
+        why = focus.say("constraint.refused", why=constraint_notes.why_refused(focus, search, index))
+    elif not search.allowed[index]:
         H, least = apart(min(H for _, H in search.sums(index)[:2]), settings.min_child_weight)
         why = focus.say(f"lost.{Refusal(refused)}", H=H, least=least, settings=settings)
     elif index == search.winner:
@@ -150,10 +159,12 @@ def verdict(focus: Focus, search: Search, index: int) -> Text:
     return joined(Pager(back, forward), text) if len(along) > 1 else text
 
 
-def notes(focus: Focus, search: Search, index: int) -> list[Text]:
-    """What else bears on this split: L1, missing values, bins, and the order of growth."""
-    node, found = search.node, []
-    if focus.settings.reg_alpha and not focus.settings.max_delta_step:
+def notes(focus: Focus, search: Search, index: int) -> list[Line]:
+    """What else bears on this split: constraints, categories, L1, missing values, bins and its turn."""
+    node, found = search.node, constraint_notes.split_notes(focus, search, index)
+    if search.is_set[index]:
+        found += category_line.notes(focus, search, index)
+    if focus.settings.reg_alpha and not focus.book.clips:
         found.append(focus.say("split.l1", alpha=focus.settings.reg_alpha))
     blanks, opposite = search.blanks(search.column[index]), search.opposite(index)
     if blanks and opposite is not None:
@@ -162,7 +173,8 @@ def notes(focus: Focus, search: Search, index: int) -> list[Text]:
         gains = apart(first, first if np.isclose(first, second, rtol=1e-6, atol=0) else second)
         left, right = (opens(gain, node=node.id, candidate=at) for gain, at in zip(gains, ways, strict=True))
         found.append(focus.say("split.blanks", count=blanks, left=left, right=right))
-    if node.tree.edges is not None and index == search.winner and (best := search.exact.leader) is not None:
+    binned = node.tree.edges is not None and not search.is_set[index]
+    if binned and index == search.winner and (best := search.exact.leader) is not None:
         finest, own = focus.merit(search, np.array([search.exact.gain[best], search.gain[index]]))
         (exact, _), loss, _ = subtraction(max(finest, own), own)
         test = focus.test(search.exact.split(best))

@@ -26,7 +26,10 @@ def group(tokens: Iterator[str]) -> str:
             break
         if token == "^":
             power = atom(next(tokens), tokens)
-            text = text + "²" if power == "2" else f"{text.removesuffix('e')}exp({power})"
+            if text.endswith("e") and power != "2":
+                text = f"{text.removesuffix('e')}exp({power})"
+            else:
+                text += "²" if power == "2" else f"^({power})"
         elif token in "+-*=≥" and text and text[-1] not in "([ ":
             text += f" {OPERATORS.get(token, token)} "
         elif text.endswith("ln") and token != "(":
@@ -41,6 +44,8 @@ def atom(token: str, tokens: Iterator[str]) -> str:
         return group(tokens)
     if token == r"\frac":
         return "/".join(as_one_term(atom(next(tokens), tokens)) for _ in range(2))
+    if token == r"\sqrt":
+        return f"√({atom(next(tokens), tokens)})"
     if token.startswith(r"\text"):
         return token[6:-1]
     if token.startswith("\\"):

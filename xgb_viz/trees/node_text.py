@@ -85,7 +85,9 @@ def lines_of(
     # A model file holds H, as the cover, but not G.
     sums = [f"{name}={numeral(sum_)}" for name, sum_ in book.sums(node.G, node.H).items() if not isnan(sum_)]
     if book.convention is Convention.SIMILARITY and not isnan(node.G):
-        sums.append(words("tree.similarity", score=numeral(book.score_of(node.G, node.H) if node.H else 0)))
+        sums.append(
+            words("tree.similarity", score=numeral(book.score_of(node.G, node.H, node) if node.H else 0))
+        )
     lines += [Line("sums", text) for text in (sums if narrow else [", ".join(sums[:2]), *sums[2:]]) if text]
     if trace.has_rows:
         lines.append(Line("rows", words("tree.row" if node.count == 1 else "tree.rows", count=node.count)))
