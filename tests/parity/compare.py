@@ -17,7 +17,11 @@ needs_3_2 = pytest.mark.skipif(RELEASE != (3, 2), reason="identical trees are pr
 def library_model(trace, **params):
     rows = trace.problem.train
     labels = rows.y.argmax(axis=1) if trace.problem.outputs > 1 else rows.y[:, 0]
-    matrix = xgboost.DMatrix(rows.X, labels, weight=rows.weights)
+    kinds = ["c" if each.source.kind == "category" else "q" for each in trace.problem.encoding.features]
+    native = (
+        {"feature_types": kinds, "enable_categorical": True} if params.pop("enable_categorical", 0) else {}
+    )
+    matrix = xgboost.DMatrix(rows.X, labels, weight=rows.weights, **native)
     rounds = params.pop("n_estimators")
     params = {"tree_method": "exact", "objective": trace.params.objective, "nthread": 1, **params}
     if trace.problem.outputs > 1:

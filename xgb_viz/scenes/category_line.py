@@ -43,12 +43,9 @@ def line_chart(focus: Focus, search: Search, index: int) -> Json:
 
     # The bars keep to the lower part of the chart, and the gains to the upper.
     low, high = span([0], heights, pad=0.08)
-    about = [
-        f"{label(names[code])}: G = {numeral(G)}, H = {numeral(H)}, w = {numeral(weights[code])}"
-        for code, (G, H) in zip(codes, sums.sums[codes], strict=True)
+    data = [
+        marks.bars(places, compact(heights), [signed_colour(w) for w in heights], width=0.7, hoverinfo="y")
     ]
-    bars = marks.bars(places, compact(heights), [signed_colour(w) for w in heights], width=0.7)
-    data = [bars | {"customdata": about, "hovertemplate": "%{customdata}<extra></extra>", "hoverinfo": "all"}]
     own = search.along(index)
     own = own[(search.missing_left[own] == search.missing_left[index]) | (not search.blanks(sums.column))]
     gains = focus.merit(search, search.gain)

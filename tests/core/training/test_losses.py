@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
-from scipy.special import expit, huber, log_softmax
+from scipy.special import expit, huber, log_softmax, pseudo_huber
 
 import xgb_core
 from tests.core.training.small import first_tree, tied_rows
 from xgb_core import loss, objectives
+from xgb_core.objectives.log_link_losses import Gamma
 
 RANDOM = np.random.default_rng(0)
 NUMBERS, MARGINS = RANDOM.normal(size=(2, 201, 1)) * 2
@@ -18,6 +19,11 @@ SMOOTH = [
     (loss.SquaredError(), NUMBERS, lambda y, m: (y - m) ** 2 / 2),
     (loss.Logistic(), CLASSES, lambda y, m: -y * np.log(expit(m)) - (1 - y) * np.log(expit(-m))),
     (objectives.Exponential(), CLASSES, lambda y, m: np.exp(np.where(y == 1, -m, m))),
+]
+SMOOTH += [
+    (Gamma(), np.exp(NUMBERS / 2), lambda y, m: np.log(np.exp(m) / y) + y / np.exp(m) - 1),
+    (objectives.Tweedie(1.5), NUMBERS.clip(0), lambda y, m: 2 * np.exp(m / 2) + 2 * y * np.exp(-m / 2)),
+    (objectives.PseudoHuber(1.5), NUMBERS, lambda y, m: pseudo_huber(1.5, y - m)),
 ]
 KINKED = [
     (objectives.AbsoluteError(), NUMBERS, lambda y, m: abs(y - m)),
