@@ -15,6 +15,7 @@ from xgb_viz.trace_cache import remembered
 
 CELLS = 56  # along each side of a surface
 MOST_DOTS = 300
+MOST_NAMES = 16  # of categories, along an axis
 
 
 def fit_chart(
@@ -46,9 +47,8 @@ def fit_chart(
 def chart_without_rings(
     trace: Trace, rounds: int, words: Words, columns: tuple[int, ...], k: int, looks_ahead: bool
 ) -> Json:
-    names = [trace.problem.features[column] for column in columns]
-    spans = [span(column_values(trace, column)[0]) for column in columns]
-    axes = [axis(name, extent, zeroline=False) for name, extent in zip(names, spans, strict=True)]
+    axes = [feature_axis(trace, column) for column in columns]
+    spans = [each["range"] for each in axes]
     scale = outcome_span(trace, None if looks_ahead else rounds)
     outcome = axis(outcome_name(trace, k, words), scale)
     if len(columns) == 2:
@@ -72,6 +72,16 @@ def chart_without_rings(
     )
     has_legend = len(columns) == 2 and len(trace.classes or ()) in range(2, 9)
     return figure(data, axes[0], axes[1], showlegend=has_legend, annotations=sample_note(trace, words))
+
+
+def feature_axis(trace: Trace, column: int) -> Json:
+    """A categorical feature has a stretch of the axis for each category, around its code."""
+    name, source, _ = trace.problem.encoding.features[column]
+    if source.kind != "category":
+        return axis(name, span(column_values(trace, column)[0]), zeroline=False)
+    codes = list(range(0, len(source.values), len(source.values) // MOST_NAMES + 1))
+    ticks: Json = {"tickvals": codes, "ticktext": [label(source.values[code], 10) for code in codes]}
+    return axis(name, [-0.5, max(len(source.values), 1) - 0.5], zeroline=False, **ticks)
 
 
 def sample_note(trace: Trace, words: Words, most: int = MOST_DOTS) -> list[Json]:
@@ -151,6 +161,8 @@ def typical_row(trace: Trace) -> Floats:
 def predicted_at(trace: Trace, rounds: int, columns: tuple[int, ...], points: Floats) -> Floats:
     X = np.tile(typical_row(trace), (len(points), 1))
     X[:, list(columns)] = points
+    categorical = list(trace.problem.encoding.categorical)
+    X[:, categorical] = np.floor(X[:, categorical] + 0.5)
     return trace.problem.loss.prediction(trace.model.margins(X, rounds))
 
 
@@ -158,6 +170,8 @@ def curve_places(trace: Trace, rounds: int, column: int, extent: list[float]) ->
     """Trees make a staircase, which is drawn exactly: it can step only at their thresholds."""
     if trace.params.linear:
         return np.linspace(extent[0], extent[1], 60)
+    if column in trace.problem.encoding.categorical:
+        return np.append(np.arange(*extent), extent[1])
     trees = (tree for index in range(rounds) for tree in trace.model.trees_of_round(index))
     splits = (node.split for tree in trees for node in tree.nodes)
     thresholds = {split.threshold for split in splits if split and split.column == column}
@@ -167,6 +181,8 @@ def curve_places(trace: Trace, rounds: int, column: int, extent: list[float]) ->
 def curve(trace: Trace, rounds: int, column: int, extent: list[float], k: int) -> Json:
     x = curve_places(trace, rounds, column, extent)
     y = predicted_at(trace, rounds, (column,), x[:, None])[:, k]
+    if column in trace.problem.encoding.categorical:
+        y[-1] = y[-2]  # no category begins at the end of the axis
     return marks.line(x, y, MODEL, shape="linear" if trace.params.linear else "hv")
 
 

@@ -16,6 +16,7 @@ from xgb_core.io.saved_runs.stored_table import json_value
 from xgb_core.io.tables.csv_writer import csv_bytes
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace
+from xgb_core.tree import Split
 
 MOST_LINES = 2**20 - 1  # what a spreadsheet holds below its header
 NODE_FIELDS = (
@@ -30,11 +31,22 @@ def class_of(trace: Trace, k: int) -> Any:
     return json_value(trace.classes[k]) if trace.classes and trace.problem.outputs > 1 else None
 
 
+def threshold_of(node: Node, split: Split) -> float | str:
+    """In place of a threshold, a set of categories has the names that go right, as a JSON list."""
+    if split.categories is None:
+        return split.threshold
+    names = dict(enumerate(node.tree.trace.problem.encoding.features[split.column].source.values))
+    return json.dumps([names.get(code, code) for code in sorted(split.categories)], ensure_ascii=False)
+
+
 def node_entry(node: Node) -> dict[str, Any]:
     """Every node that was grown. A pruned one keeps its split, and its children are `removed`."""
     best = node.best if node.children else None
-    test = (
-        (best.feature, best.threshold, "left" if best.missing_left else "right", best.gain) if best else None
+    test = best and (
+        best.feature,
+        threshold_of(node, best),
+        "left" if best.missing_left else "right",
+        best.gain,
     )
     kind = "removed" if node.removed else "leaf" if node.stop else "split"
     values = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from markupsafe import Markup
@@ -10,15 +10,13 @@ from markupsafe import Markup
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace
-from xgb_viz.charts.figure import span
-from xgb_viz.charts.fit_chart import typical_row
+from xgb_viz.charts.fit_chart import feature_axis, typical_row
 from xgb_viz.charts.palette import MUTED, signed_colour
 from xgb_viz.results.importance import importance_table
 from xgb_viz.results.requirements import require_trees
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.markup import button_attributes, tag
 from xgb_viz.text.numerals import numeral
-from xgb_viz.text.phrases import column_values
 from xgb_viz.text.words import Words
 
 MOST_TILES = 200
@@ -36,7 +34,7 @@ def strongest_columns(trace: Trace) -> tuple[int, ...]:
 
 
 def whole_box(trace: Trace, columns: tuple[int, ...]) -> Box:
-    spans = {column: span(column_values(trace, column)[0]) for column in columns}
+    spans = {column: feature_axis(trace, column)["range"] for column in columns}
     return {column: (low, high) for column, (low, high) in spans.items()}
 
 
@@ -46,6 +44,12 @@ def regions(node: Node, box: Box, others: Floats) -> Iterator[tuple[Box, float]]
         yield box, node.value
     elif split.column not in box:
         yield from regions(node.children[0 if split.goes_left(others[split.column]) else 1], box, others)
+    elif split.categories is not None:  # each category is a strip around its code
+        low, high = box[split.column]
+        for left, strips in groupby(np.arange(low, high) + 0.5, lambda code: bool(split.goes_left(code))):
+            codes = list(strips)
+            strip = {split.column: (codes[0] - 0.5, codes[-1] + 0.5)}
+            yield from regions(node.children[0 if left else 1], box | strip, others)
     else:
         low, high = box[split.column]
         for start, end in pairwise([low, *[split.threshold] * (low < split.threshold < high), high]):

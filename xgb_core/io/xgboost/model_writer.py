@@ -43,7 +43,9 @@ def release_notice(trace: Trace) -> Notice | None:
 
 def model_notices(trace: Trace) -> list[Notice]:
     """What someone who loads the file in the library must know."""
-    return [notice for notice in (release_notice(trace), names_notice(trace.problem)) if notice]
+    mark = trace.problem.encoding.missing
+    unmarked = None if mark is None else Notice("model_lacks_mark", mark=f"{mark:g}")
+    return [notice for notice in (release_notice(trace), names_notice(trace.problem), unmarked) if notice]
 
 
 def model_bytes(trace: Trace, binary: bool = False) -> bytes:
