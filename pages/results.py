@@ -9,6 +9,7 @@ from xgb_app.views.results.importance_tab import importance_view
 from xgb_app.widgets.choosers import round_slider, tabs, toolbar
 from xgb_app.widgets.click_through import step_button
 from xgb_app.widgets.notices import or_show_reason
+from xgb_app.widgets.possible_views import possible_views
 
 VIEWS = {
     "curves": curves_view,
@@ -21,8 +22,9 @@ VIEWS = {
 }
 
 trace = current_trace()
+views = possible_views(trace, VIEWS, ("curves", "fit", "errors", "folds"), ("contributions", "dependence"))
 with toolbar("center"):
-    view = tabs("results.tab", VIEWS)
+    view = tabs("results.tab", views)
     rounds = round_slider(len(trace.rounds))
     step_button(trace, rounds)
 with or_show_reason():

@@ -136,7 +136,14 @@ def places_in(trace: Trace, index: int, k: int) -> list[tuple[Stage, int]]:
         places.append((Stage.LEAVES, 0))
     # The trees of a round all grow from the same margins, so the update comes after the last class.
     places += [(Stage.UPDATE, 0)] * (k == trace.problem.outputs - 1)
-    return [place for place in places if trace.replayed or place[0] not in NEED_TRAINING]
+    return [place for place in places if trace.replayed or can_show(trace, place[0])]
+
+
+def can_show(opened: Trace, stage: Stage) -> bool:
+    """For a model without a record of training."""
+    if stage is Stage.GRADIENTS:
+        return opened.recomputes
+    return stage not in NEED_TRAINING and (opened.has_labels or stage is not Stage.UPDATE)
 
 
 def searched(trace: Trace, index: int, k: int) -> list[int]:

@@ -51,6 +51,8 @@ def outputs_of(estimator, rows):
         {"kind": "XGBClassifier", "target": "three", "num_parallel_tree": 2, "subsample": 0.6},
         {"kind": "XGBClassifier", "target": "three", "booster": "dart", "rate_drop": 0.5},
         {"objective": "count:poisson", "target": "positive"},
+        {"objective": "reg:tweedie", "target": "positive", "tweedie_variance_power": 1.2},
+        {"objective": "reg:logistic", "target": "two"},
         {"objective": "reg:squaredlogerror", "target": "positive", "min_child_weight": 0},
         {"objective": "binary:logitraw", "target": "two"},
     ],

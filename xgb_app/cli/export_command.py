@@ -5,9 +5,9 @@ from argparse import SUPPRESS, Namespace
 from pathlib import Path
 from typing import Any
 
-import xgb_core
 from xgb_app.cli.console import Parser, check_output, print_status
 from xgb_core import InputError
+from xgb_core.io.any_model import read_run_or_model
 from xgb_core.io.xgboost import model_bytes, model_notices, script
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace, Tree
@@ -62,7 +62,7 @@ def run(given: Namespace, words: Words) -> int:
     if idle := [name for name in options if name not in ENDINGS[ending]]:
         raise InputError("cli_option_idle", name=idle[0].replace("_", "-"), ending=ending)
     check_output(given.output, given.run)
-    write_whole(given.output, content_of(xgb_core.load(given.run), ending, options, words))
+    write_whole(given.output, content_of(read_run_or_model(given.run), ending, options, words))
     print_status(words("cli.wrote", path=given.output))
     return 0
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import segno
 
-import xgb_core
 from xgb_app.cli import network
 from xgb_app.cli.console import COMMANDS, Parser
 from xgb_core import InputError
+from xgb_core.io.any_model import read_run_or_model
 from xgb_core.support.assets import app_folder
 from xgb_viz.text.words import Words
 
@@ -49,7 +49,7 @@ def run(given: Namespace, words: Words) -> int:
 
 def checked_run(name: str) -> str:
     """A bad file is reported here, in one line, and not later on every visitor's page."""
-    xgb_core.load(name)
+    read_run_or_model(name)
     return str(Path(name).expanduser().resolve())
 
 

@@ -14,6 +14,7 @@ from xgb_app.state.page_choices import FIRST_SWEPT, LessonChoices
 from xgb_app.state.visitor import Visitor
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.trace import Trace
+from xgb_core.trace.recomputed import RecomputedNode
 from xgb_viz.stage.packing import outline
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, TreeStyle, nearest
 
@@ -70,7 +71,7 @@ def step_shown(trace: Trace, wanted: Step) -> Step:
 
 def exists(trace: Trace, step: Step, selection: Selection) -> bool:
     rows, features = trace.problem.train.X.shape
-    if (selection.row or 0) >= rows or (selection.feature or 0) >= features:
+    if (selection.row is not None and selection.row >= rows) or (selection.feature or 0) >= features:
         return False
     if selection.node is None and selection.candidate is None:
         return True
@@ -80,9 +81,10 @@ def exists(trace: Trace, step: Step, selection: Selection) -> bool:
     node = step.node if selection.node is None else selection.node
     if node >= len(tree.grown):
         return False
-    return selection.candidate is None or (
-        trace.replayed and selection.candidate < len(tree.grown[node].candidates())
-    )
+    if selection.candidate is None or not (trace.replayed or trace.recomputes):
+        return selection.candidate is None
+    searched = RecomputedNode.of(tree.grown[node]) if trace.recomputes else tree.grown[node]
+    return selection.candidate < len(searched.candidates())
 
 
 def other_runs(state: Visitor) -> dict[str, str | None]:

@@ -18,7 +18,10 @@ class Run:
 
     @staticmethod
     def of_trace(trace: Trace, title: str) -> "Run":
-        return Run(Source.of_trace(trace, title), settings_of(trace.problem.settings), trace, opened=True)
+        """Our parameters do not describe another library's model, so its table gets the usual ones."""
+        source = Source.of_trace(trace, title)
+        settings = initial_settings(source, {}) if trace.model.origin else settings_of(trace.problem.settings)
+        return Run(source, settings, trace, opened=True)
 
     def is_like(self, other: "Run") -> bool:
         return (self.source.key, self.settings) == (other.source.key, other.settings)

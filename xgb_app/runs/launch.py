@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-import xgb_core
 from xgb_app.runs.chosen_run import Run
+from xgb_core.io.any_model import read_run_or_model
 
 
 def lan_address() -> str | None:
@@ -28,5 +28,5 @@ def saved_run() -> Run | None:
 
 @lru_cache(maxsize=1)
 def loaded(path: str) -> Run:
-    run = Run.of_trace(xgb_core.load(path), Path(path).name)
+    run = Run.of_trace(read_run_or_model(path), Path(path).name)
     return replace(run, source=replace(run.source, served=True))

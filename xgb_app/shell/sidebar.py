@@ -1,21 +1,33 @@
 """The sidebar: the data set, the algorithm, five controls in view and the rest folded away."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from xgb_app.runs.settings import params_of
-from xgb_app.state.current_run import change_settings, source_title, use_dataset, use_run
-from xgb_app.state.visitor import message, visitor
+from xgb_app.state.current_run import change_settings, source_title, use_dataset, use_run, use_source
+from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import one_of, state_field
+from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import titles_from
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import CONTROLS, FOLDED, applies, control
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.tables.datasets import DATASETS
+from xgb_core.trace import Trace
+from xgb_core.trace.model import Origin
 from xgb_viz.steps import Convention
+from xgb_viz.text.model_words import origin_text
 
 
 def sidebar() -> None:
     state = visitor()
+    if state.run.trace and state.run.trace.model.origin:
+        with st.sidebar:
+            dataset_choice()
+            opened_model(state.run.trace, state.run.trace.model.origin)
+        return
     source, params = state.run.source, params_of(state.run.source, state.run.settings)
     chosen = CONTROLS if state.controls is None else state.controls
     # The conventions for the gain differ in how they count γ, so they are offered wherever γ is.
@@ -40,6 +52,13 @@ def sidebar() -> None:
             with st.expander(message("sidebar.more")):
                 for name in folded:
                     draw(name)
+
+
+def opened_model(trace: Trace, origin: Origin) -> None:
+    """It has none of our parameters to change."""
+    st.caption(escaped(origin_text(origin, words())))
+    if trace.has_labels:
+        button("opened.train_own", partial(use_source, replace(visitor().run.source, served=False)))
 
 
 def dataset_choice() -> None:

@@ -104,7 +104,8 @@ def class_choice(trace: Trace, path: str = "charts.class_index", default: int = 
 def part_names(trace: Trace) -> dict[int, str]:
     held_out = message("results.held_out_rows")
     names = {part: held_out + f" {part}" * (part > 1) for part in range(1, len(trace.problem.parts))}
-    return {0: message("results.training_rows")} | names
+    first = message("results.training_rows" if trace.replayed else "opened.your_rows")
+    return {0: first} | names if trace.has_rows else {}
 
 
 def feature_choice(trace: Trace) -> tuple[int, ...]:

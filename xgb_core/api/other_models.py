@@ -31,6 +31,11 @@ class LoadedModel:
         """In the library's order, including any after the best round."""
         return drawable_trees(self._opened, trace_of(self._opened))
 
+    @cached_property
+    def trace(self) -> Trace:
+        """The model with no rows, for its importances, a typed row's path or a replay."""
+        return Trace.of(opened_trace(self._opened))
+
     @property
     def features(self) -> list[str]:
         return [column.name for column in self._opened.encoding.columns]

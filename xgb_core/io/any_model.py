@@ -1,5 +1,6 @@
 """From a file or a live object of any library to a model, and from that to a trace."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -14,13 +15,18 @@ from xgb_core.io.models.model_rows import trace_of, up_to_best_round
 from xgb_core.io.models.opened_model import OpenedModel, numbered
 from xgb_core.io.models.sklearn_histograms import read_histogram_boosting
 from xgb_core.io.models.sklearn_trees import classes_of, read_forest, read_gradient_boosting
+from xgb_core.io.saved_runs import read_run
 from xgb_core.io.xgboost.model_opening import open_model, unreplayed
 from xgb_core.io.xgboost.model_reader import XgboostModel
 from xgb_core.io.xgboost.model_replay import Progress, no_progress
 from xgb_core.io.xgboost.model_source import content_of, read_model
 from xgb_core.support.errors import InputError
+from xgb_core.support.limits import MAX_UNPACKED_BYTES
+from xgb_core.support.user_files import FilePath, read_capped
 from xgb_core.trace import Trace
 
+LIGHTGBM_START = rb"(\xef\xbb\xbf)?\s*tree\s*\nversion="
+MODEL_ENDINGS = (".json", ".ubj", ".txt", ".model", ".bin", ".pkl", ".pickle", ".joblib")
 # By the name of a base class, so that scikit-learn's ensembles need not be imported to look at a file.
 SKLEARN_READERS: dict[str, Callable[[Any], OpenedModel]] = {
     "BaseGradientBoosting": read_gradient_boosting,
@@ -30,9 +36,20 @@ SKLEARN_READERS: dict[str, Callable[[Any], OpenedModel]] = {
 }
 
 
+def read_run_or_model(path: FilePath) -> Trace:
+    """The content tells which it is. Where it is neither, the name tells which was meant."""
+    content = read_capped(path, MAX_UNPACKED_BYTES, "run_cannot_open")
+    by_name = str(path).lower().endswith(MODEL_ENDINGS) and not content.startswith(b"PK")
+    if by_name or re.match(rb"\{[iUIlL#]|\{\s*\"learner\"|" + LIGHTGBM_START, content):
+        return opened_trace(read_any_model(content))
+    return read_run(content)
+
+
 def read_any_model(source: Any) -> OpenedModel:
     if isinstance(source, OpenedModel):
         return source
+    if isinstance(source, str) and re.match(LIGHTGBM_START, source[:100].encode()):  # from model_to_string
+        return read_lightgbm(source)
     if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(source, "read"):
         return model_in_file(content_of(source))
     kinds = {kind.__name__ for kind in type(source).__mro__}
@@ -59,8 +76,9 @@ def read_any_model(source: Any) -> OpenedModel:
 
 
 def model_in_file(content: bytes) -> OpenedModel:
-    if re.match(rb"(\xef\xbb\xbf)?\s*tree\s*\nversion=", content):
-        return read_lightgbm(content.decode("utf-8-sig", "replace"))
+    encoding = json.detect_encoding(content)  # by a byte order mark, as for xgboost's files
+    if re.match(LIGHTGBM_START, content[:100].decode(encoding, "replace").encode()):
+        return read_lightgbm(content.decode(encoding, "replace"))
     return read_model(content)
 
 
@@ -125,7 +143,7 @@ def opened_trace(
     model, notices = up_to_best_round(model)
     if not isinstance(model, XgboostModel):
         trace = trace_of(model, X, y, sample_weight, eval_set)
-    elif X is None or y is None or model.prepare:
+    elif X is None or y is None:
         trace = unreplayed(model, X, y, params or {}, sample_weight, eval_set, [])
     else:
         trace = open_model(model, X, y, params or {}, sample_weight, eval_set, progress)

@@ -79,6 +79,14 @@ class Trace:
         own_loss = origin is None or (origin.is_xgboost and origin.objective == self.params.objective)
         return not self.replayed and self.has_labels and own_loss
 
+    def require_rows(self) -> None:
+        if not self.has_rows:
+            raise InputError("model_needs_rows")
+
+    def require_labels(self) -> None:
+        if not self.has_labels:
+            raise InputError("model_needs_labels")
+
     def require_training(self) -> tuple[RoundRecord, ...]:
         if self.records is None:
             raise InputError("not_replayed")
@@ -149,6 +157,7 @@ class Trace:
     def curve(self, metric: str, part: int = 0) -> Floats:
         """A metric after 0, 1, 2, … rounds."""
         if (metric, part) not in self._curves:
+            self.require_labels()
             rows = self.problem.parts[part]
             values = [measure(metric, self.problem, rows, margins[part]) for margins in self.staged_margins]
             self._curves[metric, part] = frozen(np.array(values))

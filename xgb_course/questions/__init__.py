@@ -15,7 +15,7 @@ from xgb_course.questions import (
 from xgb_course.questions.categories_and_constraints import allowed_or_refused, end_of_the_line
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Question
-from xgb_viz.formulas.textbooks import GBDT, AdaBoost, ModelOnly, Textbook
+from xgb_viz.formulas.textbooks import GBDT, AdaBoost, ModelOnly, OtherLibrary, Recomputed, Textbook
 from xgb_viz.steps import Display, Selection, Stage, Step
 
 __all__ = ["Question", "questions_at"]
@@ -37,6 +37,10 @@ ASKED_AT: Asked = {
     Stage.COORDINATE: (leaves.of_a_coordinate,),
     Stage.UPDATE: (prediction_questions.new_margin, prediction_questions.through_the_link),
 }
+OF_PREDICTIONS: Asked = dict.fromkeys(Stage, ()) | {
+    Stage.BASE: (prediction_questions.start,),
+    Stage.UPDATE: (prediction_questions.value_added, prediction_questions.through_the_link),
+}
 OWN_QUESTIONS: dict[type[Textbook], Asked] = {
     GBDT: {Stage.SPLIT: (cuts.best_cut, gains.fall_in_error, gains.made_or_refused)},
     AdaBoost: {
@@ -46,11 +50,9 @@ OWN_QUESTIONS: dict[type[Textbook], Asked] = {
         Stage.LEAVES: (adaboost_questions.leaf_vote, adaboost_questions.alpha),
         Stage.UPDATE: (adaboost_questions.new_vote, adaboost_questions.predicted_class),
     },
-    ModelOnly: dict.fromkeys(Stage, ())
-    | {
-        Stage.BASE: (prediction_questions.start,),
-        Stage.UPDATE: (prediction_questions.value_added, prediction_questions.through_the_link),
-    },
+    ModelOnly: OF_PREDICTIONS,
+    Recomputed: OF_PREDICTIONS,
+    OtherLibrary: OF_PREDICTIONS | {Stage.BASE: ()},
 }
 
 
@@ -60,6 +62,8 @@ def questions_at(trace: Trace, step: Step, selection: Selection, display: Displa
     There are none where the trace cannot know the working: g and h of a user's own loss, and all but the
     predictions of a model without a record of training.
     """
+    if not trace.has_labels:
+        return []
     examiner = Examiner(trace, step, selection, display)
     asked = (ASKED_AT | OWN_QUESTIONS.get(type(examiner.book), {}))[step.stage]
     return [question for ask in asked for question in ask(examiner)]

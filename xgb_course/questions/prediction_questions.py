@@ -100,7 +100,9 @@ def value_added(examiner: Examiner) -> Iterator[Question]:
     givens = Givens(
         lambda m, v: m + v, m=examiner.before[examiner.row, examiner.k], v=examiner.row_leaf.value
     )
-    yield leaf_added(examiner, givens, givens.listed(v="η × w"), "{v}")
+    yield leaf_added(
+        examiner, givens, givens.listed(v="η × w" if examiner.book.name == "xgboost" else "f(x)"), "{v}"
+    )
 
 
 def leaf_added(

@@ -32,6 +32,7 @@ def fit_chart(
     `columns` are one or two features to draw over, with the others held at their medians. Unset, they are
     the table's own if it has no more than two. If it `looks_ahead`, its scale fits the later rounds too.
     """
+    trace.require_labels()
     if columns is None:
         columns = tuple(range(count)) if (count := len(trace.problem.features)) <= 2 else ()
     chart = chart_without_rings(trace, rounds, words, columns, class_index, looks_ahead)

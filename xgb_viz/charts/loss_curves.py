@@ -7,8 +7,8 @@ from xgb_viz.charts.palette import HELD_OUT, TRAIN
 from xgb_viz.text.words import Words
 
 
-def part_name(part: int, words: Words) -> str:
-    name = words("chart.held_out" if part else "chart.train")
+def part_name(part: int, words: Words, trained_on: bool = True) -> str:
+    name = words("chart.held_out" if part else "chart.train" if trained_on else "opened.your_rows")
     return name if part < 2 else f"{name} {part}"
 
 
@@ -26,7 +26,12 @@ def loss_chart(
     for part, curve in enumerate(curves):
         colour, dash, symbol = (HELD_OUT, "dot", "diamond") if part else (TRAIN, "solid", "circle")
         line = marks.dots(
-            counts, compact(curve[: rounds + 1], 6), colour, part_name(part, words), sizes, symbol
+            counts,
+            compact(curve[: rounds + 1], 6),
+            colour,
+            part_name(part, words, trace.replayed),
+            sizes,
+            symbol,
         )
         line |= {"mode": "lines+markers", "line": {"color": colour, "dash": dash, "width": 2}}
         lines.append(marks.clickable(line | {"hovertemplate": "%{x}: %{y:.4~g}"}, "rounds", counts))

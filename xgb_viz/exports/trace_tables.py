@@ -53,7 +53,7 @@ def node_entry(node: Node) -> dict[str, Any]:
         *(node.id, node.parent and node.parent.id, node.depth, kind),
         *(test or [None] * 4),
         *([child.id for child in node.children] or (None, None)),
-        *(node.count, node.G, node.H, node.weight),
+        *(node.count if node.tree.trace.has_rows else None, node.G, node.H, node.weight),
         *(node.value if kind == "leaf" else None, node.stop and node.stop.value),
     )
     return dict(zip(NODE_FIELDS, values, strict=True))
@@ -97,6 +97,7 @@ def row_figures(trace: Trace, index: int) -> dict[str, Any]:
 
 
 def check_rows(trace: Trace) -> None:
+    trace.require_rows()
     if not trace.rounds:
         raise InputError("export_no_rounds")
     if not rows_fit(trace):
@@ -140,7 +141,7 @@ def applied_settings(trace: Trace) -> dict[str, Any]:
 
 def trace_json(trace: Trace, with_rows: bool = True) -> bytes:
     """The figures of single rows are left out where there would be more than a spreadsheet holds."""
-    metrics = trace.history.to_dict("records")
+    metrics = trace.history.to_dict("records") if trace.has_labels else [{}] * len(trace.rounds)
     rounds = []
     for each in trace.rounds:
         entry = {"round": each.index + 1, "metrics": metrics[each.index]}
@@ -151,12 +152,12 @@ def trace_json(trace: Trace, with_rows: bool = True) -> bytes:
                 {"class": class_of(trace, tree.class_index), "nodes": list(map(node_entry, tree.grown))}
                 for tree in each.trees
             ]
-        if with_rows and rows_fit(trace):
+        if with_rows and trace.has_rows and rows_fit(trace):
             figures = row_figures(trace, each.index).items()
             entry["rows"] = {name: (a[:, 0] if a.shape[1] == 1 else a).tolist() for name, a in figures}
         rounds.append(entry)
     content = {
-        "settings": applied_settings(trace),
+        "settings": origin._asdict() if (origin := trace.model.origin) else applied_settings(trace),
         "features": trace.problem.features,
         "target": trace.problem.target.name,
         "classes": trace.classes and list(map(json_value, trace.classes)),

@@ -46,7 +46,7 @@ def over_sides(term: str, subscripts: bool = False) -> str:
 
 @remembered(32)
 def largest_label(trace: Trace) -> float:
-    return float(np.abs(trace.problem.train.y).max())
+    return float(np.abs(trace.problem.train.y).max()) if trace.has_labels else 1.0
 
 
 class Textbook:
@@ -238,6 +238,27 @@ class ModelOnly(XGBoost):
         return "given"
 
 
+class Recomputed(ModelOnly):
+    """A model of xgboost with rows that do not replay it. scenes/recomputed_views.py shows their g and h."""
+
+    has_gradients = True
+
+
+class OtherLibrary(ModelOnly):
+    """A model of LightGBM or scikit-learn. Its covers count rows, and its leaves hold just a value."""
+
+    name = "other_library"
+
+    def __init__(self, trace: Trace, convention: Convention) -> None:
+        super().__init__(trace, Convention.LIBRARY)
+
+    def exact_sums(self, G: float, H: float) -> dict[str, float]:
+        return {"G": G, "n": H}
+
+    def leaf_value(self) -> Formula:
+        return Formula("", "f(x)")
+
+
 class GBDT(Textbook):
     name, weight_symbol = "gbdt", "c"
 
@@ -309,4 +330,8 @@ TEXTBOOKS = {"xgboost": XGBoost, "gbdt": GBDT, "residual": GBDT, "adaboost": Ada
 
 
 def textbook(trace: Trace, convention: Convention = Convention.LIBRARY) -> Textbook:
-    return (TEXTBOOKS[trace.algorithm.name] if trace.replayed else ModelOnly)(trace, convention)
+    if trace.replayed:
+        return TEXTBOOKS[trace.algorithm.name](trace, convention)
+    if trace.model.origin and not trace.model.origin.is_xgboost:
+        return OtherLibrary(trace, convention)
+    return (Recomputed if trace.recomputes else ModelOnly)(trace, convention)

@@ -83,6 +83,7 @@ class ExplainedRows(NamedTuple):
 
     @classmethod
     def of(cls, trace: Trace, rounds: int, part: int, k: int) -> "ExplainedRows":
+        trace.require_rows()
         if not rounds:
             raise InputError("view_needs_a_round")
         X, last = trace.problem.parts[part].X, most_rounds(trace, k)

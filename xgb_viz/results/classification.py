@@ -36,6 +36,7 @@ class Classification:
     threshold: float = 0.5
 
     def __post_init__(self) -> None:
+        self.trace.require_labels()
         if self.trace.classes is None:
             raise InputError("view_needs_classes")
 

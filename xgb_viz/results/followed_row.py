@@ -38,7 +38,9 @@ class FollowedRow:
             raise InputError("row_out_of_range", row=row, most=len(rows.X) - 1)
         (cells,) = rows.table.iloc[[row]].to_dict("records")
         cells = {name: None if pd.isna(cell) else cell for name, cell in cells.items()}
-        return cls(trace, cells, rows.labels.iloc[row], None if part else int(row))
+        return cls(
+            trace, cells, rows.labels.iloc[row] if trace.has_labels else None, None if part else int(row)
+        )
 
     @classmethod
     def typed(cls, trace: Trace, cells: Mapping[str, Any], label: Any = None) -> "FollowedRow":

@@ -57,6 +57,7 @@ def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Ma
 
     last, total = len(trace.problem.parts) - 1, len(trace.rounds)
     key = "results.metric_on_both" if last else "results.metric_on_training"
+    key = key if last or trace.replayed else "opened.metric_on_rows"
     sentences = [
         words.html(key, rounds=rounds, metric=metric, train=at(rounds, 0), held_out=at(rounds, last))
     ]

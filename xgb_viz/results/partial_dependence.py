@@ -34,6 +34,7 @@ class WhatIf(NamedTuple):
 
     @classmethod
     def of(cls, trace: Trace, rounds: int, part: int, k: int, column: TableColumn) -> "WhatIf":
+        trace.require_rows()
         X = trace.problem.parts[part].X
         grid = values_to_try(trace, rounds, part, column)
         rows = shown_rows(len(X), min(MOST_ROWS, max(MOST_CELLS // (len(grid) * X.shape[1]), 1)))

@@ -16,6 +16,7 @@ def predictions(trace: Trace, rounds: int, part: int) -> Floats:
 
 def residuals(trace: Trace, rounds: int, part: int) -> Floats:
     """Label less prediction, or 0 where only rounding parts them."""
+    trace.require_labels()
     y = trace.problem.parts[part].y[:, 0]
     return without_noise(y - predictions(trace, rounds, part)[:, 0], 2 * np.abs(y), trace.algorithm.dtype)
 
@@ -31,6 +32,7 @@ def predictions_table(trace: Trace, rounds: int) -> pd.DataFrame:
     names, tables = [f"p({name})" for name in scored] or ["prediction"], []
     for part, (name, rows) in enumerate(zip(trace.problem.part_names, trace.problem.parts, strict=True)):
         known = pd.DataFrame({"set": name, "row": rows.numbers, "label": rows.labels})
+        known = known if trace.has_labels else known[["row"]]
         tables.append(
             pd.concat([known, pd.DataFrame(predictions(trace, rounds, part), columns=names)], axis=1)
         )

@@ -9,7 +9,7 @@ from functools import partial
 from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Trace
 from xgb_viz.charts.panels import Panel
-from xgb_viz.formulas.textbooks import AdaBoost, ModelOnly, Textbook
+from xgb_viz.formulas.textbooks import AdaBoost, ModelOnly, OtherLibrary, Recomputed, Textbook
 from xgb_viz.scenes import (
     adaboost_views,
     base_stage,
@@ -21,6 +21,7 @@ from xgb_viz.scenes import (
     opened_metric,
     opened_sums,
     prune_stage,
+    recomputed_views,
     sample_stage,
     split_stage,
     update_stage,
@@ -50,6 +51,8 @@ VIEWS: dict[Stage | Opened, View] = {
 OWN_VIEWS: dict[type[Textbook], dict[Stage | Opened, View]] = {
     AdaBoost: adaboost_views.VIEWS,
     ModelOnly: model_only.VIEWS,
+    OtherLibrary: model_only.VIEWS,
+    Recomputed: recomputed_views.VIEWS,
 }
 WORKED_OUT_AT: dict[Stage | Opened, Stage] = {
     Opened.ROW: Stage.GRADIENTS,

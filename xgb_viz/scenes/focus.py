@@ -10,6 +10,7 @@ from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, Sums
 from xgb_core.support.catalogues import catalogue
 from xgb_core.trace import Node, Trace, Tree
+from xgb_core.trace.recomputed import RecomputedNode, round_with_gradients
 from xgb_core.tree import Split
 from xgb_viz.formulas.bounds import holding_bound
 from xgb_viz.formulas.textbooks import Textbook, textbook
@@ -103,7 +104,7 @@ class Focus:
 
     @cached_property
     def gradients(self) -> tuple[Floats, Floats]:
-        g, h = self.trace.rounds[self.step.round].gradients
+        g, h = round_with_gradients(self.trace, self.step.round).gradients
         return self.book.slopes(g, h, self.before)[:, self.k], h[:, self.k].astype(np.float64)
 
     @cached_property
@@ -173,7 +174,7 @@ class Focus:
     def opened(self) -> Opened | None:
         """What the selection opens here, if anything."""
         opened, stage = self.selection.opened, self.step.stage
-        if opened is Opened.LOSS and stage in (Stage.BASE, Stage.UPDATE):
+        if opened is Opened.LOSS and self.trace.has_labels and stage in (Stage.BASE, Stage.UPDATE):
             return opened
         if opened is Opened.ROW and self.book.has_gradients and stage not in WITH_OWN_ROW:
             return opened
@@ -194,7 +195,7 @@ class Focus:
 
     def search(self, node: Node) -> Search:
         if node.id not in self._searches:
-            self._searches[node.id] = Search(node)
+            self._searches[node.id] = Search(RecomputedNode.of(node) if self.trace.recomputes else node)
         return self._searches[node.id]
 
     def merit(self, search: Search, gains: Sums) -> Sums:

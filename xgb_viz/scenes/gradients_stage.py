@@ -3,6 +3,7 @@
 import numpy as np
 
 from xgb_core.support.arrays import Mask
+from xgb_core.trace.recomputed import round_with_gradients
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import axis, compact, figure, shown_rows, span
 from xgb_viz.charts.fit_chart import MOST_DOTS, sample_note
@@ -99,7 +100,8 @@ def panels(focus: Focus) -> list[Panel]:
 def terms_panel(focus: Focus, drawn: Mask | None = None) -> Panel:
     """Each row's g or residual, on an axis that keeps the size of the first round's."""
     values = next(iter(focus.terms.values()))
-    reach = float(max(np.abs(values).max(), np.abs(focus.trace.rounds[0].gradients[0]).max()) * 1.08 or 1)
+    first, _ = round_with_gradients(focus.trace, 0).gradients
+    reach = float(max(np.abs(values).max(), np.abs(first).max()) * 1.08 or 1)
     return bars_panel(focus, focus.gradients[0] < 0, [-reach, reach], drawn)
 
 

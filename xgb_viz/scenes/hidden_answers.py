@@ -29,6 +29,8 @@ def placeholder(focus: Focus) -> Panel:
 
 
 def main_panel(focus: Focus) -> Panel:
+    if not focus.trace.has_labels:
+        return placeholder(focus)
     columns = row_tables.given_columns(focus)
     if focus.step.stage is not Stage.BASE:
         columns |= row_tables.prediction_column(focus, focus.before)
@@ -37,8 +39,10 @@ def main_panel(focus: Focus) -> Panel:
 
 
 def panels(focus: Focus) -> list[Panel]:
+    if not focus.trace.has_labels:
+        return [placeholder(focus)]
     match focus.step.stage:
-        case Stage.SPLIT if Answer.SPLIT in focus.display.hidden and focus.book.has_gradients:
+        case Stage.SPLIT if Answer.SPLIT in focus.display.hidden and focus.trace.replayed:
             return cut_panels(focus)
         case Stage.SPLIT | Stage.LEAVES:
             return [row_tables.node_rows_panel(focus)]

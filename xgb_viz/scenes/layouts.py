@@ -13,10 +13,10 @@ def arranged(focus: Focus, main: Callable[[], Panel], details: list[Panel]) -> t
     """`details` are the one or two panels of the stage's own view, or of the number that is opened."""
     stage, hidden, features = focus.step.stage, focus.display.hidden, fit_panels.drawn_over(focus)
     upper, lower = details[0], details[1] if len(details) > 1 else None
-    is_searched = focus.book.has_gradients and focus.opened in (None, Opened.GAIN, Opened.CANDIDATE)
+    is_searched = focus.trace.replayed and focus.opened in (None, Opened.GAIN, Opened.CANDIDATE)
     if stage is Stage.UPDATE and not hidden and focus.opened in (None, Opened.LOSS):
         return update_layout(focus, main, upper, lower)
-    if stage is Stage.BASE and not hidden:
+    if stage is Stage.BASE and not hidden and focus.trace.has_labels:
         return Layout.FIT, Panels(main(), upper, fit=fit_panels.fit_panel(focus))
     if stage is Stage.GRADIENTS and len(features) == 1 and hidden:
         return Layout.SINGLE, Panels(main(), fit_panels.fit_panel(focus))

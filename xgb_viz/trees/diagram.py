@@ -8,6 +8,7 @@ from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
+from xgb_core.api.drawable_trees import DrawableTree
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace, Tree
@@ -43,7 +44,7 @@ LONGEST_READABLE_PNG = 14_000  # points, at which letters are 10 pixels high
 
 
 def save_tree(
-    tree: Tree,
+    tree: Tree | DrawableTree,
     path: str | PathLike[str],
     *,
     style: str = "numbers",
@@ -62,6 +63,7 @@ def save_tree(
     id of the node to start from, and `max_depth` counts levels below it. `convention` shows gains as the
     "library" does, as the "paper" does, or with "similarity" scores.
     """
+    tree = tree.view if isinstance(tree, DrawableTree) else tree
     if not isinstance(tree, Tree):
         raise InputError("not_a_tree")
     shown = None if figures is None else (figures,) if isinstance(figures, str) else tuple(figures)

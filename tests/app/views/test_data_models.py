@@ -1,4 +1,4 @@
-"""The Data page: real xgboost models and saved runs."""
+"""The Data page: trained models and saved runs."""
 
 import numpy as np
 import pytest
@@ -42,7 +42,7 @@ def test_a_model_is_replayed_on_its_table(opened, sound, form, features):
 def test_a_replay_that_disagrees_says_so_and_keeps_the_models_own_trees(opened, sound):
     booster = trained(subsample=0.5)
     trace = replayed(app := opened(booster))
-    assert (trace.replayed, len(sound(app).success), "The replay disagrees" in page_text(app)) == (
+    assert (trace.replayed, len(sound(app).success), "is not replayed" in page_text(app)) == (
         False,
         0,
         True,
@@ -60,8 +60,8 @@ def test_the_features_of_a_model_tell_which_column_is_its_target(opened):
 
 def test_given_settings_are_checked_against_the_model(opened):
     app = opened(trained())
-    assert not replayed(app.number_input(key="model_reg_lambda").set_value(1).run()).replayed
-    assert replayed(app.number_input(key="model_reg_lambda").set_value(5).run()).replayed
+    assert not replayed(app.number_input(key="given_reg_lambda").set_value(1).run()).replayed
+    assert replayed(app.number_input(key="given_reg_lambda").set_value(5).run()).replayed
 
 
 def test_the_positive_class_can_be_corrected(opened):
@@ -87,7 +87,7 @@ def test_what_cannot_be_opened_is_named_and_leaves_the_run(opened):
     trace = run_of(app).trace
     assert (replayed(app), "bmi" in app.error[0].value) == (trace, True)
     for content, fault in [
-        (trained(booster="dart").save_raw("json"), "DART"),
+        (trained(objective="survival:cox").save_raw("json"), "Survival"),
         (b"x,y\n1,2", "not an xgboost"),
     ]:
         upload(app, "model_file", "m.json", bytes(content))

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from xgb_app.state.cell_edits import whole_table
-from xgb_app.state.current_run import current_source, use_dataset
+from xgb_app.state.current_run import current_source, current_trace, use_dataset
 from xgb_app.state.visitor import message
 from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.run_summary import tree_panel
@@ -43,6 +43,10 @@ def card(name: str) -> None:
 
 def current_table() -> None:
     source = current_source()
+    if not current_trace().has_labels:
+        if current_trace().has_rows:
+            preview(source.X, None, height=180)
+        return
     table = whole_table(source)
     preview(table, table.columns[-1], height=180)
     if source.name or source.copy_of:

@@ -20,7 +20,7 @@ from xgb_app.state.cell_edits import (
     typed_table,
     whole_table,
 )
-from xgb_app.state.current_run import current_settings, current_source, is_current, use_run
+from xgb_app.state.current_run import current_settings, current_source, current_trace, is_current, use_run
 from xgb_app.state.visitor import message, visitor
 from xgb_app.views.data.new_table import use_table
 from xgb_app.views.data.points_tab import use_plane
@@ -30,13 +30,16 @@ from xgb_app.views.data.table_tabs import use_draft
 from xgb_app.widgets.binding import widget_value
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.components import component
-from xgb_core import InputError
+from xgb_core import InputError, Notice
 from xgb_core.support.errors import Worded
 
 DRAFT_TABS = ("file", "paste")
 
 
 def edit_table() -> None:
+    if not current_trace().has_labels:
+        notes([Notice("model_no_table")])
+        return
     edits = current_edits()
     if edits is None:
         st.info(message("data.edit.too_large", rows=MOST_ROWS, columns=MOST_FEATURES), icon=":material/info:")

@@ -19,6 +19,11 @@ MOST_ABREAST = 6  # leaves; a tree with more is drawn sideways
 
 def current_run_line() -> None:
     trace = current_trace()
+    if not trace.has_labels:
+        name = f"**{escaped(source_title(current_source()))}**"
+        key = "opened.now_unlabelled" if trace.has_rows else "opened.now_no_rows"
+        st.markdown(message(key, title=name, rows=len(trace.problem.train.X)))
+        return
     train, *held = (len(rows.X) for rows in trace.problem.parts)
     target, classes = escaped(shortened(trace.problem.target.name)), trace.classes or []
     if len(classes) == 2:
@@ -27,6 +32,7 @@ def current_run_line() -> None:
         kind = "multiclass" if classes else "regression"
         goal = message(f"data.now.{kind}", target=target, count=len(classes))
     rows = message("data.now.rows_and_held" if held else "data.now.rows", train=train, held=sum(held))
+    rows = rows if trace.replayed else message("opened.now_rows", rows=train + sum(held))
     name = escaped(source_title(current_source()))
     st.markdown(message("data.now.line", title=f"**{name}**", goal=goal, rows=rows))
 

@@ -40,10 +40,11 @@ def downloads() -> None:
         notes([error])
     else:
         run_download(message("data.saved.download"), content, SUFFIX, "run", icon=None, type="primary")
-    label = message("data.saved.download_table")
-    run_download(
-        label, lambda: csv_bytes(numbered_table(source)), ".csv", "table", mime="text/csv", icon=None
-    )
+    if trace.has_labels:
+        label = message("data.saved.download_table")
+        run_download(
+            label, lambda: csv_bytes(numbered_table(source)), ".csv", "table", mime="text/csv", icon=None
+        )
 
 
 def open_run(name: str, content: bytes) -> None:

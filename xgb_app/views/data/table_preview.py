@@ -27,10 +27,10 @@ def by_position(whole: pd.DataFrame, tags: Mapping[str, str] | None = None) -> t
     return whole.set_axis(keys, axis=1), columns
 
 
-def preview(whole: pd.DataFrame, target: str, left_out: Iterable[str] = (), height: int = 250) -> None:
+def preview(whole: pd.DataFrame, target: str | None, left_out: Iterable[str] = (), height: int = 250) -> None:
     rows, count = whole.shape
-    names = list(dict.fromkeys([*whole.columns[:SHOWN_COLUMNS], target]))
-    tags = dict.fromkeys(left_out, message("data.left_out")) | {target: message("data.target")}
+    names = list(dict.fromkeys([*whole.columns[:SHOWN_COLUMNS], *filter(None, [target])]))
+    tags = dict.fromkeys(left_out, message("data.left_out")) | {target or "": message("data.target")}
     table, columns = by_position(whole.head(SHOWN_ROWS)[names], tags)
     table.index = range(1, len(table) + 1)
     st.dataframe(table, column_config=columns, placeholder="", height=min(35 * len(table) + 37, height))

@@ -21,7 +21,7 @@ from xgb_core.io.models.opened_model import (
 )
 from xgb_core.objectives import LOSSES
 from xgb_core.support.errors import InputError
-from xgb_core.support.limits import MAX_CATEGORIES, MAX_CLASSES
+from xgb_core.support.limits import MAX_CLASSES, MAX_MODEL_CATEGORIES
 from xgb_core.trace.model import ModelTree, Origin
 from xgb_core.tree import Split
 
@@ -31,8 +31,10 @@ Block = dict[str, str]
 OBJECTIVES = {
     **dict.fromkeys(("regression", "huber", "fair", "quantile", "custom"), "reg:squarederror"),
     **dict.fromkeys(("regression_l1", "mape"), "reg:absoluteerror"),
-    **dict.fromkeys(("poisson", "gamma", "tweedie"), "count:poisson"),
-    **dict.fromkeys(("binary", "cross_entropy"), "binary:logistic"),
+    **dict.fromkeys(("poisson", "tweedie"), "count:poisson"),
+    "gamma": "reg:gamma",
+    "cross_entropy": "reg:logistic",
+    "binary": "binary:logistic",
     "multiclass": "multi:softprob",
     "multiclassova": "multi:onevsrest",
 }
@@ -67,8 +69,8 @@ def model_in(head: Block, blocks: list[Block], tail: str) -> OpenedModel:
     leaves = [int(block["num_leaves"]) for block in blocks]
     demand(min(leaves) > 0, "num_leaves")
     file_trees.check_limits(len(blocks), 2 * sum(leaves) - len(blocks), width, outputs)
-    if sum(block.get("cat_threshold", "").count(" ") for block in blocks) > MAX_CATEGORIES:
-        raise InputError("model_too_many_categories", limit=MAX_CATEGORIES)
+    if sum(block.get("cat_threshold", "").count(" ") for block in blocks) > MAX_MODEL_CATEGORIES:
+        raise InputError("model_too_many_categories", limit=MAX_MODEL_CATEGORIES)
 
     names = tuple(head["feature_names"].split(" "))
     demand(len(names) == width, "feature_names")

@@ -49,6 +49,8 @@ def as_shown(model: OpenedModel, problem: Problem) -> Model:
 
 def problem_on(model: OpenedModel, X: Any, y: Any, sample_weight: Any, eval_set: Any) -> Problem:
     encoding = model.encoding
+    if y is None and (sample_weight is not None or as_pairs(eval_set)):
+        raise InputError("model_needs_labels")
     if X is None:
         nothing = pd.DataFrame({column.name: pd.Series(dtype=float) for column in encoding.columns})
         given = [(GivenRows(nothing, True), None)]
@@ -125,6 +127,7 @@ def settings_of(model: OpenedModel) -> Params:
         max_depth=max(1, *(node.depth for tree in model.trees for node in tree.nodes)),
         tree_method="hist",
         grow_policy="lossguide" if model.origin.library == LIGHTGBM else "depthwise",
+        enable_categorical=bool(model.encoding.categorical),
         eval_metric=(loss.metric,),
         **loss.defaults,  # type: ignore[arg-type]
     )

@@ -18,7 +18,7 @@ from xgb_core.io.tables.typed_columns import listing
 from xgb_core.link import LOG, LOGIT, Link, sigmoid
 from xgb_core.support.arrays import Features, Floats
 from xgb_core.support.errors import InputError
-from xgb_core.support.limits import MAX_CATEGORIES, check_cells, check_size
+from xgb_core.support.limits import MAX_MODEL_CATEGORIES, check_cells, check_size
 from xgb_core.trace.model import Model, ModelTree, Origin
 
 XGBOOST, LIGHTGBM, SKLEARN = "xgboost", "LightGBM", "scikit-learn"
@@ -204,8 +204,8 @@ def model_columns(
         if split.categories is not None:
             demand(split.column in counts and min(split.categories, default=0) >= 0, "categories")
             counts[split.column] = max(counts[split.column], max(split.categories, default=0) + 1)
-    if sum(counts.values()) > MAX_CATEGORIES:
-        raise InputError("model_too_many_categories", limit=MAX_CATEGORIES)
+    if sum(counts.values()) > MAX_MODEL_CATEGORIES:
+        raise InputError("model_too_many_categories", limit=MAX_MODEL_CATEGORIES)
     columns = [Column(name, "number") for name in features]
     for column, count in counts.items():
         values = tuple(categories[column] or map(str, range(count)))

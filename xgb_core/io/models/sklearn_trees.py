@@ -15,7 +15,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace.model import ModelTree, Origin
 from xgb_core.tree import Split
 
-REGRESSION = {"absolute_error": "reg:absoluteerror", "poisson": "count:poisson", "gamma": "count:poisson"}
+REGRESSION = {"absolute_error": "reg:absoluteerror", "poisson": "count:poisson", "gamma": "reg:gamma"}
 
 
 def names_of(estimator: Any) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """A trace to one file, and back."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from xgb_core.inputs.keywords import canonical, check_objective, check_together
 from xgb_core.inputs.parameters import xgboost
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs.archive import Archive, Arrays, pack, reading, require
+from xgb_core.io.saved_runs.stored_origin import read_origin, write_origin
 from xgb_core.io.saved_runs.stored_rounds import check_margin_size, read_rounds, write_rounds
 from xgb_core.io.saved_runs.stored_table import (
     json_value,
@@ -20,6 +21,7 @@ from xgb_core.io.saved_runs.stored_table import (
     read_target,
     write_rows,
 )
+from xgb_core.objectives import LOSSES
 from xgb_core.params import Params
 from xgb_core.support.arrays import Floats, frozen
 from xgb_core.support.errors import InputError, Notice
@@ -45,7 +47,7 @@ def run_bytes(trace: Trace) -> bytes:
     arrays: Arrays = {}
     description = {
         "format": FORMAT,
-        "version": lowest_version(trace.problem),
+        "version": VERSION if trace.model.origin else lowest_version(trace.problem),
         "settings": written_settings(trace.problem.settings),
         "base_score": trace.base_score.tolist(),
         "rounds": len(trace.rounds),
@@ -53,6 +55,7 @@ def run_bytes(trace: Trace) -> bytes:
         "replayed": trace.replayed,
         "notices": [notice_entry(notice) for notice in trace.notices],
         **write_rows(trace.problem, arrays),
+        **write_origin(trace),
     }
     return pack(description, arrays | write_rounds(trace))
 
@@ -84,6 +87,7 @@ def read_run(source: FilePath | bytes) -> Trace:
     archive = Archive(bytes(source))
     description = archive.description()
     check_version(description)
+    origin = read_origin(description)
     settings = read_settings(description)
     counts = read_counts(description)
     encoding = read_encoding(description, counts)
@@ -105,7 +109,7 @@ def read_run(source: FilePath | bytes) -> Trace:
     with reading("nodes.npy"):
         model, records = read_rounds(archive, problem, base_score, rounds, replayed)
     with np.errstate(all="ignore"):
-        trace = Trace.of_model(problem, model, records if replayed else None, ending)
+        trace = Trace.of_model(problem, replace(model, origin=origin), records if replayed else None, ending)
     require(all(np.isfinite(margins[0]).all() for margins in trace.staged_margins), "rounds")
     return trace
 
@@ -125,7 +129,8 @@ def read_settings(description: dict[str, Any]) -> Params:
         given = dict(description["settings"])
         objective = given.pop("objective")
         settings = Params(**canonical(given, []), objective=objective)
-        check_objective(settings.algorithm, objective)
+        if not ("origin" in description and objective in LOSSES):  # some are only for opened models
+            check_objective(settings.algorithm, objective)
         require(xgboost(settings) or not settings.linear, "settings")
         check_together(settings)
         return settings
@@ -133,7 +138,9 @@ def read_settings(description: dict[str, Any]) -> Params:
 
 def read_base_score(description: dict[str, Any], settings: Params, outputs: int) -> Floats:
     with reading("base_score"), np.errstate(over="ignore"):
-        scores: Floats = np.array(description["base_score"], ALGORITHMS[settings.algorithm].dtype)
+        origin = read_origin(description)
+        dtype = np.float64 if origin and not origin.is_xgboost else ALGORITHMS[settings.algorithm].dtype
+        scores: Floats = np.array(description["base_score"], dtype)
         require(scores.shape == (outputs,) and np.isfinite(scores).all(), "base_score")
         return frozen(scores)
 

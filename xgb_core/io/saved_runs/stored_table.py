@@ -102,7 +102,8 @@ def write_labels(problem: Problem, arrays: Arrays) -> dict[str, Any]:
 def read_counts(description: dict[str, Any]) -> list[int]:
     with reading("rows"):
         counts = list(description["rows"])
-        require(counts and all(type(count) is int and count > 0 for count in counts), "rows")
+        least = 0 if description.get("labelled") is False else 1
+        require(counts and all(type(count) is int and count >= least for count in counts), "rows")
         return counts
 
 
@@ -130,7 +131,12 @@ def read_encoding(description: dict[str, Any], counts: list[int]) -> Encoding:
         check_table_size(counts, columns)
         derived = tuple(DerivedColumn(**entry) for entry in description.get("derived", ()))
         require(all(isinstance(text, str | None) for each in derived for text in each[:3]), "columns")
-        encoding = Encoding(tuple(columns), missing_mark(description.get("missing")), derived)
+        encoding = Encoding(
+            tuple(columns),
+            missing_mark(description.get("missing")),
+            derived,
+            description.get("float64") is True,
+        )
         for names in ([column.name for column in columns], [feature.name for feature in encoding.features]):
             require(len(set(names)) == len(names) > 0, "columns")
         return encoding
@@ -141,6 +147,11 @@ def read_rows(
 ) -> tuple[Rows, ...]:
     with reading("columns"):
         table = read_cells(archive, description["columns"], sum(counts))
+    if description.get("labelled") is False:
+        require(len(counts) == 1, "rows")
+        with reading("columns"):
+            X = frozen(encoding.encode(table))
+        return (Rows.unlabelled(table, X, read_row_numbers(archive, description, counts), target),)
     with reading("labels.npy"):
         labels = read_labels(archive, target, description["target"]["ordered"], sum(counts))
     with reading("weights.npy"):
@@ -161,7 +172,7 @@ def read_row_numbers(archive: Archive, description: dict[str, Any], counts: list
         return frozen(np.arange(1, sum(counts) + 1))
     numbers = archive.array("row_numbers", ("<i8",), sum(counts))
     parts = np.split(numbers, np.cumsum(counts[:-1], dtype=int))
-    require(numbers.min() > 0 and all(pd.Index(part).is_unique for part in parts), "row_numbers.npy")
+    require((numbers > 0).all() and all(pd.Index(part).is_unique for part in parts), "row_numbers.npy")
     return numbers
 
 

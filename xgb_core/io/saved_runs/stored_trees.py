@@ -66,7 +66,9 @@ def write_trees(trees: list[Tree], problem: Problem) -> Arrays:
     return sets | {
         "trees": np.array(heads, TREE),
         "nodes": np.array(nodes, NODE),
-        "row_samples": np.array(row_samples.items, bool).reshape(-1, len(problem.train.X)),
+        "row_samples": np.array(row_samples.items, bool).reshape(
+            len(row_samples.items), len(problem.train.X)
+        ),
         "feature_samples": np.array(feature_samples.items, bool).reshape(-1, width),
         "edge_counts": edge_counts,
         "edges": np.concatenate([[], *(column for edges in bins.items for column in edges)], dtype="<f4"),

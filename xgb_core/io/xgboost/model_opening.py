@@ -19,6 +19,7 @@ from xgb_core.io.xgboost.recover_settings import explain, written
 from xgb_core.io.xgboost.replay_causes import unmarked_missing
 from xgb_core.io.xgboost.replayed_trace import replayed_trace, unreplayed_trace, with_weights
 from xgb_core.objectives import LOSSES
+from xgb_core.params import Params
 from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.reasons import Ending
 from xgb_core.trace import Trace
@@ -60,8 +61,6 @@ def why_not_replayable(model: XgboostModel, y: Any) -> Notice | None:
         return Notice("model_other_loss", objective=model.origin.objective)
     if model.origin.family != "boosting":
         return Notice(f"model_no_replay_{model.origin.family}")
-    if any(column.kind == "category" for column in model.encoding.columns):
-        return Notice("model_no_replay_categories")
     if LOSSES[model.objective].task != "regression" and np.ndim(y) and as_labels(y, len(y)).nunique() == 1:
         return Notice("model_no_replay_one_class")
     return None
@@ -78,7 +77,7 @@ def unreplayed(
 ) -> Trace:
     """The model on any rows or none, with the η and λ that its own figures give."""
     given = given_settings(model, params, notices)
-    model = replace(model, encoding=replace(model.encoding, missing=mark_of(model, params)))
+    model = with_mark(model, params)
     problem = problem_on(model, X, y, sample_weight, eval_set)
     known = model.hints | given | model.settings
     likely = replace(problem.settings, **{name: known[name] for name in known.keys() - {"n_estimators"}})
@@ -99,6 +98,10 @@ def mark_of(model: XgboostModel, params: Mapping[str, Any]) -> float | None:
     return missing_mark(params.get("missing", model.encoding.missing))
 
 
+def with_mark(model: XgboostModel, params: Mapping[str, Any]) -> XgboostModel:
+    return replace(model, encoding=replace(model.encoding, missing=mark_of(model, params)))
+
+
 def given_settings(model: XgboostModel, params: Mapping[str, Any], notices: list[Notice]) -> dict[str, Any]:
     given = canonical(
         {name: value for name, value in params.items() if name not in ("num_class", "missing")}, notices
@@ -114,18 +117,16 @@ def problem_for(
     """The problem with the likeliest settings so far, and the names of those that are certain."""
     notices: list[Notice] = []
     given = given_settings(model, params, notices)
-    arranged = arrangement(model, X, notices)
-    table = arranged.table(X)
-    check_work(len(table), len(model.trees))
-    eval_set = [(arranged.table(held_X), held_y) for held_X, held_y in as_pairs(eval_set)]
-    stated: dict[str, Any] = (
-        {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.round_count}
-    )
-    stated["missing"] = mark_of(model, params)
-    problem = prepare(table, y, stated, sample_weight, eval_set, model.outputs)
-    problem = replace(problem, encoding=replace(problem.encoding, derived=arranged.encoding.derived))
-    if problem.outputs != len(model.base_score):
-        raise InputError("model_classes", expected=len(model.base_score), found=problem.outputs)
+    if model.encoding.categorical or model.prepare:  # only the model can say which code a category has
+        problem = problem_on(with_mark(model, params), X, y, sample_weight, eval_set)
+        stated = {"max_depth": Params.max_depth} | given | model.settings
+        problem = replace(
+            problem, settings=replace(problem.settings, **stated | {"n_estimators": model.round_count})
+        )
+    else:
+        problem = problem_of_table(
+            model, X, y, given | {"missing": mark_of(model, params)}, sample_weight, eval_set, notices
+        )
 
     hints = {name: value for name, value in model.hints.items() if name not in given | model.settings}
     estimated = np.allclose(problem.algorithm.best_constant(), model.base_score, rtol=3e-7, atol=0)
@@ -133,6 +134,30 @@ def problem_for(
     base_score = None if estimated else scores[0] if len(set(scores)) == 1 else scores
     settings = replace(problem.settings, base_score=base_score, **hints)
     return replace(problem, settings=settings, notices=(*notices, *problem.notices)), given | model.settings
+
+
+def problem_of_table(
+    model: XgboostModel,
+    X: Any,
+    y: Any,
+    given: dict[str, Any],
+    sample_weight: Any,
+    eval_set: Any,
+    notices: list[Notice],
+) -> Problem:
+    """The table is encoded as for training, so its text columns keep their names."""
+    arranged = arrangement(model, X, notices)
+    table = arranged.table(X)
+    check_work(len(table), len(model.trees))
+    eval_set = [(arranged.table(held_X), held_y) for held_X, held_y in as_pairs(eval_set)]
+    stated: dict[str, Any] = (
+        {"tree_method": "hist"} | given | model.settings | {"n_estimators": model.round_count}
+    )
+    problem = prepare(table, y, stated, sample_weight, eval_set, model.outputs)
+    problem = replace(problem, encoding=replace(problem.encoding, derived=arranged.encoding.derived))
+    if problem.outputs != len(model.base_score):
+        raise InputError("model_classes", expected=len(model.base_score), found=problem.outputs)
+    return problem
 
 
 def check_against(model: XgboostModel, given: dict[str, Any], notices: list[Notice]) -> None:

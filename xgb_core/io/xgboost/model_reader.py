@@ -26,7 +26,7 @@ from xgb_core.tree import Split
 SETTINGS_ATTRIBUTE = "boostlab_settings"  # where our own files keep what the format has no place for
 HINTED = (
     *("eta", "reg_lambda", "reg_alpha", "max_delta_step", "gamma", "min_child_weight", "max_depth"),
-    *("max_leaves", "grow_policy", "tree_method", "max_bin"),
+    *("max_leaves", "grow_policy", "tree_method", "max_bin", "max_cat_to_onehot", "max_cat_threshold"),
     *("subsample", "colsample_bytree", "colsample_bylevel", "colsample_bynode"),
 )
 # The format keeps each parameter of an objective in a block of its own.

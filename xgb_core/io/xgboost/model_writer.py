@@ -22,7 +22,7 @@ from xgb_core.io.xgboost.promises import MATCHED
 from xgb_core.link import HALF_LOGIT
 from xgb_core.objectives import AbsoluteError, Logistic, SquaredError
 from xgb_core.params import Params
-from xgb_core.support.errors import Notice
+from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.user_files import FilePath, write_whole
 from xgb_core.trace import Trace, Tree
 
@@ -48,7 +48,14 @@ def model_notices(trace: Trace) -> list[Notice]:
     return [notice for notice in (release_notice(trace), names_notice(trace.problem), unmarked) if notice]
 
 
+def check_writable(trace: Trace) -> None:
+    origin = trace.model.origin
+    if origin and not (origin.is_xgboost and origin.objective == trace.params.objective):
+        raise InputError("model_not_ours", library=origin.library, objective=origin.objective)
+
+
 def model_bytes(trace: Trace, binary: bool = False) -> bytes:
+    check_writable(trace)
     document = {"learner": learner_of(trace), "version": [*MATCHED, 0]}
     if binary:
         return ubjson.dumps(document)

@@ -137,9 +137,7 @@ def wrong_figures(replay: Replay, given: Collection[str], nearest: Params) -> Ex
     params = with_given(own, likely, given) if own else nearest
     errors, ours = errors_of(replay)(params), replay.figures(params).ours
     kind = "gain" if replay.is_split[np.argmax(abs(errors) > TOLERANCE)] else "leaf"
-    causes = figure_causes(replay, errors_of(replay)(own or nearest), given)
-    if own and worst(errors_of(replay)(own)) <= TOLERANCE:  # only what was given is in the way
-        causes = ["given"]
+    causes = figure_causes(replay, own, given)
     return unexplained(replay, given, own, disagreement(kind, replay, errors, ours, replay.stated, causes))
 
 

@@ -1,12 +1,13 @@
 """What could have made a replay fail. A cause is listed only if the model's figures leave it possible."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
-from xgb_core.io.xgboost.model_replay import Replay
-from xgb_core.io.xgboost.recover_penalties import PENALTIES, TOLERANCE
-from xgb_core.support.arrays import Floats
+from xgb_core.io.xgboost.model_replay import Replay, Totals
+from xgb_core.io.xgboost.recover_penalties import PENALTIES, TOLERANCE, errors_of, recover_penalties, worst
+from xgb_core.params import Params
 from xgb_core.trace.model import ModelTree
 
 USUAL_MARKS = (-99999, -9999, -999, -99, 99999, 9999)
@@ -42,32 +43,39 @@ def cover_causes(replay: Replay) -> list[str]:
     return causes + ["other_rows"] * (whole or weighted) + ["own_loss"] * (not whole and not constant_h)
 
 
-def figure_causes(replay: Replay, errors: Floats, given: Collection[str]) -> list[str]:
-    """The covers fit. If the first root's gain does too, then so do the labels."""
-    first_tree = errors[: len(replay.model.trees[0].nodes)]
+def figure_causes(replay: Replay, own: Params | None, given: Collection[str]) -> list[str]:
+    """The covers fit, but a gain or a leaf does not. `own` has the η and λ of the model's own figures."""
+    if own and worst(errors_of(replay)(own)) <= TOLERANCE:
+        return ["given"]
     causes = ["given"] * any(name in given for name in PENALTIES)
-    if abs(errors[0]) > TOLERANCE:
-        return [*causes, "labels", "own_loss"]
-    causes += ["monotone"] * has_monotone_feature(replay)
-    causes += ["changing"] * bool(abs(first_tree).max() <= TOLERANCE)
-    return causes or ["labels", "own_loss"]
+    causes += ["monotone"] * any(monotone_features(replay).values())
+    size = len(replay.model.trees[0].nodes)
+    first = replace(
+        replay,
+        model=replace(replay.model, trees=replay.model.trees[:1]),
+        totals=Totals(*(sums[:size] for sums in replay.totals)),
+    )
+    fitted = recover_penalties(first, replay.problem.settings, ())
+    if size > 3 and worst(errors_of(first)(fitted)) <= TOLERANCE:  # so the labels are right
+        return [*causes, "changing"]
+    return [*causes, "labels", "own_loss"]
 
 
 def choice_causes(replay: Replay, given: Collection[str]) -> list[str]:
     """Every figure fits, but a better split was passed over."""
-    several = len(replay.problem.features) > 1
-    causes = ["column_sampling", "interaction"] * several + ["monotone"] * has_monotone_feature(replay)
-    told = set(given) - set(replay.model.settings)
-    return [*causes, *["given"] * bool(told)] or ["other_bins"]
+    width, used = len(replay.problem.features), monotone_features(replay)
+    causes = ["column_sampling", "interaction"] * (width > 1)
+    causes += ["monotone"] * (any(used.values()) or len(used) < width)  # it may have blocked every split
+    return [*causes, *["given"] * bool(set(given) - set(replay.model.settings))] or ["other_bins"]
 
 
-def has_monotone_feature(replay: Replay) -> bool:
-    """Whether the model's output only rises, or only falls, at every split on some feature."""
+def monotone_features(replay: Replay) -> dict[int, bool]:
+    """For each feature that is used, whether the output only rises, or only falls, at all its splits."""
     ways: dict[int, set[int]] = {}
     for tree in replay.model.trees:
         for column, allowed in split_directions(tree):
             ways[column] = ways.get(column, allowed) & allowed
-    return any(ways.values()) or len(ways) < len(replay.problem.features)  # a constraint may block them all
+    return {column: bool(allowed) for column, allowed in ways.items()}
 
 
 def split_directions(tree: ModelTree) -> list[tuple[int, set[int]]]:

@@ -11,6 +11,7 @@ from xgb_core.inputs.encoding import TEXTUAL, as_text
 from xgb_core.inputs.problem import Problem, Rows
 from xgb_core.io.xgboost.feature_names import safe_names
 from xgb_core.io.xgboost.library import feature_types, library_labels, library_metrics, library_params
+from xgb_core.io.xgboost.model_writer import check_writable
 from xgb_core.io.xgboost.promises import promise_reason
 from xgb_core.objectives import OwnLoss
 from xgb_core.support.catalogues import catalogue
@@ -66,6 +67,8 @@ def script(trace: Trace, language: str = "en") -> str:
 
 
 def check_scriptable(trace: Trace) -> None:
+    check_writable(trace)
+    trace.require_labels()
     if trace.params.algorithm != XGBoost.name:
         raise InputError("script_ancestor", algorithm=trace.params.algorithm)
     if trace.params.objective == OwnLoss.name:

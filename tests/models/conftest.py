@@ -1,0 +1,3 @@
+from tests.app.conftest import open_page, sound
+
+__all__ = ["open_page", "sound"]
