@@ -9,7 +9,7 @@ from xgb_core import load_model
 
 SMALL = {"n_estimators": 2, "max_depth": 2}
 OTHER_X, OTHER_Y = table(2, 9)  # so few that some nodes get none
-OTHER_X = OTHER_X.assign(colour=["violet", *OTHER_X.colour[1:]])
+OTHER_X = OTHER_X.assign(colour=[*OTHER_X.colour[:-1], "violet"])
 NAMED = TARGETS["three"].map({0: "low", 1: "middle", 2: "top"})
 
 KINDS = {

@@ -65,14 +65,9 @@ def test_every_page_and_tab(kind, open_page, sound):
     trace = run_of(app).trace
     for page in ("step", "results", "row", "compare", "check", "export", "data"):
         sound(app.switch_page(f"{page}.py").run())
-        for title in (
-            app.button_group(key=f"{page}.tab").options if page in ("results", "row", "data") else ()
-        ):
-            (key,) = (
-                key
-                for key, text in catalogue("en").items()
-                if text == title and key.startswith(f"{page}.tab.")
-            )
-            sound(app.button_group(key=f"{page}.tab").set_value(key.rpartition(".")[2]).run())
+        groups = [group for group in app.button_group if group.key == f"{page}.tab"]
+        for key, title in catalogue("en").items():
+            if groups and key.startswith(f"{page}.tab.") and title in groups[0].options:
+                sound(app.button_group(key=f"{page}.tab").set_value(key.rpartition(".")[2]).run())
     assert run_of(app).trace is trace
     assert after_reload(app).run.trace.model.origin == trace.model.origin

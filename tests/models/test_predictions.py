@@ -24,7 +24,7 @@ from tests.models.sources import (
     xgboost,
     xgboost_model,
 )
-from xgb_core import InputError, load_model
+from xgb_core import InputError, fit, load_model
 
 NEW = table(1, 100)[0].assign(visits=lambda rows: rows.visits.mask(rows.index % 7 == 0))
 UNSEEN = NEW.assign(colour=pd.Categorical(NEW.colour.astype(object).mask(NEW.index % 3 == 0, "violet")))
@@ -265,3 +265,13 @@ def test_text_columns_stand_for_indicators_even_if_a_value_is_absent():
     rows = pd.get_dummies(X, columns=["colour"]).drop(columns="shop")
     booster, chosen = lightgbm_model(rows), X.colour != "red"
     assert_close(load_model(booster).predict(X[chosen]), booster.predict(rows[chosen]))
+
+
+def test_our_own_file_keeps_chinese_categories(tmp_path):
+    rows = X.assign(colour=X.colour.cat.rename_categories(list("黄蓝绿粉红青")))
+    trace = fit(rows, Y, enable_categorical=True, n_estimators=2)
+    trace.save_xgboost(tmp_path / "model.json")
+    assert_close(
+        load_model(tmp_path / "model.json").predict(rows[:3].astype({"colour": "str"})),
+        trace.predict(rows[:3]),
+    )

@@ -34,6 +34,11 @@ class RecomputedNode(Node):
         tree = node.tree
         return RecomputedNode(RecomputedRound(tree.trace, tree.round.index).trees[tree.class_index], node.id)
 
+    @property
+    def lineage(self) -> list[Node]:
+        """Rows come down the model's own splits."""
+        return Node(self.tree, self.id).lineage
+
     @cached_property
     def G(self) -> float:
         return float(self.tree.g[self.rows].sum())

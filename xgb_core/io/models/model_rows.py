@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from xgb_core.inputs.encoding import Encoding
+from xgb_core.inputs.encoding import DerivedColumn, Encoding
 from xgb_core.inputs.problem import Problem, Rows, as_pairs, as_weights, check_labels, row_numbers
 from xgb_core.inputs.target import Target, as_labels
 from xgb_core.io.models.file_trees import scaled
@@ -54,6 +54,8 @@ def problem_on(model: OpenedModel, X: Any, y: Any, sample_weight: Any, eval_set:
     if X is None:
         nothing = pd.DataFrame({column.name: pd.Series(dtype=float) for column in encoding.columns})
         given = [(GivenRows(nothing, True), None)]
+        respelt = [name for name in model.names if "_" in name and model.origin.library == LIGHTGBM]
+        encoding = replace(encoding, derived=tuple(DerivedColumn(n, n.replace("_", " ")) for n in respelt))
     else:
         given = [(model.given_frame(rows), labels) for rows, labels in [(X, y), *as_pairs(eval_set)]]
         if any(rows.frame.empty for rows, _ in given):

@@ -14,7 +14,15 @@ from xgb_core.inputs.keywords import checked
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.models import file_trees
 from xgb_core.io.models.file_trees import FileNode, demand
-from xgb_core.io.models.opened_model import XGBOOST, OpenedModel, Remnant, model_columns, numbered
+from xgb_core.io.models.opened_model import (
+    XGBOOST,
+    OpenedModel,
+    Remnant,
+    category_names,
+    model_columns,
+    numbered,
+)
+from xgb_core.io.xgboost.category_writer import NAMES_ATTRIBUTE
 from xgb_core.io.xgboost.stored_categories import category_sets, stored_names
 from xgb_core.link import IDENTITY
 from xgb_core.objectives import LOSSES, Logistic, SquaredError
@@ -98,10 +106,14 @@ def model_in(learner: dict[str, Any], release: tuple[int, ...]) -> XgboostModel:
     categorical |= {
         n.split.column for t in trees for n in t.nodes if n.split and n.split.categories is not None
     }
+    attributes = learner.get("attributes", {})
     stored = {column: stored_names(forest, column, release) for column in categorical}
+    stored |= {
+        int(at): (category_names(own), None)
+        for at, own in json.loads(attributes.get(NAMES_ATTRIBUTE, "{}")).items()
+    }
     categories = {c: names or numbered_codes(remnant) for c, (names, remnant) in stored.items()}
 
-    attributes = learner.get("attributes", {})
     best = int(attributes["best_iteration"]) if "best_iteration" in attributes else None
     family = "dart" if dropped else "forest" if parallel > 1 else "boosting"
     return XgboostModel(

@@ -33,7 +33,9 @@ def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator
     methods = [likely.tree_method] + ["hist", "exact", "approx"] * ("tree_method" not in given)
     for method in dict.fromkeys(methods):
         settings = replace(likely, tree_method=method)
-        if refits_leaves(settings) != refits_leaves(likely):
+        if refits_leaves(settings) != refits_leaves(likely) or (
+            method == "exact" and likely.enable_categorical
+        ):
             continue
         if method == "exact":
             yield Search(replace(settings, max_bin=Params.max_bin), fixed(None))
@@ -110,7 +112,8 @@ def with_used_ends(edges: Floats, X: Floats, column: int, used: Used) -> Floats:
 def thresholds_in(trees: Sequence[ModelTree]) -> Used:
     used: Used = {}
     for split in (node.split for tree in trees for node in tree.nodes if node.split):
-        used.setdefault(split.column, set()).add(split.threshold)
+        if split.categories is None:
+            used.setdefault(split.column, set()).add(split.threshold)
     return dict(sorted(used.items(), key=lambda item: -len(item[1])))  # the most telling column first
 
 
