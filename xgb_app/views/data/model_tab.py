@@ -196,7 +196,7 @@ def outcome_panel(outcome: Trace | InputError | None) -> None:
 def predictions(trace: Trace) -> None:
     table = predictions_table(trace, len(trace.rounds))
     first = table.head(SHOWN_ROWS).drop(columns="set", errors="ignore").round(5)
-    titles = {"row": "table.row", "label": "legend.label", "prediction": "table.prediction"}
+    titles = {"row": "table.row", "label": "row.label", "prediction": "table.prediction"}
     shown, columns = by_position(first.rename(columns={name: message(key) for name, key in titles.items()}))
     st.dataframe(shown, column_config=columns, hide_index=True, height=180)
     csv_download("predictions", lambda: table)
