@@ -21,7 +21,8 @@ from xgb_viz.trees.tree_legend import legend
 from xgb_viz.trees.tree_rows import TreeRows, tree_rows
 
 MARGIN = 5.0
-BETWEEN_NEIGHBOURS, BETWEEN_LEVELS = 6.0, 24.0
+# Between neighbours and between levels, by whether the tree is compact.
+GAPS = {False: (9.0, 36.0), True: (6.0, 24.0)}
 DOTS_IN_A_TREE, DOTS_IN_A_NODE = 6000, (50, 300)  # beyond these, a sample of the rows is drawn
 TRAVELLERS = 36  # rows that are seen to leave a node when it splits
 ORIGIN = Frame(0.0, 0.0, 0.0, 0.0)
@@ -49,7 +50,7 @@ def data_tree(
     data, lines = tree_rows(tree, nodes), node_lines(tree, options, told)
     top, plans = nodes[0], card_plans(tree, nodes, lines, compact=growing)
     forks = forks_of(nodes, words)
-    frames = card_frames(plans, forks, options.direction)
+    frames = card_frames(plans, forks, options.direction, compact=growing)
 
     most_dots = int(np.clip(DOTS_IN_A_TREE // len(nodes), *DOTS_IN_A_NODE))
     largest = max(abs(leaf.value) for leaf in tree.leaves) or 1
@@ -105,16 +106,16 @@ def forks_of(nodes: list[Node], words: Words) -> dict[int, list[tuple[Node, str]
 
 
 def card_frames(
-    plans: dict[int, CardPlan], forks: dict[int, list[tuple[Node, str]]], direction: str
+    plans: dict[int, CardPlan], forks: dict[int, list[tuple[Node, str]]], direction: str, compact: bool
 ) -> dict[int, Frame]:
     """Each node has room above it, or before it, for the answer that leads to it."""
     answers = {child.id: ribbons.answer_width(answer) for fork in forks.values() for child, answer in fork}
     children = {node: [child.id for child, _ in fork] for node, fork in forks.items()}
     sizes = {node: plan.size for node, plan in plans.items()}
     if direction != "down":
-        return placed(sizes, children, direction, (BETWEEN_NEIGHBOURS, 26 + max(answers.values(), default=0)))
+        return placed(sizes, children, direction, (GAPS[compact][0], 30 + max(answers.values(), default=0)))
     roomy = {node: (max(w, 2 * answers.get(node, 0) + 8), h) for node, (w, h) in sizes.items()}
-    frames = placed(roomy, children, direction, (BETWEEN_NEIGHBOURS, BETWEEN_LEVELS))
+    frames = placed(roomy, children, direction, GAPS[compact])
     return {node: Frame(frames[node].middle - w / 2, frames[node].y, w, h) for node, (w, h) in sizes.items()}
 
 

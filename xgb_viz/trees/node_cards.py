@@ -135,7 +135,7 @@ def card_plan(
         ):
             labels.append(Label(kind, (x, y + FIGURE_LINE / 2), text, FIGURE_SIZE, anchor=anchor))
         y += FIGURE_LINE
-    return CardPlan((width, y + 3), labels, chart, cut)
+    return CardPlan((width, y + 3 * bool(chart or figure_rows(lines, compact))), labels, chart, cut)
 
 
 def card(

@@ -119,7 +119,7 @@ def heap(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, largest: i
 
 
 def brief(count: int) -> str:
-    return str(count) if count < 1000 else f"{count / 1000:.0f}k"
+    return str(count) if count < 1000 else f"{numeral(count / 1000, 2)}k"
 
 
 def mean_line(data: TreeRows, rows: Indices, frame: Frame, start: float, end: float, part: str) -> Stroke:

@@ -26,7 +26,7 @@ def picture_size(tree: Tree, options: DiagramOptions) -> Size:
     forks, is_data = forks_of(nodes, Words(options.language)), options.style == TreeStyle.DATA
     if is_data:
         plans = card_plans(tree, nodes, node_lines(tree, options), compact=False)
-        frames = card_frames(plans, forks, options.direction).values()
+        frames = card_frames(plans, forks, options.direction, compact=False).values()
     else:
         lines = {node: [*map(line_size, own)] for node, own in box_lines(tree, options).items()}
         sizes: dict[int, Size] = {
