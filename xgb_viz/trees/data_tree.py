@@ -23,7 +23,8 @@ from xgb_viz.trees.tree_rows import TreeRows, tree_rows
 MARGIN = 5.0
 # Between neighbours and between levels, by whether the tree is compact.
 GAPS = {False: (9.0, 36.0), True: (6.0, 24.0)}
-DOTS_IN_A_TREE, DOTS_IN_A_NODE = 6000, (50, 300)  # beyond these, a sample of the rows is drawn
+# Beyond so many dots, a sample of the rows is drawn. A file can hold more than a page, which is sent at a step.
+DOTS_IN_A_TREE, FEWEST_DOTS, MOST_DOTS = {False: 12_000, True: 5000}, 50, 700
 TRAVELLERS = 36  # rows that are seen to leave a node when it splits
 ORIGIN = Frame(0.0, 0.0, 0.0, 0.0)
 
@@ -52,7 +53,7 @@ def data_tree(
     forks = forks_of(nodes, words)
     frames = card_frames(plans, forks, options.direction, compact=growing)
 
-    most_dots = int(np.clip(DOTS_IN_A_TREE // len(nodes), *DOTS_IN_A_NODE))
+    most_dots = int(np.clip(DOTS_IN_A_TREE[growing] // max(len(nodes), 15), FEWEST_DOTS, MOST_DOTS))
     largest = max(abs(leaf.value) for leaf in tree.leaves) or 1
     secret = told and Answer.WEIGHT in told.hidden  # a leaf's colour tells its value
     cards = {

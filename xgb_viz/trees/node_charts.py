@@ -18,6 +18,7 @@ from xgb_viz.trees.tree_layout import Frame
 from xgb_viz.trees.tree_rows import TreeRows
 
 FEW = 40  # so many rows are dots even when they are shown by class
+MOST_IN_A_HEAP = 400
 SHADES = (0.34, 0.55, 0.76, 0.95)  # opacities, for ever larger residuals
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
@@ -81,7 +82,8 @@ def gathered_chart(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, 
         return heap(data, rows, frame, most_dots, largest)
     is_sample = len(rows) > most_dots
     rows, half = rows[:most_dots], min(frame.width / 2 - 4, 30)
-    spread = data.scatter[rows] if len(rows) > 7 else np.linspace(-1, 1, len(rows) + 2)[1:-1]
+    evenly = np.arange(len(rows)) * GOLDEN_ANGLE / np.pi % 2 - 1
+    spread = evenly if len(rows) > 7 else np.linspace(-1, 1, len(rows) + 2)[1:-1]
     x, y = frame.middle + half * spread, height_of(data, data.residual[rows], frame)
     zero = float(height_of(data, 0, frame))
     line = Stroke("gathered", [(frame.x, zero), (frame.right, zero)], MUTED, 0.6)
@@ -92,7 +94,7 @@ def gathered_chart(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, 
 
 def heap(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, largest: int) -> Chart:
     """A round heap, larger for more rows, in which each class has its share of the dots."""
-    ups, count = int(data.up[rows].sum()), min(len(rows), most_dots)
+    ups, count = int(data.up[rows].sum()), min(len(rows), most_dots, MOST_IN_A_HEAP)
     share = round(count * ups / max(len(rows), 1))
     share = int(np.clip(share, ups > 0, count - (ups < len(rows)))) if count else 0  # a rare class shows too
     chosen = np.concatenate([rows[data.up[rows]][:share], rows[~data.up[rows]][: count - share]])
@@ -146,7 +148,7 @@ def height_of(data: TreeRows, residual: Floats | float, frame: Frame) -> Floats:
 
 
 def dot_radius(count: int) -> float:
-    return float(np.clip(9 / np.sqrt(max(count, 1)) + 0.55, 1.15, 3.2))
+    return float(np.clip(6 / np.sqrt(max(count, 1)) + 0.75, 1.05, 3.2))
 
 
 def colour_of(data: TreeRows, up: int) -> str:

@@ -1,5 +1,7 @@
 """The legend of a tree that shows its data."""
 
+from math import ceil
+
 from xgb_core.trace import Tree
 from xgb_viz.charts.palette import GAIN, MUTED, NEGATIVE, POSITIVE
 from xgb_viz.formulas.textbooks import textbook
@@ -21,9 +23,12 @@ def legend(
 ) -> tuple[list[Group], float, float]:
     """Its entries, in centred lines, then its width and its height."""
     lines: list[list[Group]] = [[]]
-    for swatch, text in entries(tree, data, words, sampled):
+    listed = entries(tree, data, words, sampled)
+    total, room = sum(SWATCH + 3 + width_of(text) * SIZE + GAP for _, text in listed), max(room, NARROWEST)
+    room = min(room, total / ceil(total / room) + 70)  # so that no entry is left alone on the last line
+    for swatch, text in listed:
         width, x = SWATCH + 3 + width_of(text) * SIZE, lines[-1][-1].frame.right + GAP if lines[-1] else 0.0
-        if x and x + width > max(room, NARROWEST):
+        if x and x + width > room:
             x, lines = 0.0, [*lines, []]
         label = Label("words", (SWATCH + 3, SWATCH / 2), printable(text), SIZE, SOFT_INK, "start")
         lines[-1].append(Group("key", -1, Frame(x, LINE * (len(lines) - 1), width, SWATCH), [*swatch, label]))
@@ -54,11 +59,11 @@ def entries(tree: Tree, data: TreeRows, words: Words, sampled: bool) -> list[tup
         found.append((shades, words(book.key("tree.key.shade"))))
     elif data.labelled:
         plain = book.loss.is_residual or not tree.trace.replayed
-        name = words("tree.key.residual" if plain else "tree.key.pseudo_residual")
-        found += [
-            (dot(POSITIVE), words("tree.key.up", name=name)),
-            (dot(NEGATIVE), words("tree.key.down", name=name)),
-        ]
+        target = shortened(tree.trace.problem.target.name, 24)
+        height = words("tree.key.residual" if plain else "tree.key.pseudo_residual", target=target)
+        found += [(dot(POSITIVE), words("tree.key.up")), (dot(NEGATIVE), words("tree.key.down"))]
+        arrows = [(3, 3), (6, 0), (9, 3), (6, 0), (6, 12), (3, 9), (6, 12), (9, 9)]
+        found.append(([Stroke("swatch", arrows, MUTED)], height))
         found.append(([Stroke("swatch mean", [(0, 6), (12, 6)], INK, 1.3)], words("tree.key.mean")))
     if len(data.up):
         found.append(([Stroke("swatch", [(6, 0), (6, 12)], GAIN, 1.4)], words("tree.key.cut")))
