@@ -6,21 +6,44 @@
     return !element || element.ariaBusy === "true" ? null : (element.dataset.index ?? element.textContent);
   };
   const panels = () => [...document.querySelectorAll(".bl-panel")].filter((panel) => !panel.hidden);
-  const isBlank = (panel) => !panel.querySelector(".bl-body:not([hidden]) :is(.trace, .hm, .node, tr, math, p, span)");
-  // The upper and lower panels share their room according to the stage; all else must stay where it is.
-  const fixedParts = ".bl-bar button, .bl-sentence, .bl-main, .bl-formula, .bl-pair, .bl-fit, .bl-loss";
-  const layout = () => JSON.stringify([...document.querySelectorAll(fixedParts)].map((part) => part.getBoundingClientRect()));
+  const isBlank = (panel) => !panel.querySelector(".bl-body:not([hidden]) :is(.mark, .node, tr, math, p, span)");
+  // Each stage has its own layout of panels. The controls, and panels within one layout, must stay where they are.
+  const places = (parts) => JSON.stringify([...document.querySelectorAll(parts)].map((part) => part.getBoundingClientRect()));
+  const layout = () => ({
+    name: document.querySelector(shown)?.dataset.layout,
+    controls: places(".bl-bar button, .bl-model, .bl-telling, .bl-panels"),
+    panels: places(".bl-main, .bl-formula, .bl-loss"),
+  });
+  const [FRAME, MOTION] = [1000 / 60, 900]; // milliseconds
 
-  window.nextPress = () => {
+  // The frames that were due while the pictures moved, and how many of them did not come.
+  const framesOfMotion = () =>
+    new Promise((resolve) => {
+      const times = [];
+      const count = (now) => {
+        times.push(now);
+        if (now - times[0] < MOTION) return requestAnimationFrame(count);
+        const due = Math.round((now - times[0]) / FRAME);
+        resolve({ due, dropped: Math.max(0, due - (times.length - 1)) });
+      };
+      requestAnimationFrame(count);
+    });
+
+  window.nextPress = (moves) => {
     const [before, placed] = [state(), layout()];
     const result = { blank: false, jumped: false, lost: false };
     window.press = new Promise((resolve) => {
       const watch = (pressed) => {
+        const now = layout();
         result.blank ||= !document.querySelector(shown) || panels().some(isBlank);
-        result.jumped ||= layout() !== placed;
+        result.jumped ||= now.controls !== placed.controls || (now.name === placed.name && now.panels !== placed.panels);
         result.lost = performance.now() - pressed > 3000;
         if ([before, null].includes(state()) && !result.lost) return requestAnimationFrame(() => watch(pressed));
-        setTimeout(() => resolve({ ...result, milliseconds: performance.now() - pressed })); // after the paint
+        // After the paint.
+        setTimeout(async () => {
+          const milliseconds = performance.now() - pressed;
+          resolve({ ...result, milliseconds, ...(moves ? await framesOfMotion() : { due: 0, dropped: 0 }) });
+        });
       };
       window.onPress = ({ timeStamp }) => requestAnimationFrame(() => watch(timeStamp));
     });

@@ -1,8 +1,9 @@
 """From a key press to all pictures updated, in Chromium, beside a fragment that changes one line of text.
 
 Run `python benchmarks/stepping.py`. Both pages have the app's server settings, and take turns. The clock runs
-inside the page, from the key event until the new frame is painted. Each is timed at a lecture's pace, and
-with every press made the moment that the last is painted, which leaves little time to fetch ahead.
+inside the page, from the key event until the new frame is painted. With motion off it is timed at a lecture's
+pace, and with every press made the moment that the last is painted, which leaves little time to fetch ahead.
+With motion on, the clock stops at the motion's first frame, and the frames that it then drops are counted.
 """
 
 import shutil
@@ -17,7 +18,13 @@ from benchmarks.fitting import against, markdown
 from tests.server import serving
 
 HERE = Path(__file__).parent
-PAUSES = {"0.5 s apart": 500, "back to back": 0}
+# Each line of the table: whether the pictures move, and the milliseconds between presses.
+PACES = {
+    "Motion off, 0.5 s apart": (False, 500),
+    "Motion off, back to back": (False, 0),
+    "Motion on, 0.5 s after it ends": (True, 500),
+}
+TARGET = 2
 TURNS, PRESSES = 4, 20
 # Added first, since the stage keeps a key that it uses from all later listeners.
 LISTENER = "addEventListener('keydown', (event) => window.onPress?.(event), true)"
@@ -33,25 +40,28 @@ def opened(browser: Browser, url: str, shown: str) -> Page:
     return page
 
 
-def press(page: Page, pause: int) -> dict[str, Any]:
+def press(page: Page, pause: int, moves: bool = False) -> dict[str, Any]:
     page.wait_for_timeout(pause)
-    page.evaluate("nextPress()")
+    page.evaluate("moves => nextPress(moves)", moves)
     page.keyboard.press("ArrowRight")
     return dict(page.evaluate("window.press"))
 
 
 def line(pace: str, stage: Page, floor: Page) -> list[str]:
-    ours, theirs = [], []
+    ours, theirs, (moves, pause) = [], [], PACES[pace]
+    stage.emulate_media(reduced_motion="no-preference" if moves else "reduce")
     for _ in range(TURNS):
-        ours += [press(stage, PAUSES[pace]) for _ in range(PRESSES)]
+        ours += [press(stage, pause, moves) for _ in range(PRESSES)]
         stage.wait_for_timeout(500)
-        presses = [press(floor, PAUSES[pace]) for _ in range(PRESSES)]
+        presses = [press(floor, pause) for _ in range(PRESSES)]
         theirs += [each["milliseconds"] for each in presses if not each["lost"]]
     times = [each["milliseconds"] for each in ours]
     figures = [f"{value:.0f}" for value in (median(times), quantiles(times, n=20)[-1], median(theirs))]
     counts = (sum(each[fault] for each in ours) for fault in ("lost", "blank", "jumped"))
     faults = [f"{count} (MISSED)" if count else "0" for count in counts]
-    return [pace, *figures, against(median(times) / median(theirs), 4), *faults]
+    dropped, due = (sum(each[name] for each in ours) for name in ("dropped", "due"))
+    frames = f"{dropped} of {due}" if moves else ""
+    return [pace, *figures, against(median(times) / median(theirs), TARGET), frames, *faults]
 
 
 def main() -> int:
@@ -61,9 +71,9 @@ def main() -> int:
             browser, f"{app.url}/?data=breast_cancer&max_depth=4&n_estimators=30", ".bl-stage[data-index]"
         )
         floor = opened(browser, plain.url, "[data-testid=stText]")
-        lines = [line(pace, stage, floor) for pace in PAUSES]
+        lines = [line(pace, stage, floor) for pace in PACES]
     header = ["Presses", "Median, ms", "95th percentile, ms", "One line, ms", "÷ one line"]
-    print(table := markdown([*header, "Lost", "Blank", "Jumped"], lines))
+    print(table := markdown([*header, "Frames dropped", "Lost", "Blank", "Jumped"], lines))
     return int("MISSED" in table)
 
 

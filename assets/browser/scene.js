@@ -17,7 +17,7 @@ function fillPanel(panel, content, { parts, open, symbols, moving }) {
   panel.hidden = !content;
   if (!content) return;
   const part = (value) => parts.get(value.part);
-  const kind = content.svg ? "tree" : content.data ? "chart" : "markup";
+  const kind = (panel.dataset.kind = content.svg ? "tree" : content.data ? "chart" : "markup");
   const bodies = [...panel.querySelectorAll(".bl-body")];
   for (const body of bodies) body.hidden = body.dataset.kind !== kind;
   const body = bodies.find((each) => !each.hidden);
@@ -27,8 +27,7 @@ function fillPanel(panel, content, { parts, open, symbols, moving }) {
 
   if (kind === "tree") return () => () => drawGrowth(body, part(content.svg), content);
   if (kind === "markup") {
-    if (!setMarkup(body, part(content.markup))) return;
-    markSymbols(body, symbols);
+    if (setMarkup(body, part(content.markup))) markSymbols(body, symbols);
     return () => {
       const [top, room] = [body.querySelector(".chosen")?.offsetTop ?? 0, body.clientHeight];
       if (top < body.scrollTop || top > body.scrollTop + room - 50) body.scrollTop = top - room / 2;

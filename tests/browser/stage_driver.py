@@ -21,7 +21,7 @@ def node(page, number):
 
 def figure(page, panel):
     """The chart that a panel has drawn, as plotly's JSON."""
-    return page.locator(f".bl-{panel} [data-kind=chart]").evaluate("box => box.shown")
+    return page.locator(f".bl-{panel} .bl-body[data-kind=chart]").evaluate("box => box.shown")
 
 
 def click_chart(page, panel, x, y):

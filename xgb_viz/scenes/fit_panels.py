@@ -1,5 +1,7 @@
 """The fit as the stage shows it: with residuals, with a node's rows, or as old + correction = new."""
 
+from functools import partial
+
 import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices
@@ -65,10 +67,7 @@ def fit_with_residuals(focus: Focus, rounds: int, rows: Indices | None = None) -
     if len(columns) == 2 or Answer.GRADIENTS in focus.display.hidden:
         return chart | {"data": [*model, *dots]}
     predicted = focus.predictions(focus.trace.margins(rounds)[rows])
-    if not focus.trace.classes:  # a class has its own colour
-        dots = [
-            each | {"marker": each["marker"] | {"color": asked_for(focus, rows, predicted)}} for each in dots
-        ]
+    dots = [in_asked_colours(focus, each, rounds) for each in dots]
     x = row_coordinates(focus.trace, rounds, columns, focus.k, rows)[0]
     sticks = residual_sticks(focus, x, predicted, focus.y[rows])
     return {
@@ -77,8 +76,11 @@ def fit_with_residuals(focus: Focus, rounds: int, rows: Indices | None = None) -
     }
 
 
-def asked_for(focus: Focus, rows: Indices, predicted: Floats) -> list[str]:
-    return [signed_colour(residual) for residual in focus.y[rows] - predicted]
+def in_asked_colours(focus: Focus, dots: Json, rounds: int) -> Json:
+    """Each row takes the colour of the leaf that it asks for, after so many rounds."""
+    rows = dots["customdata"]
+    residuals = focus.y[rows] - focus.predictions(focus.trace.margins(rounds)[rows])
+    return dots | {"marker": dots["marker"] | {"color": [*map(signed_colour, residuals)]}}
 
 
 def residual_sticks(focus: Focus, x: Floats, predicted: Floats, y: Floats) -> list[Json]:
@@ -171,39 +173,37 @@ def old_fit_panel(focus: Focus) -> ChartPanel:
 
 def correction_panel(focus: Focus) -> ChartPanel:
     """What the round adds to the prediction. Under a link that is not the leaf's value, which is a margin."""
-    words, name = focus.words, outcome_name(focus.trace, focus.k, focus.words)
-    layout, change = plain_fit(focus, focus.rounds)["layout"], words("fit.change", name=name)
-    kind = "round" if focus.settings.linear or focus.trace.problem.outputs > 1 else "tree"
-    title = words(
-        f"fit.{kind}_{'changes' if focus.book.link.forward else 'adds'}", round=focus.rounds, name=name
-    )
+    words, fit = focus.words, plain_fit(focus, focus.rounds)
+    name = outcome_name(focus.trace, focus.k, words)
+    who = "round" if focus.settings.linear or focus.trace.problem.outputs > 1 else "tree"
+    does = "changes" if focus.book.link.forward else "adds"
+    title, across = words(f"fit.{who}_{does}", round=focus.rounds, name=name), fit["layout"]["xaxis"]
     if len(drawn_over(focus)) == 2:
-        return ChartPanel(
-            figure(
-                [correction_surface(focus, plain_fit(focus, focus.rounds))], layout["xaxis"], layout["yaxis"]
-            ),
-            title,
-        )
+        return ChartPanel(figure([correction_surface(focus, fit)], across, fit["layout"]["yaxis"]), title)
     x, old, new = staircases(focus)
-    low, high = layout["yaxis"]["range"]
-    reach = max((high - low) / 2, 1.05 * float(np.abs(new - old).max()))  # the fit's scale, so heights add up
-    shape, rows = "linear" if focus.settings.linear else "hv", drawn_rows(focus)
-    parts = [
-        marks.line(
-            x, side(new - old, 0), colour, width=0, shape=shape, fill="tozeroy", fillcolor=faded(colour, 0.55)
-        )
+    # The fit's own scale, counted from its start, so that the three pictures' heights add up.
+    start = focus.predictions(focus.trace.margins(0)[:1])[0]
+    extent = span(np.array(fit["layout"]["yaxis"]["range"]) - start, 1.05 * (new - old), pad=0)
+    data = [*correction_marks(focus, x, new - old), old_residuals(focus)]
+    chart = figure(data, across, axis(words("fit.change", name=name), extent))
+    return ChartPanel(chart, title, legend=words("fit.residuals"))
+
+
+def correction_marks(focus: Focus, x: Floats, change: Floats) -> list[Json]:
+    """A line over areas in the leaves' colours, which all rise from 0."""
+    line = partial(marks.line, x, shape="linear" if focus.settings.linear else "hv")
+    areas = [
+        line(side(change, 0), colour, width=0, fill="tozeroy", fillcolor=faded(colour, 0.55))
         for side, colour in ((np.fmax, POSITIVE), (np.fmin, NEGATIVE))
     ]
-    parts.append(marks.line(x, new - old, MODEL, shape=shape))
-    predicted = focus.predictions(focus.before[rows])
-    colours, size = asked_for(focus, rows, predicted), dot_size(focus.trace) - 2
-    across = focus.trace.problem.train.X[rows, 0]
-    residuals = marks.dots(
-        across, focus.y[rows] - predicted, colours, "", size, "circle-open", cliponaxis=True
-    )
-    data = [*(marks.moving(part, y=[0] * len(x)) for part in parts), marks.clickable(residuals, "row", rows)]
-    chart = figure(data, layout["xaxis"], axis(change, [-reach, reach]))
-    return ChartPanel(chart, title, legend=words("fit.residuals"))
+    return [marks.moving(each, y=[0] * len(x)) for each in (*areas, line(change, MODEL))]
+
+
+def old_residuals(focus: Focus) -> Json:
+    rows = drawn_rows(focus)
+    x, y = focus.trace.problem.train.X[rows, 0], focus.y[rows] - focus.predictions(focus.before[rows])
+    dots = marks.dots(x, y, MUTED, "", dot_size(focus.trace) - 2, "circle-open", cliponaxis=True)
+    return in_asked_colours(focus, marks.clickable(dots, "row", rows), focus.rounds - 1)
 
 
 def correction_surface(focus: Focus, fit: Json) -> Json:

@@ -18,7 +18,7 @@ def arranged(focus: Focus, main: Callable[[], Panel], details: list[Panel]) -> t
         return update_layout(focus, main, upper, lower)
     if stage is Stage.BASE and not hidden and focus.trace.has_labels:
         return Layout.FIT, Panels(main(), upper, fit=fit_panels.fit_panel(focus))
-    if stage is Stage.GRADIENTS and len(features) == 1 and hidden:
+    if stage is Stage.GRADIENTS and hidden:
         return Layout.SINGLE, Panels(main(), fit_panels.fit_panel(focus))
     if stage is Stage.GRADIENTS and len(features) == 1:
         if gradients_are_residuals(focus):  # the fit's sticks then show what the bars would
