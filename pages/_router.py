@@ -5,6 +5,7 @@ import streamlit as st
 from xgb_app.links.read_link import open_link, read_frame
 from xgb_app.shell.first_visit import is_first_visit
 from xgb_app.shell.keeper import ask_for_work, forget_button, keep_work, opening_link
+from xgb_app.shell.lecture_bar import lecture_bar
 from xgb_app.shell.share import keep_address
 from xgb_app.shell.sidebar import sidebar
 from xgb_app.shell.top_bar import header_tools, run_status, style
@@ -15,7 +16,7 @@ from xgb_app.widgets.notices import show_notices, show_pending_notices
 from xgb_core import InputError
 from xgb_viz.steps import Selection, Stage, Step
 
-PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
+PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export", "lectures")
 
 link = None if visitor().link_is_read else opening_link()
 is_waiting = link is None and not visitor().link_is_read
@@ -65,6 +66,7 @@ except InputError as error:
         show_notices([error])
 if page_shows_run and not place().presenting and visitor().controls != ():
     forget_button()
+lecture_bar()
 keep_work()
 with status:
     show_pending_notices()

@@ -11,6 +11,7 @@ from xgb_app.links.read_link import fields_in
 from xgb_app.links.write_link import controls_field, link_fields, link_query
 from xgb_app.runs.launch import lan_address
 from xgb_app.shell.keeper import keep_work
+from xgb_app.shell.lecture_bar import collect_button
 from xgb_app.state.visitor import message, visitor
 from xgb_app.widgets.binding import bound_field, titled
 from xgb_app.widgets.buttons import button
@@ -35,6 +36,7 @@ def share_button() -> None:
     if popover.open:
         with popover, st.container(key="share_panel", width=400):
             share_panel()
+            collect_button()
             keep_work("share_keeper")
 
 

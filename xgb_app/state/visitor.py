@@ -11,6 +11,7 @@ from xgb_app.runs.settings import Settings
 from xgb_app.state import page_choices
 from xgb_app.state.downloads import Downloads
 from xgb_app.state.homes import InBrowser, InLink, InVisit
+from xgb_app.state.lecture import Lecture
 from xgb_app.state.stored_values import WrittenParts
 from xgb_core.support.errors import Worded
 from xgb_core.trace import Trace
@@ -64,6 +65,7 @@ class Visitor:
     export: page_choices.ExportChoices = field(default_factory=page_choices.ExportChoices)
     data: page_choices.DataChoices = field(default_factory=page_choices.DataChoices)
     lessons: page_choices.LessonChoices = field(default_factory=page_choices.LessonChoices)
+    lecture: Lecture = field(default_factory=Lecture)
     share: page_choices.ShareChoices = field(default_factory=page_choices.ShareChoices)
     storage: Storage = field(default_factory=Storage)
 
@@ -79,7 +81,7 @@ class Visitor:
 
     @property
     def page_shows_run(self) -> bool:
-        return self.page not in ("welcome", "lessons")
+        return self.page not in ("welcome", "lessons", "lectures")
 
     def shelve_run(self) -> None:
         """So that the list of data sets still offers it once another run is on show."""
