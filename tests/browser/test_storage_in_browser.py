@@ -45,7 +45,7 @@ def test_a_reload_a_link_and_forgetting(open_app, server):
     page.get_by_role("button", name="Pin the current run").click()
     wait_until_kept(page, "compare.pinned")
     page.get_by_role("link", name="Lessons").click()
-    expect(page).to_have_url(re.compile("lesson=1"))
+    expect(page).to_have_url(re.compile("lesson=15"))
     page.reload()
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_text("Pinned. Now change")).to_be_visible()

@@ -1,6 +1,6 @@
 """Where each field of a visitor's state belongs. A field declares it in its type: `step: InLink[Step]`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import is_dataclass
 from enum import Enum, auto
 from functools import cache
@@ -20,7 +20,7 @@ InVisit = Annotated[Value, Home.VISIT]
 
 
 class StateField(NamedTuple):
-    path: str  # such as "results.threshold" or "lessons.progress.7.revealed"
+    path: str  # such as "results.threshold"
     home: Home
     kind: Any  # its type
     group: Any  # its value is `getattr(group, name)`
@@ -36,25 +36,13 @@ def declarations(kind: Any) -> dict[str, tuple[Any, Home | None]]:
     }
 
 
-def state_fields(group: object, prefix: str = "", paths: Collection[str] = ()) -> Iterator[StateField]:
-    """Every field of a visitor. One with no home must be a group of fields, or a dictionary of groups.
-
-    Such a dictionary first gains the groups that `paths` name, each made from its key.
-    """
+def state_fields(group: object, prefix: str = "") -> Iterator[StateField]:
+    """Every field of a visitor. One with no home must be a group of fields."""
     if not is_dataclass(group):
         raise TypeError(f"{prefix.rstrip('.')} does not say where it belongs")
     owner: Any = type(group)
     for name, (kind, home) in declarations(owner).items():
-        path = prefix + name
         if home:
-            yield StateField(path, home, kind, group, name)
-        elif get_origin(kind) is dict and is_dataclass(get_args(kind)[1]):
-            members = getattr(group, name)
-            for key in (
-                p.removeprefix(f"{path}.").rpartition(".")[0] for p in paths if p.startswith(f"{path}.")
-            ):
-                members.setdefault(key, get_args(kind)[1](key))
-            for key, member in members.items():
-                yield from state_fields(member, f"{path}.{key}.")
+            yield StateField(prefix + name, home, kind, group, name)
         else:
-            yield from state_fields(getattr(group, name), f"{path}.", paths)
+            yield from state_fields(getattr(group, name), f"{prefix}{name}.")

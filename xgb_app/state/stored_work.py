@@ -87,7 +87,7 @@ def restore(state: Visitor, record_text: Any, parts: Mapping[str, str]) -> Notic
     except DAMAGE:
         return Notice("stored_unreadable")
     reader, notice = Reader(parts), None
-    for each in state_fields(state, paths=entries):
+    for each in state_fields(state):
         if each.home is not Home.VISIT and each.path in entries:
             try:
                 setattr(each.group, each.name, reader.read(each.kind, entry_data(entries[each.path], reader)))

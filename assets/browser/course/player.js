@@ -27,6 +27,7 @@ class Player {
   async start({ language, presenting, only = null }, place) {
     if (presenting !== this.presenting) this.progress = presenting || only ? new Progress(false) : this.readersProgress;
     place ??= this.page ? this.place() : null;
+    this.root.ariaBusy = true;
     const data = new CourseData(this.host.site, language);
     Object.assign(this, { presenting, only, data });
     const contents = await data.load("contents");

@@ -73,24 +73,6 @@ def test_compare_keeps_its_other_runs(open_page, received):
     received(app.selectbox(key="compare.ready").set_value("method").run())
 
 
-def test_a_lesson_keeps_its_picture_and_gives_the_answer_only_if_the_picture_needs_it(open_page, received):
-    app = open_page("lessons", lesson=6)
-    assert received(app.select_slider(key="move_leaf_reg_lambda").set_value(7).run()).startswith(
-        "lesson=6&moves=reg_lambda:7&lang"
-    )
-    app = open_page("lessons", lesson=7).button(key="show").click().run()
-    assert link_query(state_of(app)) == "lesson=7&lang=en"
-    assert (
-        received(app.button_group(key="picture_7").set_value(1).run())
-        == "lesson=7&picture=2&answer=1&lang=en"
-    )
-
-
-def test_a_lesson_s_link_cannot_move_past_a_prediction_that_is_still_asked(open_page):
-    asked = pictures(open_page("lessons", lesson=7))
-    assert pictures(open_page("lessons", lesson=7, picture=2, moves="cut:6.5,other:1")) == asked
-
-
 def test_after_rounds_is_lowered_the_link_names_the_round_that_is_shown(open_page):
     app = open_page(data="sine", n_estimators=20, round=18, stage="leaves", select=2)
     app.select_slider(key="set_n_estimators").set_value(5).run()
@@ -116,7 +98,6 @@ def test_after_rounds_is_lowered_the_link_names_the_round_that_is_shown(open_pag
             "data=mushroom&n_estimators=1&pinned=n_estimators%3D160%26max_depth%3D12",
             "more training",
         ),
-        ("lessons", "lesson=6&moves=x&picture=0", "moves=x"),
     ],
 )
 def test_a_damaged_choice_gives_a_working_page(open_page, page, query, notice):

@@ -111,7 +111,6 @@ def kept(state):
 
 def test_every_field_that_is_declared_for_the_link_or_the_browser_comes_back():
     state = Visitor()
-    state.lessons.progress_in("my.lesson")
     for each in state_fields(state):
         if each.home is not Home.VISIT:
             was = getattr(each.group, each.name)

@@ -19,14 +19,13 @@ SOURCES = {
 
 
 def fields_of(visitor):
-    visitor.lessons.progress_in("7")
     return {each.path: each for each in state_fields(visitor)}
 
 
 def test_every_field_has_a_home_and_those_that_are_kept_have_a_type():
     fields = fields_of(Visitor())
     assert (fields["results.threshold"].home, fields["results.threshold"].kind) == (Home.LINK, float)
-    assert fields["lessons.progress.7.revealed"].home is fields["data.planes"].home is Home.BROWSER
+    assert fields["lecture.order"].home is fields["data.planes"].home is Home.BROWSER
     assert fields["fits"].home is Home.VISIT
     loose = (Any, object, dict, dict[str, Any])
     assert [path for path, each in fields.items() if each.home is not Home.VISIT and each.kind in loose] == []
@@ -83,7 +82,7 @@ def test_two_modules_touch_streamlits_own_state_and_no_widget_keeps_a_choice():
 
 def test_beside_the_visitor_streamlit_keeps_only_the_keys_of_widgets(open_page, sound):
     app, widgets = open_page(data="iris", n_estimators=2), set()
-    for page in ("step", "lessons", "results", "row", "compare", "data", "check", "export"):
+    for page in ("step", "lessons", "results", "row", "compare", "data", "check", "export", "lectures"):
         sound(app.switch_page(f"{page}.py").run())
         ids = (getattr(getattr(element, "proto", None), "id", "") for element in app)
         widgets |= {each.split("-", 2)[-1] for each in ids}

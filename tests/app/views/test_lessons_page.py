@@ -1,140 +1,61 @@
-"""The Lessons page, as a student uses it."""
+"""What the Lessons page tells its player, and what it does with the player's reports."""
 
 import json
-import shutil
+from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pytest
 
-from tests.course.lessons import ANSWERS, lesson
-from xgb_app.widgets.notices import escaped
-from xgb_core.inputs.parameters import PARAMETERS
-from xgb_course.lessons import files
+from tests.app.driving import page_text
+from xgb_app.links.write_link import link_query
+from xgb_app.views.lessons import live_player
+from xgb_course.lessons.files import lesson_files
 from xgb_viz.text.words import Words
 
-LANGUAGES = pytest.mark.parametrize("language", ["en", "zh"])
+NOTHING_PRESSED = SimpleNamespace(present=None, open=None)
 
 
-def text_on(app):
-    return "\n".join(element.value for element in app.markdown)
-
-
-def markup_on(app):
-    pictures = (json.loads(element.proto.json) for element in app.get("bidi_component"))
-    return "".join(picture.get("markup", "") for picture in pictures)
-
-
-def answer(app, number, given):
-    if app.text_input:
-        app.text_input(key=f"answer_{number}").set_value(given)
-    elif isinstance(given, int):
-        app.select_slider(key="move_stopping_rounds").set_value(given).run()
-    else:
-        return app.button(key=f"choose_{given}").click().run()
-    return app.button(key="check").click().run()
-
-
-@LANGUAGES
-@pytest.mark.parametrize("number", ANSWERS)
-def test_a_lesson_is_answered_wrongly_then_rightly(open_page, sound, number, language):
-    (right, wrong, slip), words, shown = ANSWERS[number], Words(language), lesson(number, language)
-    waiting = [shown.prediction.explanation, shown.more, *(mistake.fact for mistake in shown.mistakes)]
-    app = open_page("lessons", language, lesson=number)
-    assert shown.prediction.ask in text_on(app)
-    assert not any(text in text_on(app) for text in waiting)
-
-    sound(answer(app, number, wrong))
-    assert escaped(words(f"slip.{slip}" if slip else "marking.wrong")) in app.warning[0].value
-    assert not app.success
-    assert all(text in text_on(app) for text in waiting)
-
-    app.button(key="again").click().run()
-    assert not any(text in text_on(app) for text in waiting)
-    sound(answer(app, number, right))
-    assert escaped(words("marking.right")) in app.success[0].value
-    assert not app.warning
-    assert app.button(key=f"lesson_{number}").label.endswith("✓")
-
-
-@pytest.mark.parametrize("number", ANSWERS)
-def test_each_picture_opens_its_own_run_in_step_through(open_page, sound, number):
-    for index, shown in enumerate(lesson(number).pictures):
-        app = open_page("lessons", lesson=number)
-        if index:
-            app.button(key="show").click().run()
-            sound(app.segmented_control(key=f"picture_{number}").set_value(index).run())
-        sound(app.button(key="open_run").click().run())
-        view, visitor = shown.view(shown.start, Words(), False), app.session_state["visitor"]
-        assert (visitor.page_shows_run, visitor.place.step) == (True, view.step)
-        rounds = len(view.run.trace.rounds)
-        np.testing.assert_array_equal(visitor.run.trace.margins(rounds), view.run.trace.margins(rounds))
-
-
-def test_text_that_is_no_number_gives_nothing_away(open_page):
-    app = answer(open_page("lessons", lesson=7), 7, "**dunno**")
-    assert "cannot be read" in app.warning[0].value
-    assert lesson(7).prediction.explanation not in text_on(app)
-    assert "✓" not in app.button(key="lesson_7").label
-
-
-def test_the_scan_goes_back_at_once_but_on_only_after_the_prediction(open_page):
-    app = open_page("lessons", lesson=7)
-    app.select_slider(key="move_scan_cut").set_value(2.5).run()
-    assert escaped("Gain: 27.") in text_on(app)
-    app.select_slider(key="move_scan_cut").set_value(5.5).run()
-    assert app.select_slider(key="move_scan_cut").value == 3.5
-    assert "prediction first" in app.toast[0].value
-    answer(app, 7, "54").select_slider(key="move_scan_cut").set_value(5.5).run()
-    assert escaped("Gain: 19.2.") in text_on(app)
-
-
-def test_the_derivation_comes_a_line_at_a_time_and_keeps_the_answer_back(open_page):
-    app = open_page("lessons", lesson=6)
-    counts = [markup_on(app).count("<tr><td>")]
-    for key in ("next_line", "next_line", "line_back", "all_lines"):
-        counts.append(markup_on(app.button(key=key).click().run()).count("<tr><td>"))
-    assert counts == [1, 2, 3, 2, 7]
-    assert "−1.5" not in markup_on(app)
-    assert "−1.5" in markup_on(answer(app, 6, "0"))
-
-
-def test_progress_outlasts_a_change_of_lesson(open_page):
-    app = answer(open_page("lessons", lesson=3), 3, "58")
-    app.select_slider(key="move_steps_eta").set_value(0.5).run()
-    assert "squared" in app.button(key="next_lesson").click().run().subheader[0].value
-    app.button(key="previous_lesson").click().run()
-    assert app.success
-    assert app.select_slider(key="move_steps_eta").value == 0.5
-
-
-def test_a_link_to_no_lesson_gives_a_notice_and_the_first(open_page):
-    app = open_page("lessons", lesson=99)
-    assert "99" in app.info[0].value
-    assert lesson(1).text in text_on(app)
-
-
-@LANGUAGES
-def test_the_tables_for_reference(open_page, language):
-    def table(name):
-        return markup_on(open_page("lessons", language, lesson=name))
-
-    assert "LightGBM" in table("comparison")
-    assert any(
-        all(part in line for part in ("leaf weight", "叶子权重", "<td>w</td>"))
-        for line in table("glossary").split("<tr>")
+def player_of(app):
+    return next(
+        part.proto for part in app.main.get("bidi_component") if part.proto.component_name == "lessons"
     )
-    parameters = table("parameters")
-    assert all(f"<code>{name}</code>" in parameters for name in PARAMETERS)
-    assert "reg:linear" in parameters
 
 
-def test_a_broken_or_untranslated_lesson_says_so(open_page, sound, tmp_path, monkeypatch):
-    folder = shutil.copytree(files.FOLDER, tmp_path / "lessons")
-    monkeypatch.setattr(files, "FOLDER", folder)
-    shutil.copy(folder / "en" / "07-split.toml", folder / "en" / "15-copy.toml")
-    (folder / "zh" / "16-broken.toml").write_text("question = ")
-    app = open_page("lessons", "zh", errors=True, lesson=16)
-    assert escaped("zh/16-broken.toml") in app.error[0].value
-    sound(app.button(key="lesson_15").click().run())
-    assert "英文" in app.info[0].value
-    assert answer(app, 15, "54").success
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"lesson": "7"},
+        {"lesson": "6", "step": "4", "moves": "reg_lambda:7", "answer": "1"},
+        {"lesson": "7", "picture": "2", "answer": "1"},
+        {"lesson": "glossary"},
+    ],
+)
+def test_a_link_reaches_the_player_and_is_what_share_gives(open_page, link):
+    app, query = open_page("lessons", "zh", **link), "&".join(map("=".join, link.items()))
+    told = json.loads(player_of(app).json)
+    assert (told["query"], told["language"], bool(told["opened"])) == (query, "zh", True)
+    assert link_query(app.session_state["visitor"]) == f"{query}&lang=zh"
+
+
+def test_a_bare_link_leaves_the_place_to_the_browser(open_page):
+    assert json.loads(player_of(open_page("lessons")).json)["opened"] is None
+
+
+def test_a_damaged_field_is_named_and_the_rest_counts(open_page):
+    app = open_page("lessons", lesson=6, moves="x", step=0)
+    assert "moves=x" in page_text(app) and "step=0" in page_text(app)
+    assert json.loads(player_of(app).json)["query"] == "lesson=6"
+
+
+@pytest.mark.parametrize("name", lesson_files("en"))
+def test_a_lesson_s_last_run_opens_in_step_through(open_page, sound, name):
+    steps = lesson_files("en")[name].read(Words()).steps
+    view = steps[-1].picture.view(steps[-1].picture.start, Words(), False)
+    app = open_page("lessons", lesson=name)
+    pressed = iter([SimpleNamespace(present=None, open=f"lesson={name}&step={len(steps)}")])
+    with mock.patch.object(live_player, "component", lambda *_: lambda **_: next(pressed, NOTHING_PRESSED)):
+        visitor = sound(app.run()).session_state["visitor"]
+    assert (visitor.page, visitor.place.step) == ("step", view.step)
+    rounds = len(view.run.trace.rounds)
+    np.testing.assert_array_equal(visitor.run.trace.margins(rounds), view.run.trace.margins(rounds))

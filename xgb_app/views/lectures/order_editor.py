@@ -7,7 +7,7 @@ import streamlit as st
 
 from xgb_app.links.lecture_views import show_view
 from xgb_app.state.visitor import message, notify, visitor
-from xgb_app.widgets.binding import bound, widget_value
+from xgb_app.widgets.binding import Keywords, bound, widget_value
 from xgb_app.widgets.buttons import button, download
 from xgb_app.widgets.choosers import toolbar
 from xgb_app.widgets.notices import escaped
@@ -71,7 +71,7 @@ def order_tools() -> None:
 def view_card(index: int, view: LectureView) -> None:
     lecture = visitor().lecture
 
-    def editing(name: str) -> dict:
+    def editing(name: str) -> Keywords:
         keywords = bound(f"view_{index}_{name}", getattr(view, name), partial(lecture.edit, index, name))
         return keywords | {
             "label": message(f"lecture.view.{name}", number=index + 1, page=message(f"page.{view.page}"))
