@@ -12,6 +12,15 @@ class Equation(NamedTuple):
     values: Mapping[str, Any]
     last_sign: str = "="
 
+    @property
+    def links(self) -> list[str]:
+        """The rule, then each stage with the sign before it. A long chain can wrap between them."""
+        last = len(self.worked) - 1
+        return [
+            self.rule,
+            *(f"{self.last_sign if i == last else '='} {part}" for i, part in enumerate(self.worked)),
+        ]
+
     def ending_in(self, sign: str) -> "Equation":
         """With "≈" before the result, where rounded terms do not add up to it."""
         return self._replace(last_sign=sign)
