@@ -6,6 +6,7 @@ from xgb_app.links.read_link import open_link, read_frame
 from xgb_app.shell.first_visit import is_first_visit
 from xgb_app.shell.keeper import ask_for_work, forget_button, keep_work, opening_link
 from xgb_app.shell.lecture_bar import lecture_bar
+from xgb_app.shell.saving import offer_saving
 from xgb_app.shell.share import keep_address
 from xgb_app.shell.sidebar import sidebar
 from xgb_app.shell.top_bar import header_tools, run_status, style
@@ -70,5 +71,6 @@ lecture_bar()
 keep_work()
 with status:
     show_pending_notices()
+offer_saving()
 send_downloads()
 keep_address()

@@ -3,6 +3,7 @@
 const FILE_INK = "#1f2430";
 const FILE_FONT = "Helvetica, Arial, 'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif";
 const FILE_MARGIN = 16;
+const LEGENDS = ".bl-key, .bl-legend"; // the stage and the lessons keep theirs above the chart
 const PNG_SCALE = 3;
 const PNG_LONGEST = 8000; // pixels; browsers refuse a much larger canvas
 const INHERITED_STYLES = [
@@ -53,13 +54,13 @@ function captionParts(node, colour) {
   if (node.matches(".bl-scale i")) return [[" – "]];
   if (node.matches(".bl-pager, button")) return [];
   const parts = [...node.childNodes].flatMap((child) => captionParts(child, node.style.color || colour));
-  return node.parentElement.matches(".bl-key") ? [...parts, ["   "]] : parts;
+  return node.parentElement.matches(LEGENDS) ? [...parts, ["   "]] : parts;
 }
 
 function captionLines(box, room) {
-  const panel = box.closest(":has(> * > .bl-title, > * > .bl-key, > .bl-title, > .bl-key)");
+  const panel = box.closest(".bl-panel, .bl-cell");
   const ruler = document.createElement("canvas").getContext("2d");
-  return [[".bl-title", "bold", 15], [".bl-key", "normal", 13]].flatMap(([selector, weight, size]) => {
+  return [[".bl-title, header > b", "bold", 15], [LEGENDS, "normal", 13]].flatMap(([selector, weight, size]) => {
     const source = panel?.querySelector(selector);
     const parts = source ? captionParts(source) : [];
     const text = parts.map(([words]) => words).join("");

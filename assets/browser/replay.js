@@ -14,3 +14,4 @@ const stage = new Stage(document.body, {
   },
 });
 stage.start(run, { index: 0, selection: {}, mode: null });
+offerSaving(run.text);

@@ -1,12 +1,12 @@
 // Buttons that save a picture or copy a formula. One set serves the whole page: it goes to whatever is pointed
 // at, tapped or focused, so that what draws charts and formulas need know nothing of it.
 
-const SAVED_BOXES = ".bl :has(> .bl-chart, > .bl-canvas), .bl:has(> .bl-chart, > .bl-canvas), .bl-picture > svg, .bl-drawing > svg";
+const SAVED_BOXES = ".bl :has(> .bl-chart, > .bl-canvas), .bl:has(> .bl-chart, > .bl-canvas), .bl-picture > svg, .bl-box > svg";
 const COPIED_FORMULAS = ".bl-equation, math[data-latex]:not(.bl-equation *)";
 const SAVE_OR_COPY = `${SAVED_BOXES}, ${COPIED_FORMULAS}`;
 const LINGER = 350; // milliseconds in which the pointer can cross a gap to the buttons
 
-// `words` has the catalogue's `control.save_…` and `control.copy_…`. A later call only changes them.
+// `words` has the catalogue's `control.saving.…`. A later call only changes them.
 function offerSaving(words) {
   (window.saveButtons ??= new SaveButtons()).words = words;
 }
@@ -37,8 +37,8 @@ class SaveButtons {
   show(subject) {
     this.hide();
     this.subject = subject;
-    const save = (format) => this.button(`save_${format}`, format.toUpperCase(), () => savePicture(this.picture(), format));
-    const copy = () => this.button("copy_latex", this.words["control.copy_latex"], (button) => this.copy(button));
+    const save = (format) => this.button(format, format.toUpperCase(), () => savePicture(this.picture(), format));
+    const copy = () => this.button("latex", this.words["control.saving.latex"], (button) => this.copy(button));
     this.bar.replaceChildren(...(subject.matches(COPIED_FORMULAS) ? [copy()] : [save("svg"), save("png")]));
     subject.after(this.bar); // so that it comes next for the Tab key
     this.bar.showPopover();
@@ -52,7 +52,7 @@ class SaveButtons {
 
   // Its label is drawn by the style sheet, and so is no part of the text around it.
   button(name, label, act) {
-    const title = this.words[`control.${name}`];
+    const title = this.words[`control.saving.${name}`];
     const button = Object.assign(document.createElement("button"), { type: "button", title, ariaLabel: title });
     button.dataset.label = label;
     button.onclick = (event) => {
@@ -72,8 +72,8 @@ class SaveButtons {
 
   async copy(button) {
     const latex = this.formulas().map((formula) => formula.getAttribute("data-latex")).join(" ");
-    const outcome = await navigator.clipboard.writeText(latex).then(() => "copy_done", () => "copy_refused");
-    button.dataset.label = button.ariaLabel = this.words[`control.${outcome}`];
+    const outcome = await navigator.clipboard.writeText(latex).then(() => "copied", () => "refused");
+    button.dataset.label = button.ariaLabel = this.words[`control.saving.${outcome}`];
   }
 
   // In a picture's bottom right corner, which axes leave empty, or just after a formula.

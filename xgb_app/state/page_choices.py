@@ -119,6 +119,9 @@ class ExportChoices:
     round: InVisit[dict[tuple[int, int], int]] = field(default_factory=dict)
     class_index: InVisit[dict[tuple[int, int], int]] = field(default_factory=dict)
     round_range: InVisit[dict[int, tuple[int, int]]] = field(default_factory=dict)
+    slides_first: InVisit[dict[tuple[int, int], int]] = field(default_factory=dict)
+    slides_last: InVisit[dict[tuple[int, int], int]] = field(default_factory=dict)
+    slides_class: InVisit[dict[int, int]] = field(default_factory=dict)
     replay_rounds: InVisit[dict[int, int]] = field(default_factory=dict)
     roots: InVisit[WeakKeyDictionary[Trace, tuple[int, int, int]]] = field(default_factory=WeakKeyDictionary)
     worksheet_kind: InBrowser[str] = "regression"

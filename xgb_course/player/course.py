@@ -28,11 +28,19 @@ from xgb_course.opening import opening_html
 from xgb_course.player.frames import FRAMES_IN_FILE, Reel, reels_of
 from xgb_course.player.lesson_data import lesson_json
 from xgb_viz.charts.figure import Json
+from xgb_viz.exports.save_buttons import SAVE_WORDS
 from xgb_viz.stage.packing import as_json
 from xgb_viz.text.numerals import NOISE
 from xgb_viz.text.words import Words
 
-PLAYER_WORDS = ("lesson.", "marking.", "slip.rough", "notice.no_such_lesson", "notice.lesson_untranslated")
+PLAYER_WORDS = (
+    SAVE_WORDS,
+    "lesson.",
+    "marking.",
+    "slip.rough",
+    "notice.no_such_lesson",
+    "notice.lesson_untranslated",
+)
 # What `picture=2` and `picture=3` meant in the links of version 0.1.
 LINKED_PICTURES = {
     "7": ("scan", "importance"),

@@ -16,6 +16,7 @@ from xgb_course import opening
 from xgb_course.lessons.lesson import Lesson
 from xgb_course.player.course import Course
 from xgb_viz.exports.replay import run_json
+from xgb_viz.exports.save_buttons import SAVE_SCRIPTS
 from xgb_viz.stage import packing
 from xgb_viz.steps import Display
 from xgb_viz.text.markup import tag
@@ -29,8 +30,8 @@ PLAYER = (
     *("course/contents_list.js", "course/player.js"),
 )
 BUNDLES = {
-    "course": (*PLAYER, *opening.SCRIPTS, "course/site.css", "course/site.js"),
-    "replay": (*packing.SCRIPTS, "replay.css", "replay.js"),
+    "course": (*PLAYER, *opening.SCRIPTS, *SAVE_SCRIPTS, "course/site.css", "course/site.js"),
+    "replay": (*packing.SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js"),
 }
 SHARED = ("index.html", "plotly.min.js", *(f"{name}.{end}" for name in BUNDLES for end in ("css", "js")))
 MOST_REPLAYED_STEPS = 150  # a longer run is cut at the end of a round, to keep the site small

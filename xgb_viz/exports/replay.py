@@ -9,6 +9,7 @@ from xgb_core.support.assets import asset
 from xgb_core.support.errors import InputError
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
+from xgb_viz.exports.save_buttons import SAVE_SCRIPTS
 from xgb_viz.stage.packing import SCRIPTS, as_json, outline, packed_scene, run_facts
 from xgb_viz.steps import Convention, Display, Selection, Stage, TreeStyle
 from xgb_viz.text.math_style import math_style
@@ -50,7 +51,7 @@ def replay_html(
         raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.rounds))
     if rounds > replayable_rounds(trace):
         raise InputError("replay_too_long", limit=MOST_STEPS, rounds=replayable_rounds(trace))
-    sources = [asset("browser", name) for name in (*SCRIPTS, "replay.css", "replay.js")]
+    sources = [asset("browser", name) for name in (*SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js")]
     css, script = (
         "\n".join(f.read_text("utf-8") for f in sources if f.suffix == end) for end in (".css", ".js")
     )

@@ -65,10 +65,7 @@ def lines_html(lines: Iterable[Line]) -> Markup:
 
 def equation_html(equation: Equation) -> Markup:
     """Each link of a chain of equals signs is its own element, so that a long chain can wrap."""
-    last = len(equation.worked) - 1
-    links = (f"{equation.last_sign if i == last else '='} {part}" for i, part in enumerate(equation.worked))
-    sources = (equation.rule, *links)
-    return tag("div", *(math(source, **equation.values) for source in sources), class_="bl-equation")
+    return tag("div", *(math(source, **equation.values) for source in equation.links), class_="bl-equation")
 
 
 def panel_json(panel: Panel) -> Json:

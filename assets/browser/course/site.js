@@ -48,6 +48,7 @@ const player = new Player(document.body, {
   switchLanguage: (language) => player.start(Object.assign(settings, { language }), player.place()),
   shown() {
     document.documentElement.lang = settings.language;
+    offerSaving(player.contents.text);
     document.title = [player.page?.title, player.say("site_title")].filter(Boolean).join(" · ");
     return settings.only === "notes" && offerPrinting();
   },

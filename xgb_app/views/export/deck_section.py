@@ -11,8 +11,7 @@ from xgb_app.widgets.buttons import run_download
 from xgb_app.widgets.choosers import toolbar
 from xgb_app.widgets.notices import or_show_reason, show_notices
 from xgb_core.trace import Trace
-from xgb_viz.exports.slides.deck import deck_bytes
-from xgb_viz.exports.slides.deck_steps import deck_steps
+from xgb_viz.exports.slides.deck_steps import DeckSteps, deck_steps
 from xgb_viz.text.phrases import class_name
 from xgb_viz.trees.diagram_options import DiagramOptions
 
@@ -33,8 +32,14 @@ def deck_section(trace: Trace, look: DiagramOptions) -> None:
             name = f"-round-{rounds[0] + 1}" + f"-to-{rounds[-1] + 1}" * (len(rounds) > 1) + ".pptx"
             with controls:
                 label = message("export.slides.button", count=chosen.slide_count)
-                run_download(label, partial(deck_bytes, trace, chosen, look), name, "slides")
+                run_download(label, partial(deck_file, trace, chosen, look), name, "slides")
             show_notices([chosen.notice] if chosen.notice else [])
+
+
+def deck_file(trace: Trace, chosen: DeckSteps, look: DiagramOptions) -> bytes:
+    from xgb_viz.exports.slides.deck import deck_bytes  # slow to import, and seldom needed
+
+    return deck_bytes(trace, chosen, look)
 
 
 def choose_rounds(trace: Trace) -> range:
@@ -51,7 +56,9 @@ def choose_class(trace: Trace) -> int | None:
     outputs = trace.problem.outputs
     if outputs == 1:
         return None
-    names = {ALL_CLASSES: message("export.slides.all_classes")} | {k: class_name(trace, k) for k in range(outputs)}
+    names = {ALL_CLASSES: message("export.slides.all_classes")} | {
+        k: class_name(trace, k) for k in range(outputs)
+    }
     keywords = bound_entry("export_slides_class", visitor().export.slides_class, outputs, ALL_CLASSES)
     st.selectbox(message("export.page.class"), width=180, **titled(names), **keywords)
     k: int = widget_value("export_slides_class")

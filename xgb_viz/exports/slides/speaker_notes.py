@@ -4,10 +4,10 @@ from xgb_viz.exports.slides.formula_card import links
 from xgb_viz.exports.slides.omml import one_line
 from xgb_viz.exports.slides.text_runs import plain
 from xgb_viz.formulas.formula import Equation
+from xgb_viz.scenes import explanation
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.view import Line, Scene
 from xgb_viz.steps import ANSWERS, Display, Selection, Step
-from xgb_viz.scenes import explanation
 
 
 def speaker_notes(focus: Focus, scene: Scene, following: Step | None) -> list[str]:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import MODEL, MUTED
 from xgb_viz.exports.slides.canvas import BOTTOM, LEFT, RIGHT, TOP, Canvas, site
-from xgb_viz.exports.slides.drawing_ml import Run, fill, outline, paragraph, text_body
+from xgb_viz.exports.slides.drawing_ml import WHITE, Run, fill, outline, paragraph, text_body
 from xgb_viz.exports.slides.tree_window import ANSWER_SIZE, LEGEND_HEIGHT, Window
 from xgb_viz.steps import TreeStyle
 from xgb_viz.text.words import Words
@@ -16,7 +16,7 @@ from xgb_viz.trees.diagram_options import branches
 from xgb_viz.trees.dot import INK, SOFT_INK, STRONG, box, box_lines, plain_box
 from xgb_viz.trees.node_states import State
 from xgb_viz.trees.node_text import Line, shows
-from xgb_viz.trees.shapes import Area, Bars, Box, Dots, Group, Label, Point, Shape, Stroke
+from xgb_viz.trees.shapes import FADED, Area, Bars, Box, Dots, Group, Label, Point, Shape, Stroke
 from xgb_viz.trees.tree_layout import Frame
 
 ALIGNMENTS = {"start": "l", "middle": "ctr", "end": "r"}
@@ -68,6 +68,8 @@ def draw_tree(canvas: Canvas, tree: Tree, window: Window, growth: Growth, room: 
         if group.shapes:
             with canvas.group(name, frame):
                 draw_card(canvas, name, group.shapes, own, ids[node.id], ring)
+                if group.faded:
+                    canvas.box(name, frame, fill(WHITE, 1 - FADED) + outline(None), 6 * scale)
                 if badge := growth.badges.get(node.id):
                     canvas.label(
                         (frame.middle, frame.y + 10 * scale), Run(badge, own.type_size(11), SOFT_INK)
