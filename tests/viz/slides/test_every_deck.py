@@ -10,6 +10,7 @@ from lxml import etree
 
 from tests.viz.runs import NAMES, run
 from tests.viz.slides.decks import content_of, found, slides_of, texts, xml_parts
+from xgb_viz.exports.slides.drawing_ml import NAMESPACES
 from xgb_viz.exports.slides.template import HEIGHT, WIDTH
 from xgb_viz.steps import Stage
 
@@ -17,7 +18,7 @@ STYLES = ("data", "numbers", "plain")
 # These differ most in what their slides hold. With the schemas at hand, every run is checked.
 KINDS = ["pruned", "three classes", "hist", "sampled", "linear", "adaboost", "one leaf", "not replayed"]
 SCHEMAS = os.environ.get("OOXML_SCHEMAS")  # a folder with the transitional schemas of ISO/IEC 29500-4
-SCHEMA_FILES = {"presentationml": "pml", "chart": "dml-chart", "math": "shared-math", "drawingml": "dml-main"}
+SCHEMA_FILES = {"a": "dml-main", "c": "dml-chart", "m": "shared-math", "p": "pml"}
 
 
 @cache
@@ -41,18 +42,23 @@ def test_every_slide_is_whole_and_holds_its_shapes(name):
             assert 0 <= int(corner.get("y")) <= int(corner.get("y")) + int(size.get("cy")) <= 12700 * HEIGHT
 
 
-@cache
-def schema(kind):
-    return etree.XMLSchema(etree.parse(Path(SCHEMAS) / f"{SCHEMA_FILES[kind]}.xsd"))
+@pytest.fixture(scope="module")
+def schema(tmp_path_factory):
+    """All in one. They use xml:space, but do not say where it is declared."""
+    xml, start = "http://www.w3.org/XML/1998/namespace", '<schema xmlns="http://www.w3.org/2001/XMLSchema"'
+    own = tmp_path_factory.mktemp("schemas") / "xml.xsd"
+    own.write_text(f'{start} targetNamespace="{xml}"><attribute name="space"/></schema>')
+    files = {xml: own} | {
+        NAMESPACES[prefix]: Path(SCHEMAS, f"{name}.xsd") for prefix, name in SCHEMA_FILES.items()
+    }
+    imports = (
+        f'<import namespace="{name}" schemaLocation="{file.resolve().as_uri()}"/>'
+        for name, file in files.items()
+    )
+    return etree.XMLSchema(etree.fromstring(f"{start}>{''.join(imports)}</schema>"))
 
 
-def check(element):
-    kind = next((kind for kind in SCHEMA_FILES if f"/{kind}" in etree.QName(element).namespace), None)
-    if kind:
-        schema(kind).assertValid(copy.deepcopy(element))
-
-
-def with_branch(part, branch):
+def with_branch(part, branch, schema):
     """As a reader sees it that takes this branch of each alternative. Its equations are checked apart."""
     part = copy.deepcopy(part)
     for either in found(part, ".//mc:AlternateContent"):
@@ -61,15 +67,15 @@ def with_branch(part, branch):
         equation.getparent().getparent().remove(equation.getparent())
         for style in found(equation, ".//a:rPr"):  # the schema knows only Word's in its place
             style.getparent().remove(style)
-        check(equation)
+        schema.assertValid(copy.deepcopy(equation))
     return part
 
 
 @pytest.mark.skipif(not SCHEMAS, reason="OOXML_SCHEMAS does not name a folder of schemas")
 @pytest.mark.parametrize("name", NAMES)
-def test_every_part_follows_the_standard(name):
+def test_every_part_follows_the_standard(name, schema):
     parts = xml_parts(deck_of(name))
     assert sum("charts/chart" in path for path in parts) >= 2
-    for part in parts.values():
+    for part in (part for part in parts.values() if etree.QName(part).namespace in NAMESPACES.values()):
         for branch in ("Choice", "Fallback"):
-            check(with_branch(part, branch))
+            schema.assertValid(with_branch(part, branch, schema))

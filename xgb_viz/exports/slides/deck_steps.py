@@ -26,7 +26,7 @@ class DeckSteps(NamedTuple):
 
 
 def deck_steps(trace: Trace, rounds: range, class_index: int | None = None) -> DeckSteps:
-    """Every step of these rounds, or of one class in them. If they are too many, each tree's last splits go."""
+    """The steps of these rounds, or of one class in them. Of too many, each tree's last splits go."""
     if not len(trace.rounds):
         raise InputError("export_no_rounds")
     if len(rounds) * (trace.problem.outputs if class_index is None else 1) >= MOST_SLIDES:

@@ -1,4 +1,4 @@
-"""Colours, lines and text in DrawingML, the XML that shapes, tables and charts share. Lengths are in points."""
+"""Colours, lines and text in DrawingML, which shapes, tables and charts share. Lengths are in points."""
 
 import re
 from collections.abc import Iterable

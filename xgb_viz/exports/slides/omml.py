@@ -81,7 +81,7 @@ def office_math(part: Part, size: float) -> Markup:
 
 
 def with_operands(parts: tuple[Part, ...]) -> tuple[Part, ...]:
-    """LibreOffice shows an error beside an operator that lacks an operand, as a continued line's first does."""
+    """LibreOffice shows an error beside an operator that lacks an operand, as in a continued line."""
     starts_open = parts and isinstance(parts[0], Atom) and parts[0].kind is Kind.OPERATOR
     ends_open = parts and not ends_a_term(parts[-1])
     return (*[NOTHING] * bool(starts_open), *parts, *[NOTHING] * bool(ends_open))
@@ -95,7 +95,7 @@ def math_run(atom: Atom, size: float) -> Markup:
     is_slanted = kind is Kind.LETTER and text not in "ΔΩ"
     manner = "" if is_slanted else tag("m:rPr", tag("m:nor") if is_text else option("m:sty", "p"))
     style = text_style("a:rPr", Run("", size), FONT, i=int(is_slanted))
-    return tag("m:r", manner, style, tag("m:t", printable(text), **{"xml:space": "preserve"}))
+    return tag("m:r", manner, style, tag("m:t", printable(text)))
 
 
 def extent(part: Part) -> Extent:
