@@ -11,7 +11,7 @@ from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.text.words import Words
 from xgb_viz.trees.dot import printable
 
-COMMANDS = ("train", "export", "check", "worksheet")
+COMMANDS = ("train", "export", "check", "worksheet", "lab")
 
 
 def print_status(line: str) -> None:

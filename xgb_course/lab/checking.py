@@ -1,0 +1,91 @@
+"""Trying a student's function on ever larger inputs, and saying in words what first goes wrong."""
+
+import inspect
+import traceback
+from collections.abc import Callable
+from copy import deepcopy
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from xgb_course.lab import formula_tasks, tree_tasks, tuning_tasks
+from xgb_course.lab.task import Case, Task
+from xgb_viz.text.words import Words
+
+TASKS = formula_tasks.TASKS | tree_tasks.TASKS | tuning_tasks.TASKS
+
+
+class NotYet(Exception):
+    """A function that is not right yet. It stops Run All there."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows these lines in place of a traceback through our files."""
+        return str(self).splitlines()
+
+
+class Lab:
+    def __init__(self, language: str = "en") -> None:
+        self.words = Words(language)
+
+    def check(self, function: Callable[..., Any]) -> None:
+        """Its name says which task it answers."""
+        name = getattr(function, "__name__", "")
+        if name not in TASKS:
+            raise NotYet(self.words("lab.unknown", names=", ".join(TASKS)))
+        cases = TASKS[name].cases()
+        for case in cases:
+            if lines := self.complaint(function, TASKS[name], case):
+                raise NotYet("\n".join(lines))
+        print("✓", self.words("lab.right" if cases[0] else "lab.reached", name=name, count=len(cases)))
+
+    def complaint(self, function: Callable[..., Any], task: Task, case: Case) -> list[str]:
+        words, name = self.words, function.__name__
+        arguments = ", ".join(f"{key}={written(value)}" for key, value in case.items())
+        opening = [f"✗ {words('lab.wrong', name=name)}", "", f"    {name}({arguments})", ""]
+        try:
+            inspect.signature(function).bind(*case)
+        except TypeError:
+            return [f"✗ {words('lab.signature', name=name, parameters=', '.join(case))}"]
+        try:
+            result = function(*deepcopy(case).values())
+        except NotImplementedError as error:
+            return [f"✗ {words('lab.unwritten', name=traceback.extract_tb(error.__traceback__)[-1].name)}"]
+        except RecursionError:
+            return [*opening, words("lab.endless")]
+        except Exception as error:
+            return [*opening, *self.crash(error, function)]
+        if not (fault := task.judge(result, **case)):
+            return []
+        if result is None and fault.slip != "lab.slip.no_split":
+            return [*opening, words("lab.returns_nothing")]
+        lines = [*opening, words("lab.gave", result=written(result))]
+        if fault.expected is not None:
+            lines.append(words("lab.expected", expected=written(fault.expected)))
+        return [*lines, "", words(fault.slip or "lab.work_by_hand", **fault.figures)]
+
+    def crash(self, error: Exception, function: Callable[..., Any]) -> list[str]:
+        """The error, and the last of the student's own lines that led to it."""
+        frames = traceback.walk_tb(error.__traceback__)
+        own = [(frame, line) for frame, line in frames if frame.f_globals is function.__globals__]
+        places = traceback.StackSummary.extract(iter(own[-1:]))
+        said = self.words("lab.raised", error=f"{type(error).__name__}: {error}")
+        return [said, *(self.words("lab.at", name=place.name, line=place.line) for place in places)]
+
+
+def written(value: Any) -> str:
+    """As a student would type it, with few digits."""
+    match value:
+        case np.ndarray():
+            return f"np.array({written(value.tolist())})"
+        case list():
+            return f"[{', '.join(map(written, value))}]"
+        case tuple():
+            return f"({', '.join(map(written, value))})"
+        case dict():
+            return "{" + ", ".join(f"{key!r}: {written(item)}" for key, item in value.items()) + "}"
+        case Integral():
+            return str(value)
+        case Real():
+            return repr(float(f"{float(value):.5g}") + 0.0)
+    return getattr(value, "__name__", None) or repr(value)
