@@ -1,6 +1,7 @@
 """What the subcommands share: reading arguments, and speaking on standard error."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.text.words import Words
 from xgb_viz.trees.dot import printable
 
-COMMANDS = ("train", "export", "check", "worksheet", "lab")
+COMMANDS = ("train", "export", "check", "worksheet", "lab", "course")
 
 
 def print_status(line: str) -> None:
@@ -64,3 +65,13 @@ def check_output(output: str, source: str | None = None) -> None:
             raise InputError("cli_output_is_input", path=output)
     except OSError as error:
         raise InputError("cannot_write", path=output, reason=str(error.strerror)) from error
+
+
+def lessons_folder(name: str | None) -> Path | None:
+    """The teacher's own lessons. Without `--lessons`, the environment may name their folder."""
+    if not (name := name or os.environ.get("BOOSTLAB_LESSONS")):
+        return None
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        raise InputError("lessons_not_folder", path=name)
+    return folder.resolve()

@@ -12,7 +12,7 @@ from pathlib import Path
 import segno
 
 from xgb_app.cli import network
-from xgb_app.cli.console import COMMANDS, Parser
+from xgb_app.cli.console import COMMANDS, Parser, lessons_folder
 from xgb_core import InputError
 from xgb_core.io.any_model import read_run_or_model
 from xgb_core.support.assets import app_folder
@@ -27,6 +27,7 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
     parser.add("--port", type=int)
     parser.add("--no-browser", action="store_true")
     parser.add("--lan", action="store_true")
+    parser.add("--lessons", metavar="FOLDER")
     parser.add("--version", action="store_true")
     return parser.parse_args(arguments)
 
@@ -37,6 +38,8 @@ def run(given: Namespace, words: Words) -> int:
         return 0
     if given.run:
         os.environ["BOOSTLAB_RUN"] = checked_run(given.run)
+    if own_folder := lessons_folder(given.lessons):
+        os.environ["BOOSTLAB_LESSONS"] = str(own_folder)
     address = network.EVERY_ADDRESS if given.lan else network.LOOPBACK
     hosts = network.room_addresses() if given.lan else []
     port = network.free_port(address, given.port)

@@ -23,8 +23,11 @@ def check_lessons(words: Words, own_folder: Path | None) -> None:
                 file.read(words)
 
 
-def write_site(folder: Path, own_folder: Path | None, made: Callable[[str], object]) -> int:
-    """Gives the site's size in bytes. A file that the course did not write is never replaced or removed."""
+def write_site(folder: Path, own_folder: Path | None, begun: Callable[[str], object]) -> int:
+    """Gives the site's size in bytes. A file that the course did not write is never replaced or removed.
+
+    `begun` is told of each language as its turn comes.
+    """
     try:
         manifest = folder / MANIFEST
         ours = set(manifest.read_text("utf-8").splitlines()) if manifest.is_file() else set()
@@ -33,11 +36,11 @@ def write_site(folder: Path, own_folder: Path | None, made: Callable[[str], obje
             if path not in ours and (folder / path).exists():
                 raise InputError("course_would_replace", path=str(folder / path))
             files[path] = content
-            made(path)
+            if path.endswith("/contents.js"):
+                begun(path.partition("/")[0])
         folder.mkdir(parents=True, exist_ok=True)
-        manifest.write_text(
-            "\n".join(sorted(ours | files.keys())), "utf-8"
-        )  # in case the writing is cut short
+        # Listed first, in case the writing is cut short.
+        manifest.write_text("\n".join(sorted(ours | files.keys())), "utf-8")
         for path, content in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
