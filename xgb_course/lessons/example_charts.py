@@ -46,4 +46,4 @@ def summer_dots(trace: Trace, name: str, part: int = 0) -> Json:
 
 def summer_chart(data: list[Json], words: Words) -> Json:
     across = bare_axis(column_title("temperature", words), SUMMER_EXTENT)
-    return figure(data, across, axis(column_title("sales", words), [-1, 25]))
+    return figure(data, across, axis(column_title("sales", words), [-1, 28]))

@@ -77,5 +77,6 @@ class Lesson:
     steps: tuple[LessonStep, ...]
     recap: Markup
     explore: Markup
+    explore_step: int  # the step whose run the ending opens, counted from 1
     sources: tuple[Markup, ...]
     waits_for_answer: bool  # in format 1, the steps after the question speak of its answer

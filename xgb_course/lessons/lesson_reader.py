@@ -17,7 +17,7 @@ from xgb_viz.text.words import Words
 
 VERSION = 2
 MOST_STEPS = 40
-LESSON = dict.fromkeys(("version", "place", "minutes"), Holds.NUMBER) | {"part": Holds.NAME}
+LESSON = dict.fromkeys(("version", "place", "minutes", "explore_step"), Holds.NUMBER) | {"part": Holds.NAME}
 LESSON |= dict.fromkeys(("title", "topic", "goal", "recap", "explore"), Holds.TEXT)
 LESSON |= {"sources": Holds.LIST, "example": Holds.TABLE, "step": Holds.LIST}
 STEP = {"picture": Holds.NAME, "at": Holds.TABLE, "controls": Holds.LIST, "show": Holds.LIST}
@@ -67,6 +67,9 @@ def read_lesson(source: str, words: Words) -> Lesson:
             if version == 1:
                 raise
             raise InputError("lesson_step", number=number, cause=error.worded(words.language)) from error
+    explored, numbers = table.get("explore_step", len(steps)), range(1, len(steps) + 1)
+    if explored not in numbers:
+        raise InputError("not_a_choice", name="explore_step", value=explored, choices=f"1–{len(steps)}")
     opening, ending = (prose_at(steps[i].picture, words, version) for i in (0, -1))
     return Lesson(
         words.language,
@@ -75,6 +78,7 @@ def read_lesson(source: str, words: Words) -> Lesson:
         tuple(steps),
         ending.block(table.get("recap", "")),
         ending.block(table.get("explore", "")),
+        int(explored),
         tuple(ending.inline(source_text(entry, words)) for entry in table.get("sources", ())),
         waits_for_answer=version == 1,
     )

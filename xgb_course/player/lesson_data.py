@@ -14,7 +14,8 @@ from xgb_viz.text.words import Words
 def lesson_json(lesson: Lesson) -> Json:
     parts, words = Parts(), Words(lesson.language)
     texts = {
-        key: getattr(lesson, key) for key in ("language", "topic", "goal", "recap", "explore", "sources")
+        key: getattr(lesson, key)
+        for key in ("language", "topic", "goal", "recap", "explore", "explore_step", "sources")
     }
     steps = [step_json(step, words, parts) for step in lesson.steps]
     return texts | {"steps": steps, "waits": lesson.waits_for_answer, "parts": parts.values}

@@ -90,8 +90,8 @@ def page(language: str, title: str, shared: str, body: Markup) -> bytes:
 
 @lru_cache(maxsize=64)
 def replay_page(lesson: Lesson, title: str, words: Words) -> bytes:
-    """The run on which the lesson ends."""
-    picture = lesson.steps[-1].picture
+    """The run that the lesson's ending opens."""
+    picture = lesson.steps[lesson.explore_step - 1].picture
     trace = picture.view(picture.start, Words(lesson.language), False).run.trace
     ends = packing.outline(trace).starts[1:]
     rounds = max(sum(end <= MOST_REPLAYED_STEPS for end in ends), min(len(ends), 1))

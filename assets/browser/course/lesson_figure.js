@@ -15,6 +15,14 @@ function pushButton(className, parent, text, onclick) {
   return Object.assign(worded("button", className, parent, text), { type: "button", onclick });
 }
 
+// A chart's labels and trees are sized for a phone's type, and grow with the type of a larger screen.
+function enlarged(box) {
+  const { data, layout } = box.wanted;
+  const scale = Math.max(1, Math.min(parseFloat(getComputedStyle(box).fontSize) / 13.5, box.clientWidth / 330));
+  const grown = ({ font, xshift = 0, yshift = 0, ...note }) => ({ ...note, font: { ...font, size: font?.size * scale }, xshift: xshift * scale, yshift: yshift * scale });
+  return { data, layout: { ...layout, annotations: layout.annotations?.map(grown) ?? [] } };
+}
+
 class LessonFigure {
   // One that is `waiting` lays itself out, and draws its charts only when told to.
   constructor(parent, view, waiting = false) {
@@ -113,7 +121,7 @@ class LessonFigure {
     const { step } = this;
     const clicked = (action) => this.view.move(step, Object.fromEntries(Object.entries(action).map(([name, value]) => [name, String(value)])));
     const movable = ({ data }) => data.some((mark) => step.controls.some((control) => control.name === mark.meta?.opens));
-    return Promise.all(this.boxes.filter((box) => box.wanted).map((box) => drawChart(box, box.wanted, movable(box.wanted) ? clicked : undefined)));
+    return Promise.all(this.boxes.filter((box) => box.wanted).map((box) => drawChart(box, () => enlarged(box), movable(box.wanted) ? clicked : undefined)));
   }
 
   clear() {

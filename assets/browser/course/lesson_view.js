@@ -80,7 +80,7 @@ class LessonView {
       filled("div", "bl-prose", part, lesson[name]);
     }
     const buttons = element("p", "bl-onward", section);
-    this.player.addRunButton(buttons, this.page, this.steps.at(-1), true);
+    this.player.addRunButton(buttons, this.page, this.steps[lesson.explore_step - 1], true);
     this.player.addNextLink(buttons, this.page);
     if (lesson.explore && !this.player.host.openRun) worded("p", "bl-sources bl-onward", section, say("replay_about"));
     if (lesson.sources.length) {

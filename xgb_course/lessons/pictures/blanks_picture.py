@@ -7,7 +7,7 @@ from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Mask
 from xgb_core.tree import Split
 from xgb_course.lessons.column_words import column_title
-from xgb_course.lessons.day_table import day_table
+from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import BY_HAND, Example
 from xgb_course.lessons.example_charts import y_axis
 from xgb_course.lessons.kiosk import UNCOUNTED, eight_days
@@ -31,7 +31,7 @@ from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 SIDES = ("left", "right")
-PARTS = ("table", "filled", *SIDES)
+PARTS = ("table", "gradients", "filled", *SIDES)
 
 
 def controls(example: Example) -> list[Control]:
@@ -77,7 +77,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     ]
     panels = [charts]
     if "table" in parts:
-        panels.insert(0, [day_table(run, words, lit=np.flatnonzero(blank).tolist())])
+        lines = [Line("g", run.trace.trees[0].g, -1)] * ("gradients" in parts)
+        panels.insert(0, [day_table(run, words, *lines, lit=np.flatnonzero(blank).tolist())])
     defaults = {name: learnt_side(example.with_params(tree_method=name)) for name in ("exact", "hist")}
     figures = {
         "blanks": int(blank.sum()),
@@ -133,7 +134,8 @@ def side_chart(
         ):
             data.insert(0, marks.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
     title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not hidden else "")
-    across = bare_axis(column_title(example.names[0], words), extent, tickvals=x[~blank].tolist())
+    ticks = sorted(x[~blank].tolist())[:: 1 if example.is_plain else 2]  # hundreds need the room
+    across = bare_axis(column_title(example.names[0], words), extent, tickvals=ticks)
     return ChartPanel(
         figure(data, across, y_axis(example, words, span(y, pad=0.1)), notes, shapes=shapes), title, 300
     )

@@ -33,7 +33,7 @@ from xgb_viz.text.words import Words
 
 ROUNDS = 12
 PARTS = ("table", "cuts", "tree", "stacks", "probabilities")
-SIDES = (("left", -0.2, CLASSES[0], ""), ("right", 0.2, CLASSES[1], "/"))
+SIDES = (("left", -0.2, CLASSES[0], "circle"), ("right", 0.2, CLASSES[1], "triangle-up"))
 
 
 def controls(example: Example) -> list[Control]:
@@ -60,6 +60,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     left = left_rows(first)
     figures = {
         "min_child_weight": at["min_child_weight"],
+        "scale_pos_weight": at["scale_pos_weight"],
         "left_rows": int(left.sum()),
         "rows": len(left),
         "p": run.trace.base_score[0],
@@ -78,7 +79,9 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     if "table" in parts:
         p = sigmoid(run.trace.margins(first.round.index)[:, 0])
         h = [UNKNOWN] * len(p) if hidden else [clean_numeral(each, 3) for each in first.h]
-        panels.append([day_table(run, words, Line("p", p), Line("h", h), lit=np.flatnonzero(left).tolist())])
+        lines = [Line("p", p), *[Line("h", h)] * ("probabilities" not in parts)]
+        lit = np.flatnonzero(left).tolist() if first.root.split and "tree" in parts else []
+        panels.append([day_table(run, words, *lines, lit=lit)])
     if "cuts" in parts:
         panels.append([ChartPanel(cuts_chart(first, words), height=210)])
     if "tree" in parts:
@@ -106,11 +109,11 @@ def cuts_chart(tree: Tree, words: Words) -> Json:
         if among.any()
     ]
     notes = [
-        marks.note(cut, max(gain, 0), clean_numeral(H, 3), size=12, yshift=10)
+        marks.note(cut, max(gain, 0), f"H<br>{clean_numeral(H, 3)}", size=12, yanchor="bottom")
         for cut, gain, H in zip(cuts["threshold"], cuts["gain"], smaller, strict=True)
     ]
     across = bare_axis(words("picture.control.cut"), tickvals=cuts["threshold"].tolist())
-    up = axis(words("picture.gain"), [min(0, cuts["gain"].min()), 1.25 * cuts["gain"].max()])
+    up = axis(words("picture.gain"), [min(0, cuts["gain"].min()), 1.4 * cuts["gain"].max()])
     return figure(data, across, up, notes, barmode="overlay")
 
 
@@ -122,10 +125,9 @@ def stacks(trees: list[Tree], least: float, words: Words, hidden: bool) -> Json:
     data, notes, top = [], [], 1.4
     for count, tree in enumerate(() if hidden else trees, 1):
         left = left_rows(tree)
-        for rows, (side, shift, colour, hatch) in zip((left, ~left), SIDES, strict=True):
+        for rows, (side, shift, colour, _) in zip((left, ~left), SIDES, strict=True):
             h, opacity = tree.h[rows], 0.85 if tree.root.split else 0.35
-            marker = {"color": faded(colour, opacity), "line": {"color": colour, "width": 1.5}}
-            marker["pattern"] = {"shape": hatch, "fillmode": "overlay", "fgopacity": 0.25}
+            marker = {"color": faded(colour, opacity), "line": {"color": "#ffffff", "width": 1}}
             name = words("picture.cover.side", side=words(f"choice.{side}")) if count == 1 else ""
             place = {"base": (h.cumsum() - h).tolist(), "width": 0.36, "marker": marker}
             data.append(marks.bars(np.full(len(h), count + shift), h, colour, name, **place))
@@ -153,9 +155,8 @@ def probabilities(trace: Trace, words: Words, hidden: bool) -> Json:
     rounds = range(1, 2 if hidden else ROUNDS + 1)
     p = np.array([sigmoid(trace.margins(count - 1)[:, 0]) for count in rounds])
     data = []
-    for row, (_, _, colour, hatch) in zip((0, p.shape[1] - 1), SIDES, strict=True):
+    for row, (_, _, colour, symbol) in zip((0, p.shape[1] - 1), SIDES, strict=True):
         name = words("picture.cover.row", row=row + 1, y=int(trace.problem.train.y[row, 0]))
-        symbol = "triangle-up" if hatch else "circle"
         data.append(marks.dots(rounds, p[:, row], colour, name, 8, symbol, mode="lines+markers"))
     up = axis(words("picture.probability"), [0, 1], tickvals=[0, 0.5, 1])
     return figure(data, rounds_axis(words("picture.control.round")), up)

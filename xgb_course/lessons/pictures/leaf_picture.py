@@ -61,7 +61,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         marks.dots([leaf.weight], [unpenalised], TRAIN, size=12),
     ]
     penalised = [
-        marks.line(grid, total, TRAIN, width=1.5),
+        marks.line(grid, total, TRAIN, words("picture.leaf.loss_change"), 1.5),
         marks.line(grid, penalty, HELD_OUT, words("picture.leaf.penalty"), dash="dash"),
     ]
     if hidden:
@@ -75,10 +75,13 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
             marks.note(w, lowest, f"<b>w* = {clean_numeral(w)}</b>", MODEL, 14, xanchor="right", yshift=-16)
         ]
     across = axis(words("picture.leaf.weight"), span(grid, pad=0))
-    up = axis(words("picture.leaf.change"), [1.2 * unpenalised, -0.9 * unpenalised])
-    bottom = marks.note(leaf.weight, unpenalised, f"−G/H = {clean_numeral(leaf.weight)}", yshift=-18)
+    heights = [1.2 * unpenalised, -0.9 * unpenalised]
+    bottom = marks.note(leaf.weight, unpenalised, f"w = {clean_numeral(leaf.weight)}", yshift=-18)
     parts, tree = at.get("show", ("rows", "penalty")), leaf.tree
-    charts = {"rows": figure(rows, across, up, [bottom]), "penalty": figure(penalised, across, up, notes)}
+    charts = {
+        "rows": figure(rows, across, axis(words("picture.leaf.loss_change"), heights), [bottom]),
+        "penalty": figure(penalised, across, axis(words("picture.leaf.change"), heights), notes),
+    }
     panels: list[list[LessonPanel]] = []
     if "table" in parts:
         lit = [] if "deeper_tree" in parts else leaf.rows.tolist()

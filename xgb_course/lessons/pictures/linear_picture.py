@@ -108,6 +108,8 @@ def fit(run: Example, booster: str, shape: str, rounds: int, words: Words, hidde
         data.append(marks.line(*staircase(run.trace, rounds, extent), GAIN, name, 3.5, shape="hv"))
     elif not hidden:
         data.append(marks.line(extent, margin_at(run.trace, rounds, np.array(extent)), HELD_OUT, name, 3.5))
+    elif booster == "linear" and rounds == 1:
+        data.append(marks.line(extent, [run.trace.base_margin[0]] * 2, HELD_OUT, words("picture.start"), 3.5))
     notes = [
         marks.note(
             extent[1], 0, words("picture.linear.beyond"), yref="paper", xanchor="right", yanchor="bottom"

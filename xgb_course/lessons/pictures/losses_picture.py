@@ -28,14 +28,16 @@ from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
-ROUNDS, OUTLIER, LEVEL = 20, 4, 0.75
+ROUNDS, OUTLIER = 20, 4
 PARTS = ("table", "gradients", "shapes", "tree", "fit", "all_fits")
 LOSSES: dict[str, Json] = {
     "squared": {"objective": SquaredError.name},
     "absolute": {"objective": AbsoluteError.name},
     "huber": {"objective": Huber.name, "quantile_alpha": 0.8},
-    "quantile": {"objective": Quantile.name, "quantile_alpha": LEVEL},
+    "quantile": {"objective": Quantile.name, "quantile_alpha": 0.75},
 }
+# On eight days, these let Huber's bend be seen, and keep the quantile from stalling on a tie.
+KIOSK_LEVELS: dict[str, Json] = {"huber": {"quantile_alpha": 0.5}, "quantile": {"quantile_alpha": 0.7}}
 COLOURS = dict(zip(LOSSES, (CLASSES[4], CLASSES[0], CLASSES[2], CLASSES[1]), strict=True))
 DASHES = dict(zip(LOSSES, ("solid", "dash", "dot", "dashdot"), strict=True))
 
@@ -55,10 +57,11 @@ def controls(example: Example) -> list[Control]:
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     parts, chosen = at.get("show", ("shapes", "all_fits")), at["loss"]
     y = [at["outlier"] if row == OUTLIER else label for row, label in enumerate(example.y)]
-    runs = {name: example.with_y(y).with_params(**params) for name, params in LOSSES.items()}
+    levels = {} if example.is_plain else KIOSK_LEVELS
+    usual = {name: example.with_params(**params | levels.get(name, {})) for name, params in LOSSES.items()}
+    runs = {name: run.with_y(y) for name, run in usual.items()}
     pulls = {
-        name: run.trace.margins(ROUNDS)[OUTLIER, 0]
-        - example.with_params(**LOSSES[name]).trace.margins(ROUNDS)[OUTLIER, 0]
+        name: run.trace.margins(ROUNDS)[OUTLIER, 0] - usual[name].trace.margins(ROUNDS)[OUTLIER, 0]
         for name, run in runs.items()
     }
     run = runs[chosen]
@@ -89,7 +92,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "loss": words(f"choice.{chosen}"),
         "y": at["outlier"],
         "y_usual": example.y[OUTLIER],
-        "level": LEVEL,
+        "level": runs["quantile"].params["quantile_alpha"],
         "base": base,
         "residual": at["outlier"] - base,
     }
@@ -126,14 +129,14 @@ def fits_chart(run: Example, drawn: dict[str, Example], chosen: str, highest: fl
 def shapes(run: Example, name: str, words: Words) -> list[Json]:
     """The loss and its negative gradient against the residual, as the first round sees them."""
     loss = run.trace.algorithm.loss_at(run.trace.margins(0))
-    residuals = np.linspace(-8, 8, 161)
+    residuals = np.linspace(-10, 10, 101)
     across = axis(words("picture.residual_of"), span(residuals, pad=0))
     value, (g, _) = loss.value(residuals, 0 * residuals), loss.gradients(residuals, 0 * residuals)
     return [
         figure([marks.line(residuals, curve, COLOURS[name])], across, axis(title, extent))
         for curve, title, extent in (
-            (value, words("picture.loss"), [-1.0, 20.0]),
-            (-g, words("picture.losses.gradient"), [-6.0, 6.0]),
+            (value, words("picture.loss"), [-2.0, 42.0]),
+            (-g, words("picture.losses.gradient"), [-8.0, 8.0]),
         )
     ]
 

@@ -26,7 +26,7 @@ from xgb_course.lessons.waterfall import waterfall
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
-from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, TRAIN
+from xgb_viz.charts.palette import MODEL, MUTED, TRAIN
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.steps import Selection, Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
@@ -34,7 +34,8 @@ from xgb_viz.text.words import Words
 
 ROUNDS, SOFTMAX_ROUNDS = 10, 5
 ALIGNED = {"l": 84, "r": 10, "t": 8, "b": 38}  # the sum stands right below its place on the sigmoid
-PARTS = ("table", "squared", "fit", "curve", "sum", "trees")  # "squared" treats the labels as amounts
+# "squared" treats the labels as amounts.
+PARTS = ("table", "gradients", "squared", "fit", "curve", "sum", "trees")
 
 
 def controls(example: Example) -> list[Control]:
@@ -104,7 +105,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     if "table" in parts:
         margins = trace.margins(count)[:, 0]
         lines = [Line(words("picture.margin"), margins, 1), Line("p", sigmoid(margins))]
-        panels.append([day_table(example, words, *lines * (not hidden), lit=[row])])
+        fitted = [Line("−g", -tree.g, 1) for tree in trace.trees[:count][-1:] if "gradients" in parts]
+        panels.append([day_table(example, words, *fitted, *lines * (not hidden), lit=[row])])
     if "trees" in parts and count:
         panels.append([trees_panel(trace.trees[:count], row, None, words)])
     if "fit" in parts:
@@ -148,16 +150,16 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
     trace, row, count = example.trace, at["row"] - 1, at["round"]
     classes, totals = trace.classes or [], running_margins(trace, row, count)
     p = softmax(totals[-1:])[0]
-    extent = span(trace.margins(SOFTMAX_ROUNDS), pad=0.3)
+    extent = span(trace.margins(SOFTMAX_ROUNDS), pad=0.45)
     falls, titles = [], [category_name(name, words) for name in classes]
     for k, name in enumerate(titles):
         names = lane_names(count, words)
         title = words("picture.softmax.margin", name=name, margin=clean_numeral(totals[-1, k], 3))
-        fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, extent, title)
-        fall["layout"]["margin"] = {"l": 66, "r": 4, "t": 8, "b": 38}
-        falls.append(ChartPanel(fall, height=175))
+        fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, extent, "")
+        fall["layout"]["margin"] = {"l": 66, "r": 4, "t": 4, "b": 22}
+        falls.append(ChartPanel(fall, title, 165))
     places = np.arange(len(classes))
-    data = [marks.bars(places, 0 * p if hidden else p, CLASSES[: len(classes)], width=0.45)]
+    data = [marks.bars(places, 0 * p if hidden else p, MODEL, width=0.45)]
     notes = (
         [marks.question_mark()]
         if hidden

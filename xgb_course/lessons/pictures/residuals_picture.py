@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xgb_core.support.arrays import Floats
 from xgb_core.trace import Tree
 from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import SIX_RESIDUALS, Example
@@ -29,7 +30,7 @@ from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
 ROUNDS, MOST_TREES = 10, 3
-# "before" and "after" are the fit on either side of this round, and "copy" repeats the first tree.
+# "before" and "after" are the fit on either side of this round, and "copy" adds the first tree twice.
 PARTS = ("table", "before", "residuals", "after", "trees", "path", "copy")
 
 
@@ -50,8 +51,9 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     left, right = tree.leaves[0], tree.leaves[-1]
 
     panels: list[list[LessonPanel]] = []
+    twice = 2 * trace.margins(1)[:, 0] - base
     if "table" in parts:
-        shown = after if "after" in parts else before
+        shown = twice if "copy" in parts else after if "after" in parts else before
         lines = [Line(words("picture.prediction"), shown), Line(words("picture.residual"), y - shown, 1)]
         if "after" in parts and hidden:
             lines = []
@@ -65,6 +67,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     if "after" in parts and not hidden:
         panels.append([ChartPanel(fit_chart(run, count, words, False), height=205)])
     if "copy" in parts:
+        panels.append([ChartPanel(copied_chart(run, twice, words), height=205)])
         titles = [words("picture.tree", number=1), words("picture.residuals.copy")]
         panels.append([outline_panel([outline_of(first.root, words)] * 2, words, titles)])
     if "trees" in parts:
@@ -106,6 +109,16 @@ def fit_chart(run: Example, rounds: int, words: Words, with_next: bool) -> Json:
         name = words("picture.residuals.fit", trees=rounds + 1)
         data.append(marks.line(*staircase(run.trace, rounds + 1, extent), MODEL, name, 1.5, "dot", "hv"))
     return figure([*data, marks.dots(x, y, TRAIN)], x_axis(run, words), y_axis(run, words))
+
+
+def copied_chart(run: Example, twice: Floats, words: Words) -> Json:
+    """The first tree's correction, made twice."""
+    x, y = np.array(run.x), np.array(run.y)
+    edges, once = staircase(run.trace, 1, extent_of(run))
+    name = words("picture.residuals.fit", trees=2)
+    fit = marks.line(edges, 2 * once - run.trace.base_margin[0], MODEL, name, 3, shape="hv")
+    data = [*marks.sticks(x, twice, y), fit, marks.dots(x, y, TRAIN)]
+    return figure(data, x_axis(run, words), y_axis(run, words, twice.tolist()))
 
 
 def residuals_chart(run: Example, tree: Tree, words: Words, hidden: bool) -> Json:

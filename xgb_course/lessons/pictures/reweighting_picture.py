@@ -80,7 +80,9 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     if "stump" in parts:
         panels += first_attempt(example, "only_mistakes" in parts, words)
     if "weights" in parts:
-        panels.append([ChartPanel(lanes_chart(example, count, words, hidden), height=250)])
+        panels.append(
+            [ChartPanel(lanes_chart(example, count, words, hidden), height=58 + 64 * min(count, LANES))]
+        )
     if "vote" in parts:
         title = words("picture.reweighting.vote", round=count - hidden)
         panels.append([ChartPanel(vote_chart(example, count - hidden, words), title, 130)])
@@ -127,7 +129,7 @@ def lanes_chart(example: Example, count: int, words: Words, hidden: bool) -> Jso
             shapes.append(marks.band(low, high, signed_colour(leaf.value), 0.18, (lane - 0.46, lane + 0.46)))
         names[-1] += f"<br>α = {clean_numeral(tree.coefficient, 2)}"
     across = x_axis(example, words)
-    return figure(data, across, lanes_axis(names, LANES), notes, shapes=shapes, margin=MARGIN | {"b": 36})
+    return figure(data, across, lanes_axis(names), notes, shapes=shapes, margin=MARGIN | {"b": 36})
 
 
 def vote_chart(example: Example, count: int, words: Words) -> Json:

@@ -119,7 +119,7 @@ def gain_curve(root: Node, cuts: pd.DataFrame, passed: int, words: Words, hidden
         for cut in known.itertuples()
     ]
     if hidden:
-        notes.append(marks.note(thresholds[passed - 1], ceiling * 0.6, UNKNOWN, MUTED, 40, xshift=22))
+        notes.append(marks.note(thresholds[passed - 1], ceiling * 0.6, UNKNOWN, MUTED, 40))
     elif passed == len(cuts):
         best = cuts[cuts["best"]]
         data.append(marks.rings(best["threshold"], best["gain"], MODEL, words("picture.scan.best"), 22))

@@ -75,6 +75,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         panels[2].append(ChartPanel(chart, words("picture.steps.seen"), 180))
     if "new_errors" in parts:
         chart = curves(held_out_errors(example, 1), new, shown, HELD_OUT, words)
+        chart["data"] += [marks.dots([new.argmin()], [new.min()], HELD_OUT, "", 15, "star")] * (not hidden)
         panels[2].append(ChartPanel(chart, words("picture.steps.new"), 180))
 
     figures = {

@@ -94,7 +94,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         ]
         panels.append([day_table(run, words, *lines, lit=[row])])
     if "curve" in parts:
-        panels.append([ChartPanel(curves(label, margin, g, h, parts, words, hidden), height=380)])
+        drawn = set(parts) - {"parabola"} if hidden and "show" not in at else parts
+        panels.append([ChartPanel(curves(label, margin, g, h, drawn, words, hidden), height=380)])
     if "tree" in parts:
         outline = outline_of(tree.root, words, path=tree.path(run.trace.problem.train.X[row]))
         panels.append([outline_panel([outline], words)])
@@ -133,7 +134,7 @@ def curves(
     )
     if hidden:
         notes.append(marks.question_mark(0.5 - 0.2 * np.sign(g), 0.7))
-    elif "parabola" in parts:
+    if "parabola" in parts:
         data.append(marks.line(grid, loss + parabola(g, h, f), GAIN, words("picture.taylor.parabola")))
     if "newton_step" in parts and not hidden:
         data.append(marks.rings([margin - g / h], [loss + parabola(g, h, -g / h)], GAIN, size=10))

@@ -37,13 +37,16 @@ def next_summers() -> Example:
     return summer(400, 99, FEATURES)
 
 
+def error_on_test_days(run: Example, rounds: int) -> float:
+    X, y = next_summers().table()
+    return round(float(np.sqrt(np.mean((run.trace.predict(X, rounds=rounds) - y) ** 2))), 2)
+
+
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     parts, run = at.get("show", PARTS[1:]), example.with_params(**{name: at[name] for name in SETTINGS})
     seen, held_out = (run.trace.curve("rmse", part) for part in (0, 1))
     count = int(held_out[1:].argmin()) + 1 if "best_round" in parts else ROUNDS
-    X, y = next_summers().table()
-    test = np.sqrt(np.mean((run.trace.predict(X, rounds=count) - y) ** 2))
-    scores = {"training": seen[count], "validation": held_out[count], "test": test}
+    scores = {"training": seen[count], "validation": held_out[count], "test": error_on_test_days(run, count)}
     scores = {name: round(float(value), 2) for name, value in scores.items()}
 
     cells = [
@@ -60,7 +63,12 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         rows = [TableRow([*map(clean_numeral, day)]) for day in first]
         title = words("picture.tuning.days", count=len(example.y))
         panels.insert(0, [TablePanel([column_name(name, words) for name in example.names], rows, title)])
-    figures = {"round": count, "to_beat": TO_BEAT, **scores}
+    figures = {
+        "round": count,
+        "to_beat": TO_BEAT,
+        "first_test": error_on_test_days(example, ROUNDS),
+        **scores,
+    }
     caption = (
         "caption" if "to_beat" not in parts else "beaten" if scores["validation"] < TO_BEAT else "not_yet"
     )
