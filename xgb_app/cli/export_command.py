@@ -2,6 +2,7 @@
 
 import warnings
 from argparse import SUPPRESS, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace, Tree
 from xgb_viz.exports import bundles
 from xgb_viz.exports.replay import replay_html
+from xgb_viz.exports.slides.deck_steps import deck_steps
 from xgb_viz.exports.trace_tables import TABLES, trace_csv, trace_json
 from xgb_viz.steps import Convention, TreeStyle
 from xgb_viz.text.words import Words
@@ -24,6 +26,7 @@ ENDINGS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("svg", "png", "dot"), DRAWING),
     "pdf": (*DRAWING, "frames"),
     "zip": (*DRAWING, "frames", "images"),
+    "pptx": ("round", "rounds", "class", "style", "figures", "convention"),
     "html": ("style", "convention", "rounds"),
     "csv": ("table",),
     "json": ("xgboost",),
@@ -76,6 +79,8 @@ def content_of(trace: Trace, ending: str, options: Options, words: Words) -> byt
         **{name: options[name] for name in ("style", "direction", "max_depth", "root") if name in options},
     )
     match ending:
+        case "pptx":
+            return deck(trace, options, replace(look, style=options.get("style", TreeStyle.DATA)))
         case "html":
             style = options.get("style", TreeStyle.DATA)
             return replay_html(trace, look.language, look.convention, options.get("rounds"), style).encode()
@@ -103,19 +108,43 @@ def drawing(trace: Trace, ending: str, options: Options, look: DiagramOptions) -
     return bundles.bundle(pictures, options.get("images", "png") if ending == "zip" else None, look)
 
 
-def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> list[Tree]:
+def deck(trace: Trace, options: Options, look: DiagramOptions) -> bytes:
+    from xgb_viz.exports.slides.deck import deck_bytes  # slow to import, and seldom needed
+
+    if {"round", "rounds"} <= set(options):
+        raise InputError("cli_round_or_rounds")
+    last = options.get("rounds", options.get("round", 1))
+    check_round(trace, last)
+    rounds = range(0 if "rounds" in options else last - 1, last)
+    chosen = deck_steps(trace, rounds, chosen_class(trace, options.get("class")))
+    if chosen.notice:
+        warnings.warn(chosen.notice, stacklevel=1)
+    return deck_bytes(trace, chosen, look)
+
+
+def check_round(trace: Trace, number: int | None) -> None:
     count = len(trace.rounds)
     if number is not None and count and not 1 <= number <= count:
         raise InputError("cli_round_range", round=number, last=count)
+
+
+def chosen_trees(trace: Trace, number: int | None, class_name: str | None) -> list[Tree]:
+    check_round(trace, number)
+    count = len(trace.rounds)
     trees = bundles.trees_of(trace, range(count) if number is None or not count else [number - 1])
+    class_index = chosen_class(trace, class_name)
+    return [tree for tree in trees if class_index in (None, tree.class_index)]
+
+
+def chosen_class(trace: Trace, class_name: str | None) -> int | None:
     if class_name is None:
-        return trees
+        return None
     if trace.problem.outputs == 1:
         raise InputError("cli_one_tree_a_round")
     names = list(map(str, trace.classes or ()))
     if class_name not in names:
         raise InputError("not_a_choice", name="--class", value=class_name, choices=", ".join(names))
-    return [tree for tree in trees if tree.class_index == names.index(class_name)]
+    return names.index(class_name)
 
 
 def xgboost_model(trace: Trace, binary: bool = False) -> bytes:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
+from pptx import Presentation
 from pypdf import PdfReader
 
 import xgb_core
@@ -52,6 +53,17 @@ def test_a_pdf_has_the_trees_that_were_chosen(exported, trace):
     choices = ["", "--round 2", of_class, f"--round 1 {of_class}", f"--frames {of_class}"]
     pages = [len(PdfReader(io.BytesIO(exported(f"t.pdf {choice}"))).pages) for choice in choices]
     assert pages == [6, 3, 2, 1, 3]  # the first class is parted from the rest by one split
+
+
+def test_a_deck_has_the_rounds_and_the_class_that_were_chosen(exported):
+    def titles(options):
+        slides = Presentation(io.BytesIO(exported(f"t.pptx --class setosa {options}"))).slides
+        return [slide.shapes.title.text for slide in slides]
+
+    # After the cover and the start come setosa's gradients, its one split and its leaves, then the update.
+    first, second, both = titles(""), titles("--round 2"), titles("--rounds 2")
+    assert (len(first), len(second)) == (6, 5) and both == first + second[1:]
+    assert "< 2.45" in first[3] and "增益" in titles("--lang zh --style plain")[3]
 
 
 def test_the_other_kinds_of_file(exported, trace):
@@ -111,6 +123,10 @@ def test_a_worksheet_and_its_key(boostlab):
         ("export run -o t.svg --frames", "--frames"),
         ("export run -o t.csv --round 1", "--round"),
         ("export run -o t.zip --root 1", "--root"),
+        ("export run -o t.pptx --round 1 --rounds 2", "not both"),
+        ("export run -o t.pptx --rounds 0", "1 to 2"),
+        ("export run -o t.pptx --class rose", "rose"),
+        ("export run -o t.pptx --direction right", "--direction"),
         ("export linear -o t.pdf", "no trees"),
         ("export linear -o t.svg --class x", "no trees"),
         ("export table.csv -o t.svg", "not a saved run"),

@@ -129,7 +129,7 @@ def test_users_text_stays_text():
 @pytest.fixture(scope="module")
 def deep():
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 2)), columns=["a", "b"])
-    return xgb_core.fit(X, np.sin(3 * X["a"]) * X["b"], n_estimators=1, max_depth=12, reg_lambda=0)
+    return xgb_core.fit(X, np.sin(X["a"]) + X["b"], n_estimators=1, max_depth=8, reg_lambda=0)
 
 
 def test_a_long_round_keeps_its_first_splits_and_every_other_stage(deep):
