@@ -23,7 +23,7 @@ from xgb_viz.trees.tree_rows import TreeRows, tree_rows
 MARGIN = 5.0
 # Between neighbours and between levels, by whether the tree is compact.
 GAPS = {False: (9.0, 36.0), True: (6.0, 24.0)}
-# Beyond so many dots, a sample of the rows is drawn. A file can hold more than a page, which is sent at a step.
+# Beyond so many dots, a sample of the rows is drawn. A file can hold more than a page, sent at each step.
 DOTS_IN_A_TREE, FEWEST_DOTS, MOST_DOTS = {False: 12_000, True: 5000}, 50, 700
 TRAVELLERS = 36  # rows that are seen to leave a node when it splits
 ORIGIN = Frame(0.0, 0.0, 0.0, 0.0)
