@@ -30,7 +30,10 @@ function fillPanel(panel, content, { parts, open, symbols, moving }) {
     if (setMarkup(body, part(content.markup))) markSymbols(body, symbols);
     return () => {
       const [top, room] = [body.querySelector(".chosen")?.offsetTop ?? 0, body.clientHeight];
-      if (top < body.scrollTop || top > body.scrollTop + room - 50) body.scrollTop = top - room / 2;
+      if (top >= body.scrollTop && top <= body.scrollTop + room - 50) return;
+      // To the start of a row, so that none is cut in half by the table's head.
+      const first = [...body.querySelectorAll("tbody tr")].find((row) => row.offsetTop >= top - room / 3);
+      body.scrollTop = first ? first.offsetTop - body.querySelector("thead").offsetHeight : 0;
     };
   }
   const figure = { data: content.data.map(part), layout: part(content.layout) };
@@ -73,6 +76,8 @@ function drawScene(root, scene, how) {
   const find = (name) => root.querySelector(`.bl-${name}`);
   const write = (name, markup) => setMarkup(find(name), markup) && (markSymbols(find(name), how.symbols), true);
   root.classList.toggle("bl-asking", !!scene.question);
+  root.classList.toggle("bl-with-tree", !!scene.panels.main?.svg);
+  root.classList.toggle("bl-many-features", scene.panels.upper?.lines > 1);
   root.dataset.layout = scene.layout;
   find("panels").style.setProperty("--tall", `${scene.panels.upper?.tall ?? 99}em`);
   setMarkup(find("round"), scene.round);

@@ -1,7 +1,7 @@
 // Showing a tree in a box, as far as it has grown. The drawing comes from xgb_viz/trees/tree_markup.py.
 // Needs pictures.js and tree_motion.js.
 
-const [READABLE, CLOSE_UP, LARGEST] = [0.66, 1, 1.5]; // scales, at the usual size of text
+const [READABLE, CLOSE_UP, LARGEST] = [0.66, 1, 1.8]; // scales, at the usual size of text
 const TREE_PADDING = 4;
 
 const nodeOf = (svg, id) => svg.querySelector(`.node[data-node="${id}"]`);

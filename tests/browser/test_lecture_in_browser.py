@@ -36,7 +36,7 @@ def test_the_first_lecture(open_app):
     # 3
     press("Hide answers")
     press("Split")
-    expect(sentence(page)).to_contain_text("Which cut splits the marked node best")
+    expect(sentence(page)).to_contain_text("What is the best cut of the marked node")
     expect(page.locator(".bl-upper tbody tr")).to_have_count(4)
     expect(page.locator(".bl-main .node")).to_have_count(1)
     step_to("dosage < 15 gains 120.3")

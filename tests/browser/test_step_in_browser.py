@@ -19,7 +19,7 @@ def test_it_opens_on_a_split_and_steps_through_a_round(open_app):
     page = open_app("/?data=dosage")
     expect(sentence(page)).to_have_text("dosage < 15 gains 120.3; the runner-up, dosage < 30, has 56.33.")
     expect(node(page, 3)).to_be_hidden()
-    place, history = node(page, 0).locator(".test").bounding_box(), page.evaluate("history.length")
+    history = page.evaluate("history.length")
     for key, words in [
         ("ArrowRight", "dosage < 30 gains 140.2"),
         ("PageDown", "from −3.15 to 2.1"),
@@ -28,8 +28,10 @@ def test_it_opens_on_a_split_and_steps_through_a_round(open_app):
     ]:
         page.keyboard.press(key)
         expect(sentence(page)).to_contain_text(words)
-        assert "goes from" in words or node(page, 0).locator(".test").bounding_box() == place
-    expect(node(page, 3)).to_contain_text("η·w = 2.1")
+        if "goes from" not in words:  # the view follows the growth
+            for each in (0, 3, 4):
+                expect(node(page, each)).to_be_in_viewport(ratio=0.99)
+    expect(node(page, 3)).to_contain_text("+2.1")
     page.get_by_role("button", name="Forward one round").click()
     expect(page).to_have_url(re.compile("round=2&stage=leaves"))
     assert page.evaluate("history.length") == history
@@ -231,7 +233,7 @@ def test_presenting_with_a_clicker(open_app):
     expect(page).to_have_url(re.compile("present=1"))
     assert sentence(page).bounding_box()["height"] > 1.15 * size
     page.get_by_role("button", name="Hide answers").click()
-    for words in ("Which cut", "gains 120.3", "Which cut", "gains 140.2"):
+    for words in ("the best cut", "gains 120.3", "the best cut", "gains 140.2"):
         expect(sentence(page)).to_contain_text(words)
         page.keyboard.press("PageDown")
     page.keyboard.press("PageUp")

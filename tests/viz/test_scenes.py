@@ -112,7 +112,8 @@ def test_blanks_are_scored_on_both_sides():
     shown = scene(stump({"x": [1, 2, 3, 4, np.nan, np.nan]}, [0, 0, 10, 10, 0, 0]), FIRST_SPLIT)
     assert "left 133.3, right 33.33" in text(shown["lines"])  # 20²/2 − 20²/6, and 20²/4 − 20²/6
     assert (
-        "blanks left" in shown["panels"]["lower"]["key"] and "blanks right" in shown["panels"]["lower"]["key"]
+        "missing go left" in shown["panels"]["lower"]["key"]
+        and "missing go right" in shown["panels"]["lower"]["key"]
     )
 
 

@@ -3,16 +3,19 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.components import OnOpen, diagram_options, tree_picture, viewer_height
+from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Trace, Tree
 from xgb_viz.charts.figure import Json
 from xgb_viz.results.followed_row import leaf_step
 from xgb_viz.results.result_tables import split_step
 from xgb_viz.steps import Opened, Selection, Stage, Step, TreeStyle, searched
+from xgb_viz.text.phrases import known_values
 from xgb_viz.trees.diagram import tree_svg
 
 MOST_LEAVES = 8  # of a tree that is drawn whole in half the page
@@ -66,17 +69,30 @@ def row_follower(part: int) -> OnOpen:
     return follow
 
 
-def highlighted_tree(tree: Tree, nodes: list[Node], key: str, on_open: OnOpen) -> None:
+def new_values(path: list[Node], x: Floats) -> tuple[tuple[int, float], ...]:
+    """The values that are tested along a path, by node, where the table does not hold them."""
+    tested = [(node, node.best.column) for node in path if node.best]
+    return tuple(
+        (node.id, float(x[column]))
+        for node, column in tested
+        if not np.isnan(x[column]) and x[column] not in known_values(node.tree.trace, column)
+    )
+
+
+def highlighted_tree(
+    tree: Tree, nodes: list[Node], key: str, on_open: OnOpen, x: Floats | None = None
+) -> None:
     """A tree with some nodes highlighted. `on_open` gets the step of the node that is clicked.
 
     Of a wide tree, only the path down to the last of those nodes is drawn, and the levels just below it.
+    If they are the path of a row, give its features as `x`, so that each test on the way reads true of it.
     """
 
     def clicked(action: Json) -> None:
         node = Node(tree, action["node"])
         on_open({"step": split_step(node) if node.children else leaf_step(node)})
 
-    look = diagram_options(pruned=False)
+    look = diagram_options(pruned=False, typed=() if x is None else new_values(nodes, x))
     if look.style == TreeStyle.NUMBERS:
         look = replace(look, figures=("gain",))
     if len(tree.leaves) > MOST_LEAVES:

@@ -32,14 +32,15 @@ def of_a_leaf(examiner: Examiner) -> Iterator[Question]:
         yield searched_weight(examiner, leaf)
     else:
         yield (newton_weight if examiner.book.second_order else mean_residual)(examiner, leaf)
+    weight, value = examiner.book.held(leaf)
     if eta != 1:
-        givens = Givens(lambda eta, w: eta * w, eta=eta, w=leaf.weight)
+        givens = Givens(lambda eta, w: eta * w, eta=eta, w=weight)
         facts = examiner.say("leaf_has", node=leaf.id, givens=givens.listed(w=symbol, eta="η"))
         worked = examiner.book.leaf_value().worked
         working = f"{plain_math(worked, eta='η', w=symbol)} = {plain_math(worked)}"
-        slips = {Slip.NO_ETA: leaf.weight, Slip.ETA_TWICE: eta * leaf.value}
+        slips = {Slip.NO_ETA: weight, Slip.ETA_TWICE: eta * value}
         lines = (facts, examiner.say("ask.value"))
-        yield number_question(lines, givens, working, HIDES, Selection(node=leaf.id), leaf.value, slips)
+        yield number_question(lines, givens, working, HIDES, Selection(node=leaf.id), value, slips)
     if examiner.book.link is LINKS["log"]:
         yield factor(examiner, leaf)
 
@@ -59,14 +60,15 @@ def soft_thresholded(value: str, alpha: str, times: str) -> str:
 
 def leaf_slips(examiner: Examiner, leaf: Node) -> dict[Slip, float]:
     labels = examiner.trace.algorithm.y[leaf.rows, examiner.k]
-    return {Slip.ETA_IN_WEIGHT: leaf.value, Slip.MEAN_OF_Y: float(labels.mean())}
+    return {Slip.ETA_IN_WEIGHT: examiner.book.held(leaf)[1], Slip.MEAN_OF_Y: float(labels.mean())}
 
 
 def newton_weight(examiner: Examiner, leaf: Node) -> Question:
     params, selection = examiner.params, Selection(node=leaf.id)
     too_light = max(params.min_child_weight, 1e-300) > leaf.H
+    G = examiner.book.without_noise(leaf.G, leaf.H)
     givens = Givens(
-        (lambda **_: 0) if too_light else weight_of, G=leaf.G, H=leaf.H, **penalties(examiner), **bounds(leaf)
+        (lambda **_: 0) if too_light else weight_of, G=G, H=leaf.H, **penalties(examiner), **bounds(leaf)
     )
     top = soft_thresholded("{G}", "{alpha}", " × ") if params.reg_alpha else "{G}"
     formula, places = examiner.book.leaf(), {"G": top}
@@ -85,15 +87,16 @@ def newton_weight(examiner: Examiner, leaf: Node) -> Question:
     slips = (
         penalty_slips(givens) | {Slip.ROWS_FOR_H: givens.result(H=leaf.count)} | leaf_slips(examiner, leaf)
     )
-    return number_question(lines, givens, working, HIDES, selection, leaf.weight, slips)
+    return number_question(lines, givens, working, HIDES, selection, examiner.book.held(leaf)[0], slips)
 
 
 def mean_residual(examiner: Examiner, leaf: Node) -> Question:
-    givens = Givens(lambda G, H: examiner.trace.algorithm.weight(-G, H), G=-leaf.G, H=leaf.H)
+    total, weight = examiner.book.without_noise(-leaf.G, leaf.H), examiner.book.held(leaf)[0]
+    givens = Givens(lambda G, H: examiner.trace.algorithm.weight(-G, H), G=total, H=leaf.H)
     facts = examiner.say("leaf_has", node=leaf.id, givens=givens.listed(G="Σr", H="n"))
     lines, working = (facts, examiner.say("ask.constant")), plain_working(examiner.book.leaf())
     slips = leaf_slips(examiner, leaf)
-    return number_question(lines, givens, working, HIDES, Selection(node=leaf.id), leaf.weight, slips)
+    return number_question(lines, givens, working, HIDES, Selection(node=leaf.id), weight, slips)
 
 
 def searched_weight(examiner: Examiner, leaf: Node) -> Question:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Trace
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
 from xgb_viz.results.classification import Classification
@@ -30,11 +31,14 @@ def tree_name(trace: Trace, index: int, k: int, words: Words, whole: bool = Fals
     return f"{name} · {trace.classes[k] if whole and trace.classes else class_name(trace, k)}"
 
 
-def split_names(node: Node, words: Words, whole: bool) -> list[str]:
-    """A node's tree and its test. A page shortens long names, but a file has them `whole`."""
+def split_names(node: Node, words: Words, whole: bool, x: Floats | None = None) -> list[str]:
+    """A node's tree and its test. A page shortens long names, but a file has them `whole`.
+
+    The test also reads true of the row `x`, which may hold a value that the table does not.
+    """
     assert node.split
     tree = node.tree
-    test = as_test(tree.trace, node.split, words)
+    test = as_test(tree.trace, node.split, words, np.nan if x is None else x[node.split.column])
     name = tree_name(tree.trace, tree.round.index, tree.class_index, words, whole)
     return [name, test.whole_text if whole else test.text]
 
@@ -127,17 +131,20 @@ def split_list(trace: Trace, splits: pd.DataFrame, words: Words) -> Markup:
     )
 
 
-def detour_table(detours: list[Detour], words: Words, whole: bool = True) -> pd.DataFrame:
+def detour_table(
+    detours: list[Detour], words: Words, x: Floats | None = None, whole: bool = True
+) -> pd.DataFrame:
+    """`x` is the changed row."""
     lines = [
-        [*split_names(fork, words, whole), before.value, after.value, after.value - before.value]
+        [*split_names(fork, words, whole, x), before.value, after.value, after.value - before.value]
         for fork, before, after in detours
     ]
     return pd.DataFrame(lines, columns=["tree", "split", "before", "after", "change"])
 
 
-def detour_list(detours: list[Detour], words: Words) -> Markup:
+def detour_list(detours: list[Detour], words: Words, x: Floats | None = None) -> Markup:
     """A click on a tree's name gives `{"detour": its place in the list}`."""
-    lines, table = [], detour_table(detours, words, whole=False)
+    lines, table = [], detour_table(detours, words, x, whole=False)
     for place, (tree, test, old, new, _) in enumerate(table.itertuples(index=False)):
         fork, before, after = detours[place]
         (new_text, old_text), *_ = moved = subtraction(new, old)

@@ -19,7 +19,7 @@ from xgb_viz.formulas.base_scores import (
 )
 from xgb_viz.scenes import opened_metric
 from xgb_viz.scenes.focus import Focus
-from xgb_viz.scenes.row_tables import given_columns, prediction_column, rows_panel
+from xgb_viz.scenes.row_tables import example_columns, prediction_column, rows_panel
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import addends, numeral
@@ -86,7 +86,7 @@ def base_score_lines(focus: Focus) -> list[Line]:
 
 
 def main_panel(focus: Focus) -> Panel:
-    return rows_panel(focus, "panel.rows", given_columns(focus) | prediction_column(focus, focus.before))
+    return rows_panel(focus, "panel.rows", example_columns(focus) | prediction_column(focus, focus.before))
 
 
 def panels(focus: Focus) -> list[Panel]:

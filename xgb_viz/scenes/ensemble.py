@@ -4,16 +4,20 @@ An outline is a leaf's value, as a percentage of the first round's largest; None
 yet; or a pair of outlines. A round of the linear booster is `{"moves": [...]}`, in the same percentages.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from xgb_core.trace import Trace
 from xgb_core.trace.model import ModelTree
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.steps import Answer, Stage
 from xgb_viz.text.numerals import UNKNOWN, numeral
+from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
+from xgb_viz.trees.diagram_options import yes_goes_left
 from xgb_viz.trees.node_states import State
 
 Outline = Any
@@ -42,13 +46,19 @@ def ensemble(focus: Focus) -> Ensemble:
 
 
 def growing_outline(focus: Focus) -> Outline:
-    nodes, states = focus.tree.model_tree.nodes, focus.states
+    tree, states = focus.tree.model_tree, focus.states
 
     def below(node: int) -> Outline:
-        is_split = states[node] is State.SPLIT and nodes[node].depth < LEVELS
-        return [below(child) for child in nodes[node].children or ()] if is_split else None
+        is_split = states[node] is State.SPLIT and tree.nodes[node].depth < LEVELS
+        return [below(child) for child in as_drawn(focus.trace, tree, node)] if is_split else None
 
     return below(0)
+
+
+def as_drawn(trace: Trace, tree: ModelTree, node: int) -> Sequence[int]:
+    """A node's children in the order of the large tree, which has "yes" on the left."""
+    split, children = tree.nodes[node].split, tree.nodes[node].children or ()
+    return children if not split or yes_goes_left(trace, split, Words("en")) else children[::-1]
 
 
 @remembered(16)
@@ -60,14 +70,14 @@ def outlines(trace: Trace, k: int) -> list[Outline]:
         moves = np.roll(moves, 1, axis=1)[:, :MOST_MOVES]  # the bias comes first
         return [{"moves": [share(move, np.abs(moves[0]).max()) for move in each]} for each in moves]
     trees = [trace.model.trees_of_round(index)[k] for index in rounds]
-    largest = max(abs(leaf_mean(trees[0], leaf.id)) for leaf in trace.rounds[0].trees[k].leaves)
-    return [finished_outline(tree, 0, largest) for tree in trees]
+    largest = max(abs(textbook(trace).held(leaf)[1]) for leaf in trace.rounds[0].trees[k].leaves)
+    return [finished_outline(trace, tree, 0, largest) for tree in trees]
 
 
-def finished_outline(tree: ModelTree, node: int, largest: float) -> Outline:
+def finished_outline(trace: Trace, tree: ModelTree, node: int, largest: float) -> Outline:
     here = tree.nodes[node]
     if here.split and here.children and here.depth < LEVELS:
-        return [finished_outline(tree, child, largest) for child in here.children]
+        return [finished_outline(trace, tree, child, largest) for child in as_drawn(trace, tree, node)]
     return share(leaf_mean(tree, node), largest)
 
 

@@ -30,7 +30,7 @@ def heatmap_panel(focus: Focus, search: Search, index: int) -> Panel:
     marked = [at for at in {index, search.winner} if at is not None]
     outlines = [outline(*divmod(int(cells[at]), across), at == search.winner) for at in marked]
     longest = max(width_of(name[:LONGEST_NAME]) for name in focus.trace.problem.features)
-    margin = {"l": round(53 + 12.5 * longest), "r": 14, "t": 4, "b": 22}
+    margin = {"l": round(59 + 12.5 * longest), "r": 14, "t": 4, "b": 22}
     chart = figure(
         [grid(focus, search, best, top or 1)], *axes(focus, search, across), shapes=outlines, margin=margin
     )
@@ -96,7 +96,7 @@ def feature_label(focus: Focus, search: Search, column: int, best: int) -> str:
     name = label(shortened(focus.trace.problem.features[column]))
     if best < 0 or not search.allowed[best]:
         return f'<span style="color:{MUTED}">{name} ×</span>'
-    text = f"{name}  {numeral(focus.merit(search, search.gain[best]))}"
+    text = f"{name} ({numeral(focus.merit(search, search.gain[best]))})"
     return f"<b>{text}</b>" if best == search.winner else text
 
 

@@ -138,7 +138,7 @@ def objective_chart(focus: Focus) -> Json:
         marks.dots([weight], [change[-2]], GAIN, f"{symbol} = {numeral(weight)}", 11, "diamond"),
         marks.dots([value], [change[-1]], MODEL, f"η·{symbol} = {numeral(value)}"),
     ]
-    y_axis = axis(focus.words("axis.change"), span([-depth, depth, change[-1]], pad=0.14))
+    y_axis = axis(focus.words("axis.change"), span([-depth, depth / 3, change[-1]], pad=0.14))
     bounds = [] if focus.trace.algorithm.line_search else bounds_of(leaf)
     bands = [marks.band(bound.value, -reach if bound.end == "low" else reach, MUTED, 0.2) for bound in bounds]
     if bands:

@@ -68,7 +68,8 @@ def panels(focus: Focus) -> list[Panel]:
     bars = marks.clickable(bars, "node", (node.id for node, _ in shown))
     names = [label(focus.test(split), 28) for _, split in shown]
     low, high = span([0, bar], gains, pad=0.02)
-    y = axis("", [-0.6, max(len(shown), 4) - 0.4], tickvals=lanes, ticktext=names, automargin=True)
+    spare = 0.6 + max(4 - len(shown), 0) / 2  # keeps a few bars slim, and in the middle
+    y = axis("", [-spare, len(shown) - 1 + spare], tickvals=lanes, ticktext=names, automargin=True)
     line = marks.vertical_rule(bar, MODEL, "dot")
     note = {"x": bar, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     note["text"] = "0" if focus.book.on_paper else f"γ = {numeral(focus.settings.gamma)}"

@@ -12,9 +12,11 @@ from xgb_viz.text.markup import TableRow, shortened
 from xgb_viz.text.numerals import UNKNOWN, addends, numeral, without_noise
 from xgb_viz.text.phrases import cell_text, class_name
 from xgb_viz.text.rich import Pager, Text, joined
+from xgb_viz.trees.node_text import width_of
 
 Column = Callable[[int], object]
 SLOPES = ("g", "r", "s·r", "g·x")  # the columns whose total is a G
+EXAMPLE_EMS = 12  # the room for features in the table at Start
 
 
 def numbers(values: Floats) -> Column:
@@ -40,6 +42,25 @@ def given_columns(focus: Focus, *wanted: int) -> dict[str, Column]:
     if focus.trace.algorithm.weights is not None:
         columns[words("table.weight")] = numbers(focus.row_weights)
     return columns
+
+
+def example_columns(focus: Focus) -> dict[str, Column]:
+    """As many of the table's first columns as fit beside the label, with "…" for the rest."""
+    features = focus.trace.problem.encoding.features
+    firsts: dict[str, int] = {}
+    for column, feature in enumerate(features):
+        firsts.setdefault(feature.source.name, column)
+    sources = [features[column].source for column in firsts.values()]
+    # A heading can take two lines.
+    widths = [
+        max(3.5, width_of(each.name) / 2, *(width_of(str(v)) for v in each.values[:20])) for each in sources
+    ]
+    count = max(1, int((np.cumsum(widths) <= EXAMPLE_EMS).sum()))
+    columns = given_columns(focus, *list(firsts.values())[:count])
+    if len(features) <= 2 or count == len(firsts):
+        return columns
+    listed = list(columns.items())
+    return dict([*listed[:count], ("…", lambda row: "…"), *listed[count:]])
 
 
 def label_text(focus: Focus, row: int) -> str:

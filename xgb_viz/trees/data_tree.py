@@ -8,6 +8,7 @@ import numpy as np
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import MUTED, NEGATIVE, POSITIVE
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.steps import Answer
 from xgb_viz.text.words import Words
 from xgb_viz.trees import ribbons
@@ -34,6 +35,7 @@ class DataTree(NamedTuple):
     height: float
     groups: list[Group]  # edges, nodes, then the legend
     courses: dict[int, Floats]  # the middle line of the edge into each node
+    widths: dict[int, float]  # of that edge
     journeys: dict[
         int, Floats
     ]  # for some rows on that edge: x and y in the parent, in the child, and 1 if up
@@ -54,18 +56,19 @@ def data_tree(
     frames = card_frames(plans, forks, options.direction, compact=growing)
 
     most_dots = int(np.clip(DOTS_IN_A_TREE[growing] // max(len(nodes), 15), FEWEST_DOTS, MOST_DOTS))
-    largest = max(abs(leaf.value) for leaf in tree.leaves) or 1
+    values = {leaf.id: textbook(tree.trace).held(leaf)[1] for leaf in tree.leaves}
+    largest = max(map(abs, values.values())) or 1
     secret = told and Answer.WEIGHT in told.hidden  # a leaf's colour tells its value
     cards = {
         node.id: card(
             node, plans[node.id], states[node.id], data, most_dots,
-            None if secret else abs(node.value) / largest, words, growing,
+            None if secret else values.get(node.id, 0) / largest, words, growing,
         )
         for node in nodes
         if states[node.id] is not State.ABSENT
     }  # fmt: skip
 
-    edges, courses, journeys, reach = [], {}, {}, []
+    edges, courses, widths, journeys, reach = [], {}, {}, {}, []
     for parent, children in forks.items():
         level = [frames[node.id] for node in nodes if node.depth == Node(tree, parent).depth]
         for first, (child, answer) in zip((True, False), children, strict=True):
@@ -76,7 +79,7 @@ def data_tree(
             if child.id in cards:
                 shapes = [*ribbon(line, width, data, child), *labels]
                 edges.append(Group("edge", child.id, ORIGIN, shapes))
-                courses[child.id] = line
+                courses[child.id], widths[child.id] = line, width
             if growing:
                 journeys[child.id] = journey(data, parent, child.id, cards, frames)
     groups = [*edges, *(Group("node", node, frames[node], each.shapes) for node, each in cards.items())]
@@ -94,9 +97,8 @@ def data_tree(
     shift = np.array([across, MARGIN])
     courses = {node: line + shift for node, line in courses.items()}
     journeys = {node: ends + np.array([*shift, *shift, 0]) for node, ends in journeys.items()}
-    return DataTree(
-        round(width + 2 * MARGIN), round(bottom + 8 + key_height + MARGIN), groups, courses, journeys
-    )
+    size = round(width + 2 * MARGIN), round(bottom + 8 + key_height + MARGIN)
+    return DataTree(*size, groups, courses, widths, journeys)
 
 
 def forks_of(nodes: list[Node], words: Words) -> dict[int, list[tuple[Node, str]]]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from xgb_core.support.errors import InputError
-from xgb_core.trace import Node, Tree
+from xgb_core.trace import Node, Trace, Tree
+from xgb_core.tree import Split
 from xgb_viz.steps import Convention, TreeStyle
-from xgb_viz.text.phrases import as_test
+from xgb_viz.text.phrases import as_test, column_values
 from xgb_viz.text.words import Words
 from xgb_viz.trees.node_states import State, Told
 
@@ -26,6 +27,9 @@ class DiagramOptions:
     style: str = TreeStyle.NUMBERS
     path_to_root: bool = False  # whether the splits above `root` are drawn too, without their other branches
     pages: tuple[tuple[int, int], ...] = ()  # for each node that is cut off, the page on which it continues
+    typed: tuple[
+        tuple[int, float], ...
+    ] = ()  # for some nodes, one more value of which the test must read true
 
     def __post_init__(self) -> None:
         Words(self.language)
@@ -60,10 +64,12 @@ def drawn_nodes(tree: Tree, options: DiagramOptions, told: Told | None = None) -
     return [tree.root, *(child for above in nodes[0].lineage[:-1] for child in above.children), *nodes[1:]]
 
 
-def yes_goes_left(node: Node, words: Words) -> bool:
+def yes_goes_left(trace: Trace, split: Split, words: Words) -> bool:
     """It does not for a test such as "city = Rye", whose true rows are the model's right child."""
-    assert node.best
-    return as_test(node.tree.trace, node.best, words).left.startswith(words("tree.yes"))
+    is_number = trace.problem.encoding.features[split.column].source.kind == "number"
+    if is_number and split.categories is None and not column_values(trace, split.column)[1]:
+        return True  # the usual case, which is asked for every split of a run
+    return as_test(trace, split, words).left.startswith(words("tree.yes"))
 
 
 def branches(node: Node, words: Words) -> list[tuple[Node, str]]:
@@ -72,7 +78,7 @@ def branches(node: Node, words: Words) -> list[tuple[Node, str]]:
         return []
     test = as_test(node.tree.trace, node.best, words)
     found = list(zip(node.children, (test.left, test.right), strict=True))
-    return found if yes_goes_left(node, words) else found[::-1]
+    return found if yes_goes_left(node.tree.trace, node.best, words) else found[::-1]
 
 
 def leaves_as_drawn(tree: Tree) -> list[Node]:

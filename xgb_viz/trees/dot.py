@@ -6,6 +6,7 @@ import graphviz
 
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import GAIN, MUTED, signed_colour
+from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.steps import Answer, Step, TreeStyle
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import DIRECTIONS, FIGURES, DiagramOptions, branches, drawn_nodes  # noqa: F401
@@ -90,7 +91,8 @@ def box(node: Node, state: State, largest: float, coloured: bool) -> dict[str, s
         case State.REMOVED:
             return {"style": "rounded,dashed", "color": MUTED}
         case State.LEAF if coloured:
-            colour, strength = signed_colour(node.value), 30 + round(90 * abs(node.value) / largest)
+            _, value = textbook(node.tree.trace).held(node)
+            colour, strength = signed_colour(value), 30 + round(90 * abs(value) / largest)
             return {"style": "rounded,filled", "color": colour, "fillcolor": f"{colour}{strength:02x}"}
         case State.SPLIT:
             return {"style": "rounded,filled", "color": GAIN, "fillcolor": f"{GAIN}14"}

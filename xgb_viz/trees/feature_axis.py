@@ -11,7 +11,7 @@ from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import yes_goes_left
 from xgb_viz.trees.node_text import clipped, width_of
 
-TICK_SIZE = 8.5
+TICK_SIZE = 9.0
 BIN_WIDTH = 6.0
 MISSING_WIDTH, GAP = 30.0, 5.0
 NARROWEST_SLOT = 9.0  # of a category; those that do not fit share one
@@ -41,7 +41,7 @@ def feature_axis(node: Node, rows: Indices, scatter: Floats, width: float, words
     split, problem = node.best, node.tree.trace.problem
     assert split
     values = problem.train.X[rows, split.column].astype(np.float64)
-    yes_is_left = yes_goes_left(node, words)
+    yes_is_left = yes_goes_left(node.tree.trace, split, words)
     yes, missing = split.goes_left(problem.train.X[rows, split.column]) == yes_is_left, np.isnan(values)
     missing_first, room = split.missing_left == yes_is_left, (MISSING_WIDTH + GAP) * missing.any()
     start, end = (room, width) if missing_first else (0, width - room)

@@ -17,12 +17,12 @@ from xgb_viz.trees.tree_layout import Frame
 from xgb_viz.trees.tree_rows import TreeRows
 
 TITLE_SIZE, FIGURE_SIZE = 12.0, 10.5
-TITLE_LINE, FIGURE_LINE, AXIS_LINE = 14.0, 12.5, 11.0
+TITLE_LINE, FIGURE_LINE, AXIS_LINE = 14.0, 12.5, 13.0
 BOLD = 1.07  # how much wider bold letters are
 PAD = 6.0
 SPLIT_WIDTHS, LEAF_WIDTH, WIDEST = (196.0, 160.0, 130.0), 63.0, 200.0  # the upper levels have more room
 # By whether a card is compact. Up to the second width it widens, so that its test takes one line.
-CHART_HEIGHTS, ONE_LINE_WIDTHS = {False: 58.0, True: 40.0}, {False: 150.0, True: 200.0}
+CHART_HEIGHTS, ONE_LINE_WIDTHS = {False: 60.0, True: 44.0}, {False: 150.0, True: 200.0}
 SCALE_WIDTH = 26.0
 
 
@@ -89,7 +89,7 @@ def heading(lines: list[Line], least: float, compact: bool) -> tuple[float, list
         width_of(text) * (TITLE_SIZE * BOLD if kind == "value" else FIGURE_SIZE) + 8 for kind, text in others
     ]
     needed += [
-        sum(width_of(text) * FIGURE_SIZE + 9 for _, text in row) for row in figure_rows(lines, compact)
+        sum(width_of(text) * FIGURE_SIZE + 9 for _, text in row) + 3 for row in figure_rows(lines, compact)
     ]
     needed += [min(width_of(text) * TITLE_SIZE * BOLD * 0.7 + 24, WIDEST) for text in test]
     needed += [width_of(text) * TITLE_SIZE * BOLD + 8 for text in test if width_of(text) < 10]
@@ -142,19 +142,19 @@ def card(
     node: Node, plan: CardPlan, state: State, data: TreeRows, most_dots: int, strength: float | None,
     words: Words, growing: bool,
 ) -> Card:  # fmt: skip
-    """`strength`, from 0 to 1, is that of a leaf's colour, and None keeps its value secret.
+    """`strength`, from −1 to 1, is that of a leaf's colour, and None keeps its value secret.
 
     A `growing` card also holds what it shows in its earlier states, for the browser to choose from.
     """
     rows, (width, height), frame = data.by_node[node.id], plan.size, plan.chart
     largest = len(next(iter(data.by_node.values())))
     coloured = state is State.LEAF and strength is not None
-    outline = signed_colour(node.value) if coloured else MUTED
+    outline = signed_colour(strength or 0) if coloured else MUTED
     whole = Frame(0.0, 0.0, width, height)
     shapes: list[Shape] = [Box("card", whole, "#ffffff", outline=outline, dashed=state is State.REMOVED)]
     if coloured:
         band = Frame(2.0, 2.0, width - 4, TITLE_LINE + 2)
-        shapes.append(Box("value band", band, outline, 0.16 + 0.36 * (strength or 0), radius=4.5))
+        shapes.append(Box("value band", band, outline, 0.16 + 0.36 * abs(strength or 0), radius=4.5))
 
     along = gathered = None
     if frame and plan.has_cut and (growing or shows(state, "along")):

@@ -13,7 +13,7 @@ from xgb_viz.charts.palette import GAIN, MUTED, NEGATIVE, POSITIVE
 from xgb_viz.text.numerals import numeral
 from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.feature_axis import TICK_SIZE, FeatureAxis
-from xgb_viz.trees.shapes import Bars, Dots, Label, Shape, Stroke
+from xgb_viz.trees.shapes import Area, Bars, Dots, Label, Shape, Stroke
 from xgb_viz.trees.tree_layout import Frame
 from xgb_viz.trees.tree_rows import TreeRows
 
@@ -40,12 +40,15 @@ def along_chart(data: TreeRows, rows: Indices, axis: FeatureAxis, frame: Frame, 
         for side, start, end in ((axis.yes, frame.x, cut), (~axis.yes, cut, frame.right)):
             if side.any():
                 marks.append(mean_line(data, rows[side], frame, start, end, "along"))
-    lines = [
-        Stroke("along", [(frame.x + a, zero), (frame.x + b, zero)], MUTED, 0.6) for a, b in axis.stretches
-    ]
-    marks.append(Stroke("along cut", [(cut, frame.y - 1), (cut, frame.bottom + 1)], GAIN, 1.4))
+    lines, foot = [], frame.bottom + 1
+    for start, end in frame.x + np.array(axis.stretches):
+        lines.append(Stroke("along", [(start, zero), (end, zero)], MUTED, 0.6, 0.6))
+        ruler = [(start, foot + 2.5), (start, foot), (end, foot), (end, foot + 2.5)]
+        lines.append(Stroke("along ruler", ruler, MUTED, 0.8))
+    marks.append(Stroke("along cut", [(cut, frame.y - 1), (cut, foot)], GAIN, 1.4))
+    marks.append(Area("along pointer", [(cut, foot - 4.5), (cut + 3.4, foot), (cut - 3.4, foot)], GAIN))
     ticks = [
-        Label("along", (frame.x + tick.x, frame.bottom + 7), tick.text, TICK_SIZE, SOFT_INK, tick.anchor)
+        Label("along", (frame.x + tick.x, foot + 7.5), tick.text, TICK_SIZE, SOFT_INK, tick.anchor)
         for tick in axis.ticks
     ]
     return Chart([*lines, *marks, *ticks], np.column_stack([x, y]), not piled and len(rows) > most_dots)
@@ -60,13 +63,13 @@ def class_marks(
     counts = np.bincount(piles, minlength=2 * len(axis.bins))
     below, above = counts[0::2].max(initial=0), counts[1::2].max(initial=0)
     few = len(rows) <= FEW
-    unit = min((frame.height - 4) / max(above + below, 1), 5.6 if few else np.inf)
+    unit = min((frame.height - 4) / max(above + below, 1), 6.6 if few else np.inf)
     zero = frame.y + frame.height / 2 + unit * (above - below) / 2
     order, rank = np.argsort(piles, kind="stable"), np.empty(len(rows))
     rank[order] = np.arange(len(rows)) - (np.cumsum(counts) - counts)[piles[order]]
     y = zero + np.where(up, -1, 1) * (rank + 0.5) * unit
     if few:
-        return zero, y, dots(data, rows, frame.x + axis.x, y, float(np.clip(unit / 2, 1.5, 2.6)), "along")
+        return zero, y, dots(data, rows, frame.x + axis.x, y, float(np.clip(unit / 2, 1.5, 3.1)), "along")
     shades = shade_of(data, np.bincount(piles, abs(data.residual[rows]), len(counts)) / np.maximum(counts, 1))
     bars: dict[tuple[str, float], list[Frame]] = {}
     for pile in np.flatnonzero(counts).tolist():
@@ -81,7 +84,7 @@ def gathered_chart(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, 
     if data.by_class or not data.labelled:
         return heap(data, rows, frame, most_dots, largest)
     is_sample = len(rows) > most_dots
-    rows, half = rows[:most_dots], min(frame.width / 2 - 4, 30)
+    rows, half = rows[:most_dots], min(frame.width / 2 - 4, max(30, frame.width / 3))
     evenly = np.arange(len(rows)) * GOLDEN_ANGLE / np.pi % 2 - 1
     spread = evenly if len(rows) > 7 else np.linspace(-1, 1, len(rows) + 2)[1:-1]
     x, y = frame.middle + half * spread, height_of(data, data.residual[rows], frame)
@@ -98,20 +101,23 @@ def heap(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, largest: i
     share = round(count * ups / max(len(rows), 1))
     share = int(np.clip(share, ups > 0, count - (ups < len(rows)))) if count else 0  # a rare class shows too
     chosen = np.concatenate([rows[data.up[rows]][:share], rows[~data.up[rows]][: count - share]])
-    full = min(frame.height, frame.width - 18) / 2
-    radius = min(
-        full * (0.55 + 0.45 * np.sqrt(min(1, 2 * len(rows) / max(largest, 1)))), 3.5 * np.sqrt(count)
-    )
+    # The two counts go beside the heap or below it, whichever leaves it more room.
+    beside, below = min(frame.height, frame.width - 18), min(frame.height - TICK_SIZE - 1, frame.width)
+    full = max(beside, below) / 2
+    radius = min(full * (0.5 + 0.5 * np.sqrt(min(1, 2 * len(rows) / max(largest, 1)))), 4.2 * np.sqrt(count))
     turns, pitch = np.arange(count), radius / np.sqrt(max(count, 1))
     seeds = pitch * np.sqrt(turns + 0.5 * (count > 1)) * np.exp(1j * GOLDEN_ANGLE * turns)
     seeds = seeds[np.argsort(seeds.imag)]
-    counts = [(ups, POSITIVE, -6), (len(rows) - ups, NEGATIVE, 6)] if 0 < ups < len(rows) else []
-    middle, level = frame.middle - 8 * bool(counts), frame.y + frame.height / 2
+    counts = [(ups, POSITIVE, -1), (len(rows) - ups, NEGATIVE, 1)] if 0 < ups < len(rows) else []
+    middle = frame.middle - 8 * (bool(counts) and beside >= below)
+    level = frame.y + (frame.height - TICK_SIZE * (beside < below)) / 2
     x, y = middle + seeds.real, level + seeds.imag
-    shapes = dots(data, chosen, x, y, float(min(0.8 * pitch, 2.6)), "gathered")
-    for number, colour, offset in counts:
-        at = middle + radius + 3, level + offset
-        shapes.append(Label("gathered", at, brief(number), TICK_SIZE, colour, "start", bold=True))
+    shapes = dots(data, chosen, x, y, float(min(0.8 * pitch, 3.2)), "gathered")
+    for number, colour, way in counts:
+        at, anchor = (middle + radius + 3, level + 6 * way), "start"
+        if beside < below:
+            at, anchor = (middle + 3 * way, frame.bottom - 3), "end" if way < 0 else "start"
+        shapes.append(Label("gathered", at, brief(number), TICK_SIZE, colour, anchor, bold=True))
     # The rows that travel are the node's first, and each goes to a dot of its own class.
     first = data.up[rows[:count]]
     own = np.where(
@@ -148,7 +154,7 @@ def height_of(data: TreeRows, residual: Floats | float, frame: Frame) -> Floats:
 
 
 def dot_radius(count: int) -> float:
-    return float(np.clip(6 / np.sqrt(max(count, 1)) + 0.75, 1.05, 3.2))
+    return float(np.clip(6 / np.sqrt(max(count, 1)) + 0.75, 1.2, 3.4))
 
 
 def colour_of(data: TreeRows, up: int) -> str:

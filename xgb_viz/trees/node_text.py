@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from math import isnan
+from math import isnan, nan
 from typing import NamedTuple
 
 from xgb_core.trace import Node, Tree
@@ -75,7 +75,8 @@ def lines_of(
     if state is State.WEIGHED and Answer.SPLIT in hidden:
         lines.append(Line("test", UNKNOWN))
     elif node.best and (state is State.WEIGHED or shows_split):
-        subject, condition = (shortened(part, LONGEST) for part in as_test(trace, node.best, words)[:2])
+        test = as_test(trace, node.best, words, dict(options.typed).get(node.id, nan))
+        subject, condition = (shortened(part, LONGEST) for part in test[:2])
         is_short = width_of(subject + condition) < 10 and not as_cards
         parts = [f"{subject} {condition}"] if is_short else [subject, condition]
         gain = UNKNOWN if Answer.GAIN in hidden else numeral(book.gain(node.best.gain))

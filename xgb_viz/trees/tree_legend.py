@@ -80,7 +80,8 @@ def class_names(tree: Tree, words: Words) -> tuple[str, str]:
     trace = tree.trace
     target = shortened(trace.problem.target.name, 24)
     names = [
-        shortened(name, 30) if isinstance(name, str) else f"{target} = {name}" for name in trace.classes or []
+        shortened(name, 30) if isinstance(name, str) else f"{target} = {str(name).replace('-', '−')}"
+        for name in trace.classes or []
     ]
     if len(names) == 2:
         k = tree.class_index if trace.problem.outputs > 1 else 1

@@ -67,9 +67,10 @@ def group_on_page(tree: Tree, picture: DataTree, group: Group, state: str) -> st
         box = " ".join(map(short, group.frame))
         return element("g", shapes, **named, transform=shifted(group), data_box=box, **clickable(node))
     # The line is in the picture's own coordinates, as the rows that travel along it are.
-    course = element("path", class_="course", d=f"M{joined(picture.courses[node])}", fill="none")
+    line, width = f"M{joined(picture.courses[node])}", picture.widths[node] + 3.6
+    course = element("path", class_="course", d=line, fill="none", stroke_width=width)
     rows = ",".join(" ".join(f"{number:.0f}" for number in row) for row in picture.journeys.get(node, ()))
-    content = element("g", shapes, transform=shifted(group)) + course
+    content = course + element("g", shapes, transform=shifted(group))
     return element("g", content, **named, data_parent=parent_of(tree, node), data_rows=rows or None)
 
 

@@ -108,7 +108,7 @@ def test_a_typed_row_with_blanks_is_predicted_as_xgboost_predicts_it():
 
 
 @pytest.mark.parametrize(
-    ("x", "path"), [(2, "x < 2.5? yes"), (2.5, "x < 2.5? no"), (None, "x < 2.5? blank, taken as yes")]
+    ("x", "path"), [(2, "x < 2.5? yes"), (2.5, "x < 2.5? no"), (None, "x < 2.5? missing, taken as yes")]
 )
 def test_the_path_answers_for_this_row(x, path):
     trace = stump({"x": [1, 2, 3, 4, np.nan, np.nan]}, [0, 0, 10, 10, 0, 0])

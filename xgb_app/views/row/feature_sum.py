@@ -105,7 +105,7 @@ def leaves_panel(row: ExplainedRow, column: int, index: int, on_open: OnOpen) ->
         st.markdown(message("why.leaves_heading", **names))
         table = leaf_shares.leaves_markup(shares, opened, x, words())
         picture(leaf_shares.leaves_sentences(opened, words()) + table, "feature_leaves", on_open=on_open)
-        highlighted_tree(opened.leaf.tree, opened.leaf.lineage, "feature_tree", on_node)
+        highlighted_tree(opened.leaf.tree, opened.leaf.lineage, "feature_tree", on_node, x)
         st.caption(message("why.marked_way"))
         csv_download("leaf_shares", partial(leaf_shares.shares_table, shares))
     with right:

@@ -64,7 +64,7 @@ def paths_view(row: FollowedRow, rounds: int, k: int) -> None:
         value = numeral(textbook(trace).held(leaf)[1], signed=True)
         with column:
             st.markdown(message("row.path", tree=name, path=path, value=value))
-            highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", open_number)
+            highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", open_number, row.x)
 
 
 def history_view(row: FollowedRow, rounds: int, k: int) -> None:
@@ -90,7 +90,7 @@ def change_view(row: FollowedRow, rounds: int, k: int) -> None:
     trees = rounds * row.trace.problem.outputs
     st.markdown(message("row.detours" if found else "row.no_detour", count=len(found), trees=trees))
     if found:
-        show_detours(row, found)
+        show_detours(row, changed, found)
 
 
 def new_cell(row: FollowedRow, column: Column) -> Any:
@@ -107,7 +107,7 @@ def new_cell(row: FollowedRow, column: Column) -> Any:
     return state.changed_cells.get(column.name, old)
 
 
-def show_detours(row: FollowedRow, found: list[Detour]) -> None:
+def show_detours(row: FollowedRow, changed: FollowedRow, found: list[Detour]) -> None:
     open_number = step_opener(row.trace, row.training_row)
 
     def on_open(action: Json) -> None:
@@ -119,13 +119,13 @@ def show_detours(row: FollowedRow, found: list[Detour]) -> None:
     fork, before, after = found[min(visitor().row.detour, len(found) - 1)]
     left, right = st.columns(2)
     with left:
-        picture(detour_list(found, words()), "detours", 330, on_open)
-        csv_download("detours", partial(detour_table, found, words()))
+        picture(detour_list(found, words(), changed.x), "detours", 330, on_open)
+        csv_download("detours", partial(detour_table, found, words(), changed.x))
     with right:
         name = tree_name(row.trace, fork.tree.round.index, fork.tree.class_index, words())
         values = {"before": numeral(before.value), "after": numeral(after.value)}
         st.caption(escaped(message("row.new_path", tree=name, **values)))
-        highlighted_tree(fork.tree, after.lineage, "detour_tree", open_number)
+        highlighted_tree(fork.tree, after.lineage, "detour_tree", open_number, changed.x)
 
 
 def hardest_view(row: FollowedRow, rounds: int, k: int) -> None:
