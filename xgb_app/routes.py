@@ -1,20 +1,24 @@
-"""What the server answers beside Streamlit's own addresses: plotly.js, fonts, the course and downloads."""
+"""What the server answers beside Streamlit's own addresses: scenes, plotly.js, fonts, lessons and files."""
 
 from importlib.resources import files
 from mimetypes import guess_type
 from urllib.parse import quote
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from xgb_app.runs.launch import own_lessons
 from xgb_app.state.downloads import OFFERED
+from xgb_app.state.stage_line import OPEN_LINES
 from xgb_core import InputError
 from xgb_core.support.assets import asset
 from xgb_course.player.site import site_file
+
+MAX_REQUEST_BYTES = 2**18  # of a stage's request, which names at most the parts of a dozen scenes
 
 
 def base_path() -> str:
@@ -30,11 +34,24 @@ def routes_address() -> str:
 def routes() -> list[BaseRoute]:
     root = f"{base_path()}/boostlab"
     return [
+        Route(f"{root}/stage/{{token}}", stage_reply, methods=["POST"]),
         Route(f"{root}/plotly.min.js", plotly_script),
         Mount(f"{root}/fonts", StaticFiles(directory=asset("fonts"))),
         Route(f"{root}/files/{{token}}", offered_file),
         Route(f"{root}/course/{{path:path}}", course_file),
     ]
+
+
+async def stage_reply(request: Request) -> Response:
+    line = OPEN_LINES.get(request.path_params["token"])
+    if line is None:
+        return Response(status_code=404)
+    try:
+        if int(request.headers["content-length"]) > MAX_REQUEST_BYTES:
+            return Response(status_code=413)
+        return JSONResponse(await run_in_threadpool(line.reply, await request.json()))
+    except (InputError, LookupError, TypeError, ValueError):
+        return Response(status_code=400)
 
 
 async def plotly_script(request: Request) -> FileResponse:

@@ -1,74 +1,40 @@
-// The stage on a Streamlit page. The browser owns the position, so no press is lost, and it asks the server
-// for the scenes around that position before they are needed. xgb_course/stage/serving.py is the other end.
+// The stage on a Streamlit page. The page brings the first scene, and a plain route brings the others, so that
+// a step runs no script. xgb_app/views/step/live_stage.py is the other end.
 
-const FIELDS = ["node", "row", "feature", "candidate", "opened", "page"];
-const KEPT_SCENES = 12;
-const AFTER_PAINT = 20; // milliseconds
-const PATIENCE = 3000; // milliseconds, after which an unanswered request no longer holds up the next
-
-function keyOf({ index, selection, mode }) {
-  return JSON.stringify([index, ...FIELDS.map((field) => selection[field] ?? null), mode]);
-}
-
-function positionOf(key) {
-  const [index, ...values] = JSON.parse(key);
-  return { index, selection: Object.fromEntries(FIELDS.map((field, i) => [field, values[i]])), mode: values.at(-1) };
-}
-
-class Server {
-  scenes = new Map(); // the least lately used first
-  parts = new Map();
-
-  scene(position) {
-    const [key, scene] = [keyOf(position), this.scenes.get(keyOf(position))];
-    if (this.scenes.delete(key)) this.scenes.set(key, scene);
-    return scene;
+class PageServer extends Server {
+  constructor(parent) {
+    super(parent, (request) => this.post(request));
+    addEventListener("boostlab-address", ({ detail }) => this.checkLink(detail), { signal: this.stage.listening.signal });
   }
 
-  select(position, action) {
-    const { row, node } = position.selection;
-    const opened = ["row", "candidate"].find((kind) => kind in action);
-    const selection = "page" in action ? { ...position.selection, ...action } : { row, node, opened, ...action };
-    return { ...position, selection };
-  }
-
-  // A scene that is wanted now is asked for alone, so that it does not wait for its neighbours.
-  request(position, likely) {
-    if (this.awaiting) return;
-    const [at, { answers }] = [keyOf(position), this.stage];
-    const wanted = this.scenes.has(at) ? [...new Set(likely.map(keyOf))].filter((key) => !this.scenes.has(key)) : [at];
-    if (at === this.sent?.at && answers === this.sent.answers && wanted.every((key) => this.sent.wanted.includes(key))) return;
-    this.sent = { epoch: this.epoch, at, answers, wanted, has: [...this.parts.keys()], serial: Math.random() };
-    clearTimeout(this.timer);
-    // Sending makes Streamlit work, so a scene that is already here is painted first.
-    this.timer = setTimeout(() => this.send(), this.scenes.has(at) ? AFTER_PAINT : 0);
-  }
-
-  // One request at a time. Streamlit drops an unsent answer when the next run starts, and with it the stage.
-  send() {
-    this.awaiting = true;
-    this.component.setStateValue("request", this.sent);
-    this.timer = setTimeout(() => {
-      this.awaiting = false;
-      this.stage.draw();
-    }, PATIENCE);
-  }
-
-  receive({ epoch, scenes, parts, serial }) {
-    if (this.awaiting && serial === this.sent.serial) {
-      this.awaiting = false;
-      clearTimeout(this.timer);
+  // What the route refuses is put to the page, which can word an error, and is always on the right copy.
+  async post(request) {
+    let reply;
+    try {
+      const response = await fetch(`${ROUTES}/stage/${this.component.data.token}`, { method: "POST", body: JSON.stringify(request) });
+      reply = response.ok && (await response.json());
+    } catch {
+      this.sent = null; // the network failed, so the same request is due again
+      return;
     }
-    if (epoch !== this.epoch) this.scenes.clear();
-    if (epoch !== this.epoch || serial === this.sent?.serial) this.sent &&= { ...this.sent, wanted: [] };
-    this.epoch = epoch;
-    for (const [name, part] of Object.entries(parts)) if (!this.parts.has(name)) this.parts.set(name, JSON.parse(part));
-    for (const [key, scene] of Object.entries(scenes)) {
-      if (!this.scenes.has(key) && scene.uses.every((name) => this.parts.has(name))) this.scenes.set(key, scene);
+    if (this.stopped || request.epoch !== this.epoch) return;
+    if (!reply) this.component.setTriggerValue("request", request);
+    else if (reply.epoch) {
+      this.receive(reply);
+      this.keepPlace(reply);
     }
-    for (const key of [...this.scenes.keys()].slice(0, -KEPT_SCENES)) this.scenes.delete(key);
-    const used = new Set([...this.scenes.values()].flatMap((scene) => scene.uses));
-    for (const name of this.parts.keys()) if (!used.has(name)) this.parts.delete(name);
+  }
+
+  keepPlace({ link, place }) {
+    writeAddress((this.link = link));
+    window.boostlabKeeper?.keepPlace(place);
+  }
+
+  // A run of the page writes the link too, and a step may have overtaken it. The server settles which is right.
+  checkLink(link) {
+    if (link === this.link || !this.stage.position) return;
+    this.sent &&= { ...this.sent, at: null };
+    this.stage.draw();
   }
 
   save(format) {
@@ -87,28 +53,20 @@ class Server {
 
 export default function (component) {
   const { data, parentElement } = component;
-  const server = (parentElement.server ??= new Server());
-  const stage = (server.stage ??= new Stage(parentElement, server));
-  const [moved, presenting] = [data.epoch !== server.epoch, stage.pressed.present];
+  const server = (parentElement.server ??= new PageServer(parentElement));
+  const { stage } = server;
+  const presenting = stage.pressed.present;
   server.component = component;
   offersTreeStyles(parentElement, (style) => component.setTriggerValue("style", style));
-  server.receive(data);
   stage.press("present", data.presenting);
-  if (moved && !data.run) {
-    server.epoch = null; // the server took this new stage for the old one, so ask it for the position
-    component.setStateValue("request", { serial: Math.random() });
-  } else if (moved) stage.start(data.run, positionOf(data.at));
-  else stage.draw();
+  server.receive(data);
   if (presenting !== data.presenting) stage.fillWindow();
   if (data.file) server.download(data.file);
-  if (data.link !== server.link) writeAddress((server.link = data.link));
-  window.boostlabKeeper?.keepPlace(data.place);
+  if (!data.run || data.at === keyOf(stage.position)) server.keepPlace(data);
 
   // Streamlit calls this when the stage leaves the page.
   return () => {
-    stage.stop();
-    clearTimeout(server.timer);
-    stage.root.remove();
+    server.stop();
     delete parentElement.server;
   };
 }

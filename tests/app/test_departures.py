@@ -13,6 +13,7 @@ import streamlit as st
 from starlette.responses import Response
 from starlette.routing import Route
 from xgb_app import departures
+from xgb_app.routes import routes
 from xgb_app.state.visitor import Visitor
 from xgb_core.support.assets import app_folder
 
@@ -21,7 +22,7 @@ async def count(request):
 
 departures.SECONDS_BETWEEN_SWEEPS = 0.2
 router = app_folder() / "pages" / "_router.py"
-app = st.App(router, routes=[Route("/visitors", count)], lifespan=departures.releasing_visitors)
+app = st.App(router, routes=[Route("/visitors", count), *routes()], lifespan=departures.releasing_visitors)
 """
 
 

@@ -12,6 +12,7 @@ from xgb_app.state import page_choices
 from xgb_app.state.downloads import Downloads
 from xgb_app.state.homes import InBrowser, InLink, InVisit
 from xgb_app.state.lecture import Lecture
+from xgb_app.state.stage_line import StageLine
 from xgb_app.state.stored_values import WrittenParts
 from xgb_core.support.errors import Worded
 from xgb_core.trace import Trace
@@ -34,8 +35,8 @@ class Place:
     epoch: InVisit[Epoch] = field(default_factory=Epoch)
 
     def move(self, step: Step, selection: Selection) -> None:
+        self.epoch.end()  # first, so that no step on its way from the browser undoes the move
         self.step, self.selection = step, selection
-        self.epoch.end()
 
 
 @dataclass(slots=True)
@@ -73,6 +74,7 @@ class Visitor:
     stopped_fits: InVisit[dict[Fit, Trace | None]] = field(default_factory=dict)
     last_fitted_run: InVisit[Run] = field(default_factory=first_run)  # what a failing fit falls back on
     downloads: InVisit[Downloads] = field(default_factory=Downloads)
+    stage_line: InVisit[StageLine] = field(default_factory=StageLine)
     pending_notices: InVisit[list[Worded]] = field(default_factory=list)
     next_page: InVisit[str | None] = None
     page: InVisit[str] = "step"

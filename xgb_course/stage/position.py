@@ -31,7 +31,7 @@ class Position(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same text that `keyOf` in assets/browser/stage_component.js writes."""
+        """The same text that `keyOf` in assets/browser/stage_server.js writes."""
         return as_json([self.step_index, *self.selection, self.mode])
 
     @staticmethod

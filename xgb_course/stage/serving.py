@@ -2,7 +2,7 @@
 
 A request names the position that the browser is `at`, the positions whose scenes are `wanted`, the heavy
 parts that it `has` already, and the `epoch` in which it got them. It also says what its toggles do with
-`answers`. Its `serial` comes back in the reply. assets/browser/stage_component.js is the other end.
+`answers`. Its `serial` comes back in the reply. assets/browser/stage_server.js is the other end.
 """
 
 import uuid
@@ -29,13 +29,19 @@ class Epoch:
     """Names the time for which one browser's scenes and position stay valid."""
 
     name = ""
-    shown: object = None
+    shown: tuple[weakref.ref[Trace], Display] | None = None
 
     def current(self, trace: Trace, display: Display) -> str:
         """Another run, or another way to display it, begins a new epoch."""
         if self.shown != (shown := (weakref.ref(trace), display)):
-            self.shown, self.name = shown, uuid.uuid4().hex
+            self.name, self.shown = uuid.uuid4().hex, shown
         return self.name
+
+    def showing(self, name: str) -> tuple[Trace, Display] | None:
+        """What the epoch of this name shows, unless it is over."""
+        shown = self.shown
+        trace = shown[0]() if shown and name == self.name else None
+        return (trace, shown[1]) if shown and trace else None
 
     def end(self) -> None:
         """Call this when the server moves the position, so that the browser follows."""
