@@ -1,6 +1,8 @@
 """From a trace to pictures, sentences and files."""
 
 from xgb_viz.exports.replay import save_replay
+from xgb_viz.notebook.overview import summary
+from xgb_viz.notebook.stepping import show
 from xgb_viz.plots import (
     plot_beeswarm,
     plot_confusion,
@@ -38,4 +40,6 @@ __all__ = [
     "plot_waterfall",
     "save_replay",
     "save_tree",
+    "show",
+    "summary",
 ]

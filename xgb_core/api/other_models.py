@@ -13,10 +13,10 @@ from xgb_core.io.models.opened_model import OpenedModel
 from xgb_core.io.xgboost import open_model
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
-from xgb_core.trace.model import ModelTree
+from xgb_core.trace.model import ModelTree, Summarised
 
 
-class LoadedModel:
+class LoadedModel(Summarised):
     """Another library's model. It predicts and can be drawn as it is, and `with_rows` gives it a table."""
 
     def __init__(self, opened: OpenedModel) -> None:

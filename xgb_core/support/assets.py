@@ -1,5 +1,6 @@
 """Where the project's own files are."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -11,3 +12,8 @@ def app_folder() -> Path:
 
 def asset(*parts: str) -> Path:
     return app_folder().joinpath("assets", *parts)
+
+
+def browser_code(names: Iterable[str], ending: str) -> str:
+    """Those of these files in `assets/browser/` that have the ending, as one text."""
+    return "\n".join(asset("browser", name).read_text("utf-8") for name in names if name.endswith(ending))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,8 +67,14 @@ class Origin(NamedTuple):
         return self.library == "xgboost"
 
 
+class Summarised:
+    def _repr_html_(self) -> str:
+        """A notebook shows a summary. The core draws nothing, so it finds the drawing only by name."""
+        return str(resolve_name("xgb_viz.notebook.overview:summary")(self))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
+class Model(Summarised):
     encoding: Encoding  # the names and kinds of its features
     link: Link
     predicts_class: bool

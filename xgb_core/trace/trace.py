@@ -33,13 +33,13 @@ from xgb_core.support.errors import InputError, Notice
 from xgb_core.support.reasons import Ending, Stop
 from xgb_core.trace.candidates import candidates_frame
 from xgb_core.trace.metrics import best_round, measure
-from xgb_core.trace.model import Model, ModelNode, ModelTree, squeezed
+from xgb_core.trace.model import Model, ModelNode, ModelTree, Summarised, squeezed
 from xgb_core.trace.records import NodeRecord, RoundRecord, TreeRecord
 from xgb_core.tree import Split, leaves_reached
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trace:
+class Trace(Summarised):
     """A model with its rows and its record of training."""
 
     problem: Problem

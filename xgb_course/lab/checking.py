@@ -1,6 +1,7 @@
 """Trying a student's function on ever larger inputs, and saying in words what first goes wrong."""
 
 import inspect
+import re
 import traceback
 from collections.abc import Callable
 from copy import deepcopy
@@ -13,6 +14,15 @@ from xgb_course.lab import formula_tasks, tree_tasks, tuning_tasks
 from xgb_course.lab.task import Case, Task
 from xgb_viz.text.words import Words
 
+# What Python's own words mean when a student meets them here.
+CRASHES = {
+    r"for \^|bitwise_xor": "lab.crash.caret",
+    r"can be converted to Python scalars": "lab.crash.math_on_array",
+    r"non-iterable NoneType|'NoneType' object is not subscriptable": "lab.crash.none",
+    r"truth value of an array": "lab.crash.array_in_if",
+    r"boolean index did not match": "lab.crash.undivided",
+}
+LONGEST_LINE = 90  # of a tree; a longer one gets a line for each node
 TASKS = formula_tasks.TASKS | tree_tasks.TASKS | tuning_tasks.TASKS
 
 
@@ -30,6 +40,8 @@ class Lab:
 
     def check(self, function: Callable[..., Any]) -> None:
         """Its name says which task it answers."""
+        if not callable(function):
+            raise NotYet(self.words("lab.not_a_function"))
         name = getattr(function, "__name__", "")
         if name not in TASKS:
             raise NotYet(self.words("lab.unknown", names=", ".join(TASKS)))
@@ -43,25 +55,30 @@ class Lab:
         words, name = self.words, function.__name__
         arguments = ", ".join(f"{key}={written(value)}" for key, value in case.items())
         opening = [f"✗ {words('lab.wrong', name=name)}", "", f"    {name}({arguments})", ""]
+        opening = opening if case else [f"✗ {words('lab.not_reached', name=name)}", ""]
+        given = deepcopy(case)
         try:
             inspect.signature(function).bind(*case)
         except TypeError:
             return [f"✗ {words('lab.signature', name=name, parameters=', '.join(case))}"]
         try:
-            result = function(*deepcopy(case).values())
+            with np.errstate(all="ignore"):  # the result tells of a division by 0
+                result = function(*given.values())
         except NotImplementedError as error:
             return [f"✗ {words('lab.unwritten', name=traceback.extract_tb(error.__traceback__)[-1].name)}"]
         except RecursionError:
             return [*opening, words("lab.endless")]
         except Exception as error:
             return [*opening, *self.crash(error, function)]
+        if changed := [key for key in case if written(given[key]) != written(case[key])]:
+            return [*opening, words("lab.changes_input", name=changed[0])]
         if not (fault := task.judge(result, **case)):
             return []
         if result is None and fault.slip != "lab.slip.no_split":
             return [*opening, words("lab.returns_nothing")]
-        lines = [*opening, words("lab.gave", result=written(result))]
+        lines = [*opening, words("lab.gave", result=laid_out(result))]
         if fault.expected is not None:
-            lines.append(words("lab.expected", expected=written(fault.expected)))
+            lines.append(words("lab.expected", expected=laid_out(fault.expected)))
         return [*lines, "", words(fault.slip or "lab.work_by_hand", **fault.figures)]
 
     def crash(self, error: Exception, function: Callable[..., Any]) -> list[str]:
@@ -70,7 +87,27 @@ class Lab:
         own = [(frame, line) for frame, line in frames if frame.f_globals is function.__globals__]
         places = traceback.StackSummary.extract(iter(own[-1:]))
         said = self.words("lab.raised", error=f"{type(error).__name__}: {error}")
-        return [said, *(self.words("lab.at", name=place.name, line=place.line) for place in places)]
+        lines = [said, *(self.words("lab.at", name=place.name, line=place.line) for place in places)]
+        hints = [f"\n{self.words(hint)}" for pattern, hint in CRASHES.items() if re.search(pattern, said)]
+        return lines + hints
+
+
+def laid_out(value: Any) -> str:
+    """A large tree, or a list of trees, is spread over several lines."""
+
+    def lines(part: Any, indent: str) -> str:
+        if len(text := written(part)) <= LONGEST_LINE or not isinstance(part, list | dict):
+            return text
+        inner = indent + "    "
+        if isinstance(part, list):
+            return "[" + "".join(f"\n{inner}{lines(item, inner)}," for item in part) + f"\n{indent}]"
+        if "left" not in part:
+            return text
+        starts = {key: f"\n{inner}" if isinstance(item, dict) else " " for key, item in part.items()}
+        entries = (f"{starts[key]}{key!r}: {lines(item, inner)}" for key, item in part.items())
+        return "{" + ",".join(entries).lstrip(" ") + "}"
+
+    return lines(value, "")
 
 
 def written(value: Any) -> str:

@@ -71,11 +71,18 @@ def judge_best_split(result: Any, X: Floats, g: Floats, h: Floats, reg_lambda: f
     if chosen.empty:
         repeats = (X[:, feature] == threshold).sum()
         slip = "between_equal_values" if repeats > 1 else "on_a_value" if repeats else "not_neighbours"
+        values = np.unique(X[:, feature])
+        if not repeats and np.isclose([values[:-1] + values[1:] / 2, values[1:] + values[:-1] / 2], threshold).any():
+            slip = "midpoint_brackets"
         return Fault(expected, f"lab.slip.{slip}")
     gain = chosen["gain"].max()
     if agree(gain, root.split.gain):
         return None
     slip = "other_feature" if agree(gain, same_feature["gain"].max()) else "weaker_cut"
+    if slip == "weaker_cut" and len(np.unique(X[:, feature])) < len(X) and X.shape[1] == 1:
+        slip = "equal_rows_skipped"
+    elif X.shape[1] > 1 and feature > 0 and root.split.column == 0:
+        slip = "later_feature"
     return Fault(expected, f"lab.slip.{slip}", {"yours": f"{gain:.4g}", "best": f"{root.split.gain:.4g}"})
 
 
@@ -84,12 +91,18 @@ def judge_tree(
 ) -> Fault | None:
     deeper = core_tree(X, g, h, max_depth + 1, reg_lambda).root
     expected = nested(deeper, max_depth)
+    if isinstance(result, dict) and isinstance(result.get("weight"), np.ndarray):
+        return Fault(expected, "lab.slip.not_summed")
     if not is_tree(result, X.shape[1]):
         return Fault(expected, "lab.slip.not_a_tree")
+    # A tree that splits and yet gives every row the root's weight is not merely too shallow.
+    if "weight" not in result and agree(weights(result, X), np.full(len(X), deeper.weight)):
+        return Fault(expected, "lab.slip.undivided" if "weight" not in expected else "lab.slip.too_deep")
     slips = {
         "lab.slip.too_deep": weights(nested(deeper), X),
         "lab.slip.too_shallow": weights(nested(deeper, max(max_depth - 1, 0)), X),
         "lab.slip.uphill": -weights(expected, X),
+        "lab.slip.not_summed": np.full(len(X), -g.mean() / (h.mean() + reg_lambda)),
         "slip.no_lambda": weights(nested(core_tree(X, g, h, max_depth + 1, 0).root, max_depth), X),
     }
     if not (fault := compared(weights(result, X), weights(expected, X), slips)):
@@ -119,6 +132,9 @@ def judge_boost(
     def by_row(trees: list[NestedTree]) -> Floats:
         return np.array([weights(tree, X) for tree in trees])
 
+    def overwritten(y: Floats, margin: Floats) -> tuple[Floats, Floats]:
+        return gradients(y, settings["eta"] * weights(expected[0], X))
+
     expected = boosted()
     if not (isinstance(result, list) and all(is_tree(tree, X.shape[1]) for tree in result)):
         return Fault(expected, "lab.slip.not_trees")
@@ -127,9 +143,11 @@ def judge_boost(
     slips = {
         "lab.slip.eta_stored": settings["eta"] * by_row(expected),
         "lab.slip.no_base_margin": by_row(boosted(base_score=0)),
+        "lab.slip.mean_for_base": by_row(boosted(base_score=y.mean())),
         "lab.slip.stale_gradients": by_row(expected[:1] * rounds),
         "slip.no_eta": by_row(boosted(eta=1)),
         "lab.slip.subtracted": by_row(boosted(lambda y, margin: gradients(y, 2 * base_margin - margin))),
+        "lab.slip.margin_overwritten": by_row(expected[:1] + boosted(overwritten, n_estimators=1)),
         "lab.slip.own_gradients": by_row(boosted(squared_error_gradients)),
     }
     fault = compared(by_row(result), by_row(expected), slips)
@@ -161,6 +179,7 @@ def split_cases() -> list[Case]:
         ([[1], [3], [7]], [5, -3, -4], [1, 1, 1], 0.0),
         ([[7], [1], [3]], [5, -4, -3], [1, 1, 1], 0.0),  # not in order
         ([[1], [1], [5]], [-6, 4, 3], [1, 1, 1], 0.0),  # no cut can part equal values
+        ([[1], [1], [3], [7]], [-9, 2, 3, 1], [1, 1, 1, 1], 0.0),  # but each of them counts
         ([[1], [3], [7]], [-4, 0, 3], [8, 1, 0.25], 0.0),  # h decides
         (TWO_FEATURES, [3, -4, 5, -2], [1, 1, 1, 1], 1.0),
         (TWO_FEATURES, [3, 4, -5, -2], [1, 1, 1, 1], 1.0),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from xgb_core import InputError, fit, load_dataset
+from xgb_core.inputs.keywords import canonical
 from xgb_core.support.arrays import Floats
 from xgb_course.lab.task import Fault, Task, cases_of, compared
 
@@ -49,11 +50,14 @@ def judge_best_rounds(result: Any, curve: Floats) -> Fault | None:
 def judge_settings(result: Any) -> Fault | None:
     if not isinstance(result, dict):
         return Fault(None, "lab.slip.not_settings")
-    if any(isinstance(result.get(name), int) and result[name] > most for name, most in MOST.items()):
-        return Fault(None, "lab.slip.too_large", MOST)
     train, validation, _ = bike_tables()
     try:
-        trace = fit(*train, eval_set=[validation], **{"tree_method": "hist"} | result)
+        settings = canonical(result, [])
+        if any(not 0 < settings.get(name, 1) <= most for name, most in MOST.items()):
+            return Fault(None, "lab.slip.too_large", MOST)
+        if settings.get("early_stopping_rounds"):  # the later cells fit with no validation rows
+            return Fault(None, "lab.slip.stops_early")
+        trace = fit(*train, eval_set=[validation], **{"tree_method": "hist"} | settings)
     except InputError as error:
         return Fault(None, f"error.{error.code}", error.values)
     curve = trace.curve("rmse", 1)

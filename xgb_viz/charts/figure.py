@@ -76,6 +76,12 @@ def span(*arrays: ArrayLike, pad: float = 0.06) -> list[float]:
     return [low - room, high + room]
 
 
+def round_step(least: float) -> float:
+    """The smallest distance between ticks that is 1, 2 or 5 times a power of ten, and at least this."""
+    power = 10.0 ** int(np.floor(np.log10(least)))
+    return next(each * power for each in (1, 2, 5, 10) if each * power >= least)
+
+
 def shown_rows(count: int, most: int = MOST_POINTS) -> Indices:
     """All rows, or always the same sample of them. A chart that draws a sample must say so."""
     if count <= most:

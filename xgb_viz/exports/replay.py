@@ -5,7 +5,7 @@ import gzip
 from os import PathLike
 from string import Template
 
-from xgb_core.support.assets import asset
+from xgb_core.support.assets import asset, browser_code
 from xgb_core.support.errors import InputError
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
@@ -51,15 +51,12 @@ def replay_html(
         raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.rounds))
     if rounds > replayable_rounds(trace):
         raise InputError("replay_too_long", limit=MOST_STEPS, rounds=replayable_rounds(trace))
-    sources = [asset("browser", name) for name in (*SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js")]
-    css, script = (
-        "\n".join(f.read_text("utf-8") for f in sources if f.suffix == end) for end in (".css", ".js")
-    )
+    sources = (*SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js")
     return Template(asset("browser", "replay.html").read_text("utf-8")).substitute(
         language=language,
         title=Words(language).html("replay.title", target=trace.problem.target.name),
-        style=css + math_style(),
-        script=script,
+        style=browser_code(sources, ".css") + math_style(),
+        script=browser_code(sources, ".js"),
         run=base64.b64encode(gzip.compress(run_json(trace, display, rounds).encode(), mtime=0)).decode(),
     )
 

@@ -3,14 +3,14 @@
 Its axes and its plot area are fixed, so that what PowerPoint cannot chart can be drawn in the right place.
 """
 
-from math import ceil, floor, log10
+from math import ceil, floor
 from typing import NamedTuple
 
 from markupsafe import Markup
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.parts.chart import ChartPart
 
-from xgb_viz.charts.figure import Json, span
+from xgb_viz.charts.figure import Json, round_step, span
 from xgb_viz.charts.marks import line
 from xgb_viz.charts.palette import MODEL, MUTED
 from xgb_viz.exports.slides.canvas import NO_STYLE, Canvas
@@ -55,8 +55,7 @@ def scale_of(axis: Json, values: list[float], most_ticks: float) -> Scale:
     inside = [value for value in values if low <= value <= high]
     needed = min([low + spare, *inside]), max([high - spare, *inside])
     least = max((needed[1] - needed[0]) / max(most_ticks, 2), axis.get("dtick", 0), 1e-30)
-    power = 10.0 ** floor(log10(least))
-    step = next(each * power for each in (1, 2, 5, 10) if each * power >= least)
+    step = round_step(least)
     named = "ticktext" in axis or axis.get("showticklabels") is False
     if not named:
         low, high = floor(needed[0] / step) * step, ceil(needed[1] / step) * step

@@ -1,0 +1,1 @@
+"""What a notebook shows of a run: its summary, and Step through."""
