@@ -1,8 +1,10 @@
 # %% welcome
 import numpy as np
+import pandas as pd
 import xgboost
 
 import xgb_core
+import xgb_viz
 from xgb_course.lab import Lab
 
 check = Lab("en").check
@@ -109,6 +111,11 @@ def print_tree(tree, names, eta=1, indent=""):
 
 print_tree(grow_tree(X, g, h, max_depth=2, reg_lambda=0), ["area"])
 
+# %% watch
+flats = pd.DataFrame({"area": X[:, 0], "rent": y})
+trace = xgb_core.fit(flats[["area"]], flats["rent"], n_estimators=3, max_depth=2, reg_lambda=0)
+xgb_viz.show(trace, language="en")
+
 
 # %% predict_row
 def predict_row(tree, row):
@@ -180,14 +187,14 @@ check(logistic_gradients)
 label = (y > 200).astype(float)
 logistic = {"objective": "binary:logistic", "base_score": 0.5}
 
-trees = boost(X, label, logistic_gradients, 0, rounds=10, **settings)
+trees = boost(X, label, logistic_gradients, 0.0, rounds=10, **settings)
 booster = xgboost.train(settings | no_extras | logistic, xgboost.DMatrix(table, label), num_boost_round=10)
 
-probability = 1 / (1 + np.exp(-predict(X, trees, 0, eta=0.3)))
+probability = 1 / (1 + np.exp(-predict(X, trees, 0.0, eta=0.3)))
 print(abs(probability - booster.predict(xgboost.DMatrix(table))).max())
 
 # %% look_inside
 trace = xgb_core.fit(table, target, n_estimators=10, **settings, **no_extras)
-trace.trees[-1]
+xgb_viz.show(trace, language="en")
 
 # %% farewell

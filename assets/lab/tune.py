@@ -24,11 +24,13 @@ check(rmse)
 bold_settings = {"n_estimators": 100, "max_depth": 10, "learning_rate": 0.5}
 model = XGBRegressor(**bold_settings)
 model.fit(X, y, eval_set=[(X_validation, y_validation)], verbose=False)
-print(round(rmse(y, model.predict(X)), 1), round(rmse(y_validation, model.predict(X_validation)), 1))
+training_error = rmse(y, model.predict(X))
+validation_error = rmse(y_validation, model.predict(X_validation))
+print(f"{training_error = :.1f}, {validation_error = :.1f}")
 
 # %% curves
 trace = xgb_core.fit(X, y, eval_set=[(X_validation, y_validation)], tree_method="hist", **bold_settings)
-xgb_viz.plot_curves(trace, language="en")
+xgb_viz.summary(trace, language="en")
 
 
 # %% best_rounds
@@ -41,7 +43,7 @@ check(best_rounds)
 
 # %%
 curve = np.array(model.evals_result()["validation_0"]["rmse"])
-print(best_rounds(curve), curve.min().round(1))
+print(f"{best_rounds(curve) = :.0f}, {curve.min() = :.1f}")
 
 
 # %% tuned_settings
@@ -60,14 +62,17 @@ check(tuned_settings)
 
 # %% test
 model = XGBRegressor(**tuned_settings()).fit(X, y)
-print(round(rmse(y_test, model.predict(X_test)), 1))
+test_error = rmse(y_test, model.predict(X_test))
+print(f"{test_error = :.1f}")
 
 # %% contributions
 row = X.iloc[[0]]
-contributions = xgb_core.load_model(model).contributions(row)[0]
+opened = xgb_core.load_model(model)
+contributions = opened.contributions(row)[0]
 for name, value, contribution in zip(X.columns, row.iloc[0], contributions[:-1], strict=True):
     print(f"{name} = {value:g}".ljust(20), f"{contribution:+.1f}")
-print(contributions[-1].round(1), contributions.sum().round(1), model.predict(row)[0].round(1))
+bias, total, prediction = contributions[-1], contributions.sum(), model.predict(row)[0]
+print(f"{bias = :.1f}, {total = :.1f}, {prediction = :.1f}")
 
 
 # %% strongest_feature
@@ -78,11 +83,15 @@ def strongest_feature(contributions):
 
 check(strongest_feature)
 
-# %%
+# %% waterfall
 print(X.columns[strongest_feature(contributions)])
+trace = opened.with_rows(X, y)
+xgb_viz.plot_contributions(trace, 0, language="en")
 
 # %% beeswarm
-trace = xgb_core.fit(X, y, tree_method="hist", **tuned_settings())
 xgb_viz.plot_beeswarm(trace, language="en")
+
+# %% dependence
+xgb_viz.plot_dependence(trace, "hour", colour="working_day", language="en")
 
 # %% farewell

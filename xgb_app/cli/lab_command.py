@@ -26,4 +26,5 @@ def run(given: Namespace, words: Words) -> int:
     for path, content in files.items():
         write_whole(path, content)
         print_status(words("cli.wrote", path=path))
+    print_status(words("cli.lab.next"))
     return 0
