@@ -85,7 +85,7 @@ check(strongest_feature)
 
 # %% waterfall
 print(X.columns[strongest_feature(contributions)])
-trace = opened.with_rows(X, y)
+trace = opened.with_rows(X)
 xgb_viz.plot_contributions(trace, 0, language="en")
 
 # %% beeswarm
