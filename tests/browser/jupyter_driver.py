@@ -17,11 +17,11 @@ OPTIONS = [
     "--port=0",
     "--expose-app-in-browser",
     "--log-level=ERROR",
-    "--LabApp.news_url=",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
     "--ServerApp.jpserver_extensions=jupyter_lsp=False",
 ]
+# Or it would look for news and updates on the internet.
+PAGE_CONFIG = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}, "buildCheck": False}
 
 
 @contextmanager
@@ -36,6 +36,8 @@ def jupyter_lab(folder):
         "IPYTHONDIR": str(folder / ".ipython"),
         "PYTHONPATH": str(app_folder()),
     }
+    (folder / ".config/labconfig").mkdir(parents=True)
+    (folder / ".config/labconfig/page_config.json").write_text(json.dumps(PAGE_CONFIG))
     command = [sys.executable, "-m", "jupyterlab", *OPTIONS]
     process = subprocess.Popen(command, cwd=folder, env=os.environ | environment)
     try:

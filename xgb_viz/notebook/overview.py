@@ -51,7 +51,7 @@ def summary(trace: Trace | Model | LoadedModel, *, language: str = "en") -> Summ
     title: str = origin_text(model.origin, words) if model.origin else words("opened.the_model")
     if isinstance(shown, Trace) and shown.has_labels:
         title = title if model.origin else run_name(shown, words)
-        lines = [task(shown, words), words("results.semicolon").join([row_counts(shown, words), *lines])]
+        lines = [task(shown, words), " · ".join([row_counts(shown, words), *lines])]
         lines += [settings(shown)] if shown.replayed else []
         panels[:0] = [learning_curves(shown, metric, words) for metric in shown.params.eval_metric]
     elif by_round.any():

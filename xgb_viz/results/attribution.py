@@ -109,7 +109,7 @@ class ExplainedRows(NamedTuple):
 
 def sample_text(trace: Trace, part: int, shown: int, words: Words) -> str:
     count = len(trace.problem.parts[part].X)
-    return words("why.sample", shown=shown, count=count) if shown < count else ""
+    return words("why.rows_sampled", shown=shown, count=count) if shown < count else ""
 
 
 def scale_name(trace: Trace, k: int, words: Words) -> str:
