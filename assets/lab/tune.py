@@ -1,4 +1,6 @@
 # %% welcome
+import warnings
+
 import numpy as np
 from xgboost import XGBRegressor
 
@@ -7,6 +9,7 @@ import xgb_viz
 from xgb_course.lab import Lab, bike_tables
 
 check = Lab("en").check
+warnings.simplefilter("ignore", xgb_core.Notice)
 
 (X, y), (X_validation, y_validation), (X_test, y_test) = bike_tables()
 X.assign(bikes=y).head()

@@ -73,7 +73,21 @@ SLIPS = [
     ("gain", "left + right - parent", "left + right", "slip.no_parent"),
     ("gain", "(G_left + G_right) ** 2", "(G_left**2 + G_right**2)", "lab.slip.squares_added"),
     ("gain", "H_left + H_right + reg_lambda", "H_left + H_right + 2 * reg_lambda", "lab.slip.lambda_twice"),
-    ("gain", "G_left**2", "G_left ^ 2", "lab.raised"),
+    ("gain", "G_left**2", "G_left ^ 2", "lab.crash.caret"),
+    ("gain", "G_left**2", "G_lft**2", "lab.raised"),
+    ("squared_error_gradients", "g = margin - y", "margin -= y; g = margin", "lab.changes_input"),
+    ("logistic_gradients", "np.exp(-margin)", "__import__('math').exp(-margin)", "lab.crash.math_on_array"),
+    ("best_split", "(values[i] + values[i + 1])", "values[i] + values[i + 1]", "lab.slip.midpoint_brackets"),
+    ("best_split", "g[order[i]]", "g[order[i]] * (values[i] < values[i + 1])", "lab.slip.equal_rows_skipped"),
+    ("best_split", "= 0.0, 0.0", "= (G_left, H_left) if feature else (0, 0)", "lab.slip.later_feature"),
+    ("best_split", "values[i] == values[i + 1]", "values == values[i + 1]", "lab.crash.array_in_if"),
+    ("grow_tree", "leaf_weight(g.sum(), h.sum()", "leaf_weight(g, h", "lab.slip.not_summed"),
+    ("grow_tree", "leaf_weight(g.sum(), h.sum()", "leaf_weight(g.mean(), h.mean()", "lab.slip.not_summed"),
+    ("grow_tree", "if split is None:", "if max_depth == 0:", "lab.crash.none"),
+    ("boost", "float(base_margin)", "y.mean()", "lab.slip.mean_for_base"),
+    ("boost", UPDATE, "margin = eta *", "lab.slip.margin_overwritten"),
+    ("tuned_settings", '"reg_lambda": 10', '"early_stopping_rounds": 5', "lab.slip.stops_early"),
+    ("tuned_settings", '"n_estimators": 150', '"num_boost_round": 5000', "lab.slip.too_large"),
     ("gain", "left + right - parent", "left * right", "lab.work_by_hand"),
     ("best_split", "None, 1e-6", "None, -np.inf", "lab.slip.split_without_gain"),
     ("best_split", "range(len(order) - 1)", "range(len(order) - 2)", "lab.slip.no_split"),
@@ -113,6 +127,19 @@ SLIPS = [
 def test_a_slip_is_named(name, old, new, message):
     pattern = re.sub(r"\\{\w+\\}", ".*", re.escape(catalogue("en")[message]))
     assert re.search(pattern, complaint(functions(old, new)[name]))
+
+
+def test_a_tree_whose_sides_get_all_of_g_and_h_is_not_called_too_shallow():
+    def grow_tree(X, g, h, max_depth, reg_lambda):
+        tree = functions()["grow_tree"](X, g, h, max_depth, reg_lambda)
+        leaf = {"weight": -g.sum() / (h.sum() + reg_lambda)}
+        return tree if "weight" in tree else tree | {"left": leaf, "right": leaf}
+
+    assert "Divide g and h along with X" in complaint(grow_tree)
+
+
+def test_a_result_in_place_of_the_function_is_refused():
+    assert "no brackets after its name" in complaint(1.4)
 
 
 def test_the_smallest_failing_input_is_shown_as_a_call_that_can_be_pasted():

@@ -3,7 +3,6 @@
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
 from xgb_app.cli import main
 from xgb_core.support.catalogues import LANGUAGES
@@ -23,7 +22,9 @@ def printed(book):
 
 
 def test_the_solution_ends_with_the_predictions_of_the_library(tmp_path):
-    texts = printed(written(tmp_path, "1-build-xgboost-key.ipynb", "--key"))
+    texts = printed(book := written(tmp_path, "1-build-xgboost-key.ipynb", "--key"))
+    shown = [output.get("data", {}) for cell in book.cells for output in cell.get("outputs", [])]
+    assert sum("application/vnd.jupyter.widget-view+json" in formats for formats in shown) == 2
     assert sum(text.startswith("✓") for text in texts) == 8
     assert float(texts[-3]) < 1e-3  # regression, in the units of the label
     assert float(texts[-1]) < 1e-6  # probabilities
@@ -34,13 +35,16 @@ def test_the_second_solution_runs_in_chinese(tmp_path):
     assert "✓ tuned_settings 达到了目标。" in texts
 
 
-def test_an_unfilled_notebook_stops_at_its_first_task_with_a_sentence(tmp_path):
+def test_an_unfilled_notebook_and_a_wrong_answer_stop_with_sentences(tmp_path):
     book = written(tmp_path, "1-build-xgboost.ipynb")
-    with pytest.raises(CellExecutionError):
-        printed(book)
-    (error,) = [output for cell in book.cells for output in cell.get("outputs", []) if "traceback" in output]
-    (line,) = error.traceback
-    assert line.startswith("✗ You have not written squared_error_gradients yet.")
+    del book.cells[8:]  # after the second task
+    book.cells[-1].source = book.cells[-1].source.replace("raise NotImplementedError", "return -G / H")
+    NotebookClient(book, timeout=300, allow_errors=True).execute()
+    unfilled, wrong = (output.traceback for cell in book.cells[5::2] for output in cell.outputs)
+    assert len(unfilled) == 1
+    assert unfilled[0].startswith("✗ You have not written squared_error_gradients yet.")
+    assert wrong[0].startswith("✗ leaf_weight is not right yet.")
+    assert wrong[-1].startswith("You left out λ.")
 
 
 @pytest.mark.parametrize("script", NOTEBOOKS)

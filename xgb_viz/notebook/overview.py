@@ -56,7 +56,8 @@ def summary(trace: Trace | Model | LoadedModel, *, language: str = "en") -> Summ
         panels[:0] = [learning_curves(shown, metric, words) for metric in shown.params.eval_metric]
     elif by_round.any():
         curve, about = Curve(np.append(np.nan, by_round), GAIN), words("notebook.gain_by_round")
-        panels.insert(0, panel(about, curves_picture([curve], words("chart.rounds"), about)))
+        picture = curves_picture([curve], words("chart.rounds"), about, from_zero=True)
+        panels.insert(0, panel(about, picture))
     lines += [notice.worded(language) for notice in shown.notices] if isinstance(shown, Trace) else []
     parts = [tag("div", strong(title), style="font-size:1.15em"), *(tag("div", line) for line in lines)]
     # The classes keep MathJax from taking a $ in someone's column name for a formula.

@@ -32,12 +32,13 @@ def ticks(low: float, high: float, least_step: float = 0) -> list[float]:
     return [count * step for count in range(ceil(low / step), floor(high / step) + 1)]
 
 
-def curves_picture(curves: Sequence[Curve], across: str, about: str, marked: int | None = None) -> Markup:
+def curves_picture(curves: Sequence[Curve], across: str, about: str, marked: int | None = None, from_zero: bool = False) -> Markup:
     """`across` names the axis of rounds, and `about` is for those who cannot see the picture.
 
     A line stands at the `marked` round, on the last curve.
     """
-    rounds, (low, high) = max(len(curves[0].values) - 1, 1), span(*(curve.values for curve in curves))
+    rounds = max(len(curves[0].values) - 1, 1)
+    low, high = span([0] * from_zero, *(curve.values for curve in curves))
     levels = {level: numeral(level, 8) for level in ticks(low, high)}
     left = 10 + TEXT_SIZE * max(map(width_of, levels.values()))
 
