@@ -21,7 +21,10 @@ OPTIONS = [
     "--ServerApp.jpserver_extensions=jupyter_lsp=False",
 ]
 # Or it would look for news and updates on the internet.
-PAGE_CONFIG = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}, "buildCheck": False}
+PAGE_CONFIG = {
+    "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True},
+    "buildCheck": False,
+}
 
 
 @contextmanager
@@ -53,7 +56,9 @@ def jupyter_lab(folder):
 
 
 def command(page, name, **arguments):
-    page.evaluate("async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments])
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments]
+    )
 
 
 def open_notebook(page, address):

@@ -77,12 +77,13 @@ def test_two_widgets_step_apart_and_leave_the_notebook_its_keys(lab):
     expect(first.locator(".bl-quiz")).to_be_visible()
     first.locator("[data-do=ask]").click()
 
-    lab.screenshot(path="/tmp/notebook/a.png") #SHOT
+    lab.screenshot(path="/tmp/notebook/a.png")  # SHOT
     command(lab, "apputils:change-theme", theme="JupyterLab Dark")
     for stage in (first, second):
         expect(stage.locator(".bl-formula")).to_have_css("background-color", "rgb(17, 17, 17)")
 
-    lab.wait_for_timeout(1500); lab.screenshot(path="/tmp/notebook/b.png") #SHOT
+    lab.wait_for_timeout(1500)
+    lab.screenshot(path="/tmp/notebook/b.png")  # SHOT
     # The kernel remembers the place, for a page that is loaded again.
     command(lab, "docmanager:save")
     lab.reload()

@@ -10,7 +10,7 @@ import streamlit as st
 from xgb_app.routes import routes_address
 from xgb_app.state.visitor import place, visitor
 from xgb_app.widgets.binding import widget_value
-from xgb_core.support.assets import asset
+from xgb_core.support.assets import browser_code
 from xgb_viz.charts.figure import Json
 from xgb_viz.steps import TreeStyle
 from xgb_viz.trees.diagram import DiagramOptions
@@ -21,8 +21,7 @@ OnOpen = Callable[[Json], object]
 @cache
 def component(name: str, *scripts: str) -> Any:
     """A component made of files in `assets/browser/`. The last script is the one that Streamlit calls."""
-    files = [asset("browser", script) for script in scripts]
-    js, css = ("\n".join(f.read_text("utf-8") for f in files if f.suffix == end) for end in (".js", ".css"))
+    js, css = browser_code(scripts, ".js"), browser_code(scripts, ".css")
     js = f"const ROUTES = {json.dumps(routes_address())};\n{js}"
     return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
 

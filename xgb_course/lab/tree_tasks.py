@@ -72,7 +72,10 @@ def judge_best_split(result: Any, X: Floats, g: Floats, h: Floats, reg_lambda: f
         repeats = (X[:, feature] == threshold).sum()
         slip = "between_equal_values" if repeats > 1 else "on_a_value" if repeats else "not_neighbours"
         values = np.unique(X[:, feature])
-        if not repeats and np.isclose([values[:-1] + values[1:] / 2, values[1:] + values[:-1] / 2], threshold).any():
+        if (
+            not repeats
+            and np.isclose([values[:-1] + values[1:] / 2, values[1:] + values[:-1] / 2], threshold).any()
+        ):
             slip = "midpoint_brackets"
         return Fault(expected, f"lab.slip.{slip}")
     gain = chosen["gain"].max()

@@ -10,7 +10,7 @@ from string import Template
 
 from markupsafe import Markup
 
-from xgb_core.support.assets import asset
+from xgb_core.support.assets import asset, browser_code
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_course import opening
 from xgb_course.lessons.lesson import Lesson
@@ -73,7 +73,7 @@ def shared_file(path: str) -> bytes:
     if path == "plotly.min.js":
         return files("plotly").joinpath("package_data", path).read_bytes()
     bundle, _, end = path.partition(".")
-    text = "\n".join(asset("browser", n).read_text("utf-8") for n in BUNDLES[bundle] if n.endswith(f".{end}"))
+    text = browser_code(BUNDLES[bundle], f".{end}")
     if end == "css":
         return (math_style() + text).encode()
     # A page that was opened from a folder may not load a module, so a function gives the script its scope.

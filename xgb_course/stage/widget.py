@@ -12,7 +12,7 @@ from anywidget import AnyWidget
 from traitlets import Dict, Int, Unicode
 
 from xgb_core import InputError
-from xgb_core.support.assets import asset, browser_code
+from xgb_core.support.assets import browser_code
 from xgb_core.trace import Trace
 from xgb_course.stage.serving import Showing, reply_to
 from xgb_course.stage.tree_download import tree_download

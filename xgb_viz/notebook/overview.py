@@ -141,7 +141,9 @@ def feature_bars(model: Model, by_feature: Floats, words: Words) -> Markup:
     lines = []
     for column in np.argsort(-abs(values), kind="stable")[: min(MOST_BARS, np.count_nonzero(values))]:
         value, name = values[column], shortened(model.encoding.features[column].name, 24)
-        colour, text = (signed_colour(value), numeral(value)) if model.coefficients else (GAIN, f"{value:.1%}")
+        colour, text = (
+            (signed_colour(value), numeral(value)) if model.coefficients else (GAIN, f"{value:.1%}")
+        )
         length = LONGEST_BAR * abs(value) / abs(values).max()
         label = tag("span", name, style="display:inline-block;width:150px;text-align:right")
         look = f"display:inline-block;width:{length:.0f}px;height:10px;margin:0 6px;background-color:{colour}"

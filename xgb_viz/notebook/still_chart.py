@@ -32,7 +32,9 @@ def ticks(low: float, high: float, least_step: float = 0) -> list[float]:
     return [count * step for count in range(ceil(low / step), floor(high / step) + 1)]
 
 
-def curves_picture(curves: Sequence[Curve], across: str, about: str, marked: int | None = None, from_zero: bool = False) -> Markup:
+def curves_picture(
+    curves: Sequence[Curve], across: str, about: str, marked: int | None = None, from_zero: bool = False
+) -> Markup:
     """`across` names the axis of rounds, and `about` is for those who cannot see the picture.
 
     A line stands at the `marked` round, on the last curve.
