@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.jupyter_driver import command, jupyter_lab, open_notebook
 from tests.browser.stage_driver import formula, node, reached, sentence
+from xgb_course.lab.notebooks import METADATA
 
 CELLS = [
     """import xgboost, xgb_core, xgb_viz
@@ -20,15 +21,14 @@ xgb_viz.show(model, language="zh")""",
 
 @pytest.fixture
 def lab(new_page, tmp_path):
-    write(v4.new_notebook(cells=list(map(v4.new_code_cell, CELLS)), metadata=KERNEL), tmp_path / "two.ipynb")
+    write(
+        v4.new_notebook(cells=list(map(v4.new_code_cell, CELLS)), metadata=METADATA), tmp_path / "two.ipynb"
+    )
     with jupyter_lab(tmp_path) as address:
         page = new_page(viewport={"width": 1366, "height": 2000})
         open_notebook(page, address("two.ipynb"))
         yield page
         page.goto("about:blank")
-
-
-KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 
 
 def active_cell(page):
@@ -77,13 +77,10 @@ def test_two_widgets_step_apart_and_leave_the_notebook_its_keys(lab):
     expect(first.locator(".bl-quiz")).to_be_visible()
     first.locator("[data-do=ask]").click()
 
-    lab.screenshot(path="/tmp/notebook/a.png")  # SHOT
     command(lab, "apputils:change-theme", theme="JupyterLab Dark")
     for stage in (first, second):
         expect(stage.locator(".bl-formula")).to_have_css("background-color", "rgb(17, 17, 17)")
 
-    lab.wait_for_timeout(1500)
-    lab.screenshot(path="/tmp/notebook/b.png")  # SHOT
     # The kernel remembers the place, for a page that is loaded again.
     command(lab, "docmanager:save")
     lab.reload()

@@ -63,7 +63,9 @@ def judge_best_split(result: Any, X: Floats, g: Floats, h: Floats, reg_lambda: f
     expected = (root.split.column, root.split.threshold)
     if result is None:
         return Fault(expected, "lab.slip.no_split")
-    if not (isinstance(result, tuple | list) and len(result) == 2 and is_test(*result, X.shape[1])):
+    if not (
+        isinstance(result, tuple | list) and len(result) == 2 and is_test(result[0], result[1], X.shape[1])
+    ):
         return Fault(expected, "lab.slip.not_a_split")
     (feature, threshold), candidates = result, root.candidates()
     same_feature = candidates[candidates["column"] == feature]
