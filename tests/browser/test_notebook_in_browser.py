@@ -82,7 +82,9 @@ def test_two_widgets_step_apart_and_leave_the_notebook_its_keys(lab):
         expect(stage.locator(".bl-formula")).to_have_css("background-color", "rgb(17, 17, 17)")
 
     # The kernel remembers the place, for a page that is loaded again.
-    command(lab, "docmanager:save")
+    sentence(first).click()
+    lab.keyboard.press("Control+s")
+    lab.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
     lab.reload()
     reached(first, 2)
     reached(second, 1)

@@ -22,7 +22,7 @@ CRASHES = {
     r"truth value of an array": "lab.crash.array_in_if",
     r"boolean index did not match": "lab.crash.undivided",
 }
-LONGEST_LINE = 90  # of a tree; a longer one gets a line for each node
+LONGEST_LINE = 90  # a longer call gets a line for each argument, and a longer tree one for each node
 TASKS = formula_tasks.TASKS | tree_tasks.TASKS | tuning_tasks.TASKS
 
 
@@ -53,8 +53,7 @@ class Lab:
 
     def complaint(self, function: Callable[..., Any], task: Task, case: Case) -> list[str]:
         words, name = self.words, function.__name__
-        arguments = ", ".join(f"{key}={written(value)}" for key, value in case.items())
-        opening = [f"✗ {words('lab.wrong', name=name)}", "", f"    {name}({arguments})", ""]
+        opening = [f"✗ {words('lab.wrong', name=name)}", "", written_call(name, case), ""]
         opening = opening if case else [f"✗ {words('lab.not_reached', name=name)}", ""]
         given = deepcopy(case)
         try:
@@ -90,6 +89,13 @@ class Lab:
         lines = [said, *(self.words("lab.at", name=place.name, line=place.line) for place in places)]
         hints = [f"\n{self.words(hint)}" for pattern, hint in CRASHES.items() if re.search(pattern, said)]
         return lines + hints
+
+
+def written_call(name: str, case: Case) -> str:
+    arguments = [f"{key}={written(value)}" for key, value in case.items()]
+    if len(line := f"    {name}({', '.join(arguments)})") <= LONGEST_LINE:
+        return line
+    return "\n".join([f"    {name}(", *(f"        {argument}," for argument in arguments), "    )"])
 
 
 def laid_out(value: Any) -> str:
