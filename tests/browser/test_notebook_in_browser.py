@@ -63,7 +63,7 @@ def test_two_widgets_step_apart_and_leave_the_notebook_its_keys(lab):
     expect(node(second, 0)).to_contain_text("增益 120.3")
     reached(first, 2)
 
-    # A number opens, a question is marked, and the tree is saved.
+    # A number opens, the tree is saved, and a question is asked.
     before = formula(first).inner_text()
     formula(first).locator("[data-open]").first.click()
     expect(first.locator("[data-do=close]")).to_be_visible()
