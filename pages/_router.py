@@ -17,18 +17,23 @@ from xgb_app.widgets.notices import show_notices, show_pending_notices
 from xgb_core import InputError
 from xgb_viz.steps import Selection, Stage, Step
 
-PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export", "lectures")
+PAGES = ("step", "lessons", "results", "row", "compare", "data", "check", "export")
+TEACHING_PAGES = ("lectures", "homework")  # they share one menu
 
 link = None if visitor().link_is_read else opening_link()
 is_waiting = link is None and not visitor().link_is_read
 if link is not None:
     read_frame(link)
-pages = [
-    st.Page(f"{name}.py", title=message(f"page.{name}"), url_path=name, default=name == "step")
-    for name in PAGES
-]
+pages, teaching = (
+    [
+        st.Page(f"{name}.py", title=message(f"page.{name}"), url_path=name, default=name == "step")
+        for name in names
+    ]
+    for names in (PAGES, TEACHING_PAGES)
+)
 opening = st.Page("welcome.py", title=message("page.welcome"), url_path="welcome", visibility="hidden")
-page = st.navigation([*pages, opening], position="hidden" if place().presenting or is_waiting else "top")
+menus = {"": [*pages, opening], message("page.teach"): teaching}
+page = st.navigation(menus, position="hidden" if place().presenting or is_waiting else "top")
 st.set_page_config(f"{page.title} · Boostlab", "🌳", layout="wide", initial_sidebar_state=250)
 if is_waiting:
     ask_for_work()

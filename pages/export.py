@@ -1,4 +1,4 @@
-"""Export: a tree, many trees, slides, the whole run, worksheets, and the course."""
+"""Export: a tree, many trees, slides, the whole run, and the course."""
 
 import streamlit as st
 
@@ -9,7 +9,6 @@ from xgb_app.views.export.deck_section import deck_section
 from xgb_app.views.export.tree_files import all_trees, has_trees, one_tree, preview, round_frames
 from xgb_app.views.export.tree_options import choose_language, choose_look, choose_tree
 from xgb_app.views.export.whole_run import library_model, numbers, replay, saved_run
-from xgb_app.views.export.worksheet_section import worksheet_section
 from xgb_app.widgets.components import diagram_options
 
 trace = current_trace()
@@ -45,5 +44,4 @@ with left:
 with right:
     library_model(trace)
 
-worksheet_section()
 course_section()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.course.homework.students import hand_in
 from xgb_app.cli import main
 from xgb_app.cli.console import COMMANDS
 from xgb_core.support.catalogues import LANGUAGES, catalogue
@@ -34,6 +35,8 @@ def examples_in(page):
 
 def run_commands(text):
     for line in COMMAND.findall(text.replace("\\\n", " ")):
+        if line.startswith("mark "):  # by now the class has answered the homework that was set above
+            hand_in("homework-key.html", "handed-in")
         assert main(shlex.split(line, comments=True)) == 0, line
 
 
@@ -41,6 +44,7 @@ def run_commands(text):
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("houses.csv").write_text(HOUSES)
+    Path("class.csv").write_text("Name,ID\nAda King,1\nNan Li,2\n")
 
 
 @pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=lambda page: page.name)

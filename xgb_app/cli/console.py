@@ -12,7 +12,7 @@ from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.text.words import Words
 from xgb_viz.trees.dot import printable
 
-COMMANDS = ("train", "export", "check", "worksheet", "lab", "course")
+COMMANDS = ("train", "export", "check", "worksheet", "mark", "lab", "course")
 
 
 def print_status(line: str) -> None:

@@ -124,9 +124,6 @@ class ExportChoices:
     slides_class: InVisit[dict[int, int]] = field(default_factory=dict)
     replay_rounds: InVisit[dict[int, int]] = field(default_factory=dict)
     roots: InVisit[WeakKeyDictionary[Trace, tuple[int, int, int]]] = field(default_factory=WeakKeyDictionary)
-    worksheet_kind: InBrowser[str] = "regression"
-    worksheet_seed: InVisit[int] = 0  # it gives the answers, so a shared computer must not keep it
-    worksheet_students: InBrowser[int] = 1
 
 
 @dataclass(slots=True)

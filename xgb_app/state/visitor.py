@@ -11,6 +11,7 @@ from xgb_app.runs.settings import Settings
 from xgb_app.state import page_choices
 from xgb_app.state.downloads import Downloads
 from xgb_app.state.homes import InBrowser, InLink, InVisit
+from xgb_app.state.homework import Homework
 from xgb_app.state.lecture import Lecture
 from xgb_app.state.stage_line import StageLine
 from xgb_app.state.stored_values import WrittenParts
@@ -67,6 +68,7 @@ class Visitor:
     data: page_choices.DataChoices = field(default_factory=page_choices.DataChoices)
     lessons: page_choices.LessonChoices = field(default_factory=page_choices.LessonChoices)
     lecture: Lecture = field(default_factory=Lecture)
+    homework: Homework = field(default_factory=Homework)
     share: page_choices.ShareChoices = field(default_factory=page_choices.ShareChoices)
     storage: Storage = field(default_factory=Storage)
 
@@ -83,7 +85,7 @@ class Visitor:
 
     @property
     def page_shows_run(self) -> bool:
-        return self.page not in ("welcome", "lessons", "lectures")
+        return self.page not in ("welcome", "lessons", "lectures", "homework")
 
     def shelve_run(self) -> None:
         """So that the list of data sets still offers it once another run is on show."""

@@ -17,6 +17,7 @@ MAX_MODEL_NODES = 1_000_000  # in another library's model
 MAX_MODEL_CATEGORIES = 1_000_000  # in all the features of such a model
 MAX_REPLAYED_MARGINS = 100_000_000  # rows × trees of such a model, when it is replayed on a table
 MAX_FIT_BYTES = 600 * 2**20  # of the rounds of one fit in the app
+MAX_HANDED_IN_FILES = 5_000  # that are marked at once
 MAX_LINK_CELLS = 2_000  # of a table that a link holds
 MAX_LINK_CHARACTERS = 6_000  # of that table, packed; proxies commonly refuse an address past 8,000
 MAX_LINK_BYTES = 200_000  # of that table, unpacked

@@ -16,6 +16,8 @@ from typing import NamedTuple
 KINDS = ("regression", "classification", "adaboost")
 ROUNDS = 2
 CUTS = 5
+LARGEST_SEED = 2**32 - 1
+GRID = tuple((a, b) for a in range(1, 5) for b in range(1, 4))
 LABELS = {"regression": range(1, 21), "classification": (0, 1), "adaboost": (-1, 1)}
 RATES = {  # η and λ
     "regression": ((0.5, 1.0), (0.5, 2.0)),
@@ -60,15 +62,25 @@ def draws(kind: str, seed: int) -> Draw:
 
 def exercise(kind: str, seed: int) -> Exercise:
     """The first table drawn whose rounds are both friendly, and cut in different places."""
-    draw, rounds = draws(kind, seed), adaboost_rounds if kind == "adaboost" else xgboost_rounds
+    draw = draws(kind, seed)
     while True:
-        grid = [(a, b) for a in range(1, 5) for b in range(1, 4)]
+        grid = list(GRID)
         X = tuple(sorted(grid.pop(draw(len(grid))) for _ in range(6 + draw(3))))
         y = labels(kind, len(X), draw)
         eta, reg_lambda = RATES[kind][draw(len(RATES[kind]))]
         table = Exercise(kind, seed, X, y, eta, reg_lambda, grid[draw(len(grid))])
-        if len(cuts_of(X)) == CUTS and len(set(rounds(table))) == ROUNDS:
+        if is_friendly(table):
             return table
+
+
+def is_friendly(table: Exercise) -> bool:
+    rounds = adaboost_rounds if table.kind == "adaboost" else xgboost_rounds
+    return len(cuts_of(table.X)) == CUTS and len(set(rounds(table))) == ROUNDS
+
+
+def class_tables(kind: str, seed: int, students: int) -> list[Exercise]:
+    """Numbered variants, from the seeds that follow `seed`."""
+    return [exercise(kind, (seed + student) % (LARGEST_SEED + 1)) for student in range(students)]
 
 
 def labels(kind: str, rows: int, draw: Draw) -> tuple[int, ...]:

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from xgb_core.trace import Trace
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
-from xgb_course.worksheets.working import FEATURES, Columns, Round, decimals, new_row, round_of
+from xgb_course.worksheets.working import FEATURES, Columns, Round, decimals, new_row, round_of, solved
 from xgb_viz.formulas.formula import Formula
 from xgb_viz.formulas.textbooks import AdaBoost, Textbook, textbook
 from xgb_viz.text.markup import tag
@@ -32,9 +31,10 @@ def rules(book: Textbook) -> list[str]:
 
 
 class Sheet:
-    def __init__(self, table: Exercise, trace: Trace, words: Words, key: bool, variant: int | None) -> None:
-        self.table, self.trace, self.words, self.key, self.variant = table, trace, words, key, variant
-        self.rounds = [round_of(trace, index) for index in range(ROUNDS)]
+    def __init__(self, table: Exercise, words: Words, key: bool, variant: int | None, name: str) -> None:
+        self.table, self.words, self.key, self.variant, self.name = table, words, key, variant, name
+        self.trace = solved(table)
+        self.rounds = [round_of(self.trace, index) for index in range(ROUNDS)]
 
     def say(self, key: str, /, **values: object) -> Markup:
         return self.words.html(f"worksheet.{key}", **values)
@@ -53,8 +53,12 @@ class Sheet:
         title = self.say("key_title" if self.key else "title", kind=self.say(f"kind.{self.table.kind}"))
         notes = [self.say("variant", number=self.variant)] if self.variant else []
         notes += [self.say("code", code=self.table.code)]
-        notes += [self.say("seed", seed=self.table.seed) if self.key else self.say("name") + self.blank("")]
-        return tag("header", tag("h1", title), *(tag("span", note) for note in notes))
+        if self.key:
+            notes.append(self.say("seed", seed=self.table.seed))
+        elif not self.name:
+            notes.append(self.say("name") + self.blank(""))
+        name = tag("span", self.name, class_="name") if self.name else ""
+        return tag("header", tag("h1", title), *(tag("span", note) for note in notes), name)
 
     def page(self) -> Markup:
         kind = self.table.kind

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from xgb_core import fit
+from xgb_core.inputs.problem import prepare
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace, Tree
+from xgb_core.trace.training import train
 from xgb_core.tree import Split
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
 from xgb_viz.formulas.textbooks import textbook
@@ -31,12 +32,12 @@ class Round(NamedTuple):
 
 
 def solved(table: Exercise) -> Trace:
-    X = pd.DataFrame(table.X, columns=FEATURES)
-    if table.kind == "adaboost":
-        return fit(X, table.y, algorithm="adaboost", n_estimators=ROUNDS)
-    loss = {"objective": "reg:squarederror"} if table.kind == "regression" else {"base_score": 0.5}
-    rates = {"eta": table.eta, "reg_lambda": table.reg_lambda}
-    return fit(X, table.y, n_estimators=ROUNDS, max_depth=1, min_child_weight=0, **loss, **rates)
+    """Not by `fit`, which would warn the teacher of a table that the teacher did not choose."""
+    params: dict[str, object] = {"algorithm": "adaboost"}
+    if table.kind != "adaboost":
+        params = {"objective": "reg:squarederror"} if table.kind == "regression" else {"base_score": 0.5}
+        params |= {"eta": table.eta, "reg_lambda": table.reg_lambda, "max_depth": 1, "min_child_weight": 0}
+    return train(prepare(pd.DataFrame(table.X, columns=FEATURES), table.y, params | {"n_estimators": ROUNDS}))
 
 
 def decimals(values: Floats | list[float]) -> list[str]:

@@ -115,13 +115,13 @@ def test_every_field_that_is_declared_for_the_link_or_the_browser_comes_back():
         if each.home is not Home.VISIT:
             was = getattr(each.group, each.name)
             setattr(each.group, each.name, not was if each.kind is bool else sample(each.kind))
-    state.export.worksheet_seed = 41
+    state.homework.class_file = "3B.csv"
     record, parts = stored(state)
     back, notice = restored(record, parts)
     assert notice is None and record["fields"].keys() == kept(state).keys()
     assert_same(kept(back), kept(state))
     assert back.run.source.key == OWN.key and back.run.source is back.compare.pinned.source
-    assert back.export.worksheet_seed == 0
+    assert back.homework.class_file == ""
 
 
 def test_a_new_visitor_s_record_is_almost_empty_and_a_bundled_set_is_only_named():

@@ -82,7 +82,8 @@ def test_two_modules_touch_streamlits_own_state_and_no_widget_keeps_a_choice():
 
 def test_beside_the_visitor_streamlit_keeps_only_the_keys_of_widgets(open_page, sound):
     app, widgets = open_page(data="iris", n_estimators=2), set()
-    for page in ("step", "lessons", "results", "row", "compare", "data", "check", "export", "lectures"):
+    of_the_run = ("step", "results", "row", "compare", "data", "check", "export")
+    for page in (*of_the_run, "lessons", "lectures", "homework"):
         sound(app.switch_page(f"{page}.py").run())
         ids = (getattr(getattr(element, "proto", None), "id", "") for element in app)
         widgets |= {each.split("-", 2)[-1] for each in ids}
@@ -95,10 +96,9 @@ def test_export_choices_outlive_a_change_of_page_and_language(open_page, sound):
     app.selectbox(key="export_class").set_value(2)
     app.slider(key="export_rounds").set_value((2, 3))
     app.toggle(key="export.pruned").set_value(False)
-    app.number_input(key="export.depth").set_value(1)
-    app.number_input(key="export.worksheet_seed").set_value(9).run()
+    app.number_input(key="export.depth").set_value(1).run()
     before = [widget.value for kind in ("number_input", "slider", "toggle") for widget in app.main.get(kind)]
-    assert before == [3, 1, 4, 9, 1, (2, 3), False]
+    assert before == [3, 1, 1, 1, 4, (2, 3), False]
     app.switch_page("results.py").run().button_group(key="language").set_value("zh").run()
     sound(app.switch_page("export.py").run())
     after = [widget.value for kind in ("number_input", "slider", "toggle") for widget in app.main.get(kind)]

@@ -136,6 +136,16 @@ def read_bytes(data: bytes, name: str, options: Options | None = None) -> Readin
     return Reading(frame, "text", options, (), tuple(notices))
 
 
+def read_cells(data: bytes, name: str) -> tuple[pd.DataFrame, str | None]:
+    """A workbook's or a text's grid, and the separator. Nothing is taken for a number, so 007 stays 007."""
+    _refuse_other_files(data, name)
+    if binary_format(data) == "xlsx":
+        return read_sheet(data, name, None, [])[0].fillna(""), None
+    lines = decode_lines(data, detect_encoding(data, name), name)
+    separator = detect_separator(lines)
+    return split_cells(lines, separator, name, []).fillna(""), separator
+
+
 def binary_format(data: bytes) -> str | None:
     return next((name for name, start in BINARY_FORMATS.items() if data.startswith(start)), None)
 
