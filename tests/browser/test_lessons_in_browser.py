@@ -1,4 +1,4 @@
-"""A lesson from start to end, and a class's worksheets from the Export page to paper."""
+"""A lesson and a running order in the app, and a class's worksheets from the Export page to paper."""
 
 import re
 from io import BytesIO
@@ -8,42 +8,65 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from tests.browser.conftest import wait_until_drawn
 from xgb_course.worksheets import KINDS, worksheet_html
 
 
 def test_a_lesson_from_start_to_end(open_app):
     page = open_app("/lessons")
-    charts, derivation = page.locator(".st-key-lesson_charts"), page.locator(".bl-derivation")
-    expect(charts).to_contain_text("α = 0.805")
-    page.get_by_role("button", name="Why this split?").click()
+    step, picture = page.locator(".bl-step.bl-current"), page.locator(".bl-figure")
+    expect(page.locator(".bl-lesson h1")).to_have_text("What can one tree do?")
+    page.get_by_role("button", name="Contents").click()
+    page.get_by_role("link", name="Why this split?").click()
     expect(page).to_have_url(re.compile("lesson=7"))
-    labels = charts.locator(".annotation-text")
-    expect(labels.get_by_text("19.2", exact=True)).to_have_count(1)
-    expect(labels.get_by_text("54", exact=True)).to_have_count(0)
+    expect(page.locator(".bl-lesson h1")).to_be_in_viewport()
 
-    for lines in (2, 3):
-        page.get_by_role("button", name="Next line").click()
-        expect(derivation.locator("tbody tr")).to_have_count(lines)
-    page.get_by_role("button", name="All lines").click()
-    expect(derivation.locator("tbody tr")).to_have_count(6)
-    expect(derivation).not_to_contain_text("54")
-
-    page.get_by_label("Your answer").fill("27")
-    page.get_by_label("Your answer").press("Enter")
-    expect(page.locator(".st-key-prediction")).to_contain_text("That is half of it")
-    expect(labels.get_by_text("54", exact=True)).to_have_count(1)
-    expect(derivation).to_contain_text("27+27−0=54")
-    expect(page.get_by_text("There is one feature importance.")).to_be_visible()
-
-    page.get_by_role("slider", name="The cut").press("End")
-    expect(page.locator(".st-key-lesson_caption")).to_contain_text("Gain: 19.2")
-    expect(labels.get_by_text("19.2", exact=True)).to_have_count(2)
+    for heading in ("Do the rows pull together?", "The gain"):
+        page.get_by_role("button", name="Next step").click()
+        expect(step.locator("h2")).to_have_text(heading)
+    picture.get_by_role("slider").press("End")
+    expect(step.locator(".bl-numbers")).to_contain_text("50.62")  # 9²/8 + 9²/2
+    page.get_by_role("button", name="Next step").click()
+    expect(picture).to_contain_text("68.6")
+    expect(picture).not_to_contain_text("135")
+    for given, verdict in (("67.5", "That is half of it"), ("135", "You answered 135")):
+        step.get_by_label("Your answer").fill(given)
+        page.keyboard.press("Enter")
+        expect(step.get_by_role("status")).to_contain_text(verdict)
+    expect(picture).to_contain_text("The gain is 135")
 
     page.get_by_text("中文").click()
-    expect(page.locator(".st-key-prediction")).to_contain_text("你的答案：27")
-    page.get_by_role("button", name="在逐步演示中打开").click()
-    expect(page.locator(".bl-stage")).to_contain_text("x < 5.5")
-    expect(page.locator(".bl-stage .bl-tree")).to_contain_text("增益 54")
+    expect(step.locator("h2")).to_contain_text("扫描")
+    expect(step.get_by_role("status")).to_contain_text("135")
+    picture.get_by_role("button", name="在逐步演示中打开").click()
+    expect(page.locator(".bl-stage")).to_contain_text("气温 < 21")
+
+
+def test_a_clicker_goes_through_a_running_order(open_app):
+    page = open_app("/lectures")
+    page.locator(".st-key-use_one-lecture button").click()
+    page.get_by_role("button", name="Start the lecture").click()
+    bar, step = page.locator(".bl-lecture"), page.locator(".bl-step.bl-current")
+    expect(step.locator("h2")).to_have_text("How much ice cream?")
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    for heading in ("One guess for every day", "Ask one question"):
+        page.keyboard.press("PageDown")
+        expect(step.locator("h2")).to_have_text(heading)
+    expect(step.locator(".bl-solution")).to_be_empty()
+    page.keyboard.press("PageDown")
+    expect(step.locator(".bl-solution")).to_contain_text("At 23 the error falls")
+    for _ in range(9):  # five steps, two more answers, the ending, and the turn
+        page.keyboard.press("PageDown")
+    expect(step.locator("h2")).to_have_text("A start and a correction")
+    bar.get_by_role("button", name="Notes").click()
+    expect(bar).to_contain_text("This is the central idea")
+    bar.get_by_role("button", name="Next view").click()
+    expect(page).to_have_url(re.compile("/results"))
+    wait_until_drawn(page)
+    page.keyboard.press("PageUp")
+    expect(step).to_contain_text("Recap")
+    bar.get_by_role("button", name="End").click()
+    expect(bar).to_have_count(0)
 
 
 def test_a_class_downloads_its_sheets_and_their_key(open_app):

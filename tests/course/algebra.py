@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import sympy
 
-FUNCTIONS = ("l", "f_t", "Ω")
+FUNCTIONS = ("l", "f", "Q")
 ENDS_A_TERM = ("+", "−", "=", "≈", ",", ")", "]", "")
 
 
@@ -84,18 +84,15 @@ class Reader:
             inside = self.sum()
             assert self.take(")" if token == "(" else "]"), self.tokens
             return inside
-        if token == "‖":
-            name, _ = self.take(), self.take("‖")
-            return sympy.sqrt(sum(sympy.Symbol(f"{name}_{j + 1}") ** 2 for j in range(len(self.leaves))))
+        if token in ("exp", "ln"):
+            return (sympy.exp if token == "exp" else sympy.log)(self.atom())
         if token.startswith("Σ"):
             return self.sigma(token)
         if token in FUNCTIONS and self.take("("):
             arguments = [self.sum()]
             while self.take(",", ")") == ",":
                 arguments.append(self.sum())
-            return (
-                logistic_loss(*arguments) if token == "l" else self.symbol({"f_t": "f_i"}.get(token, token))
-            )
+            return logistic_loss(*arguments) if token == "l" else self.symbol({"f": "f_i"}.get(token, token))
         return sympy.Rational(token) if token[0].isdigit() else self.symbol(token)
 
     def symbol(self, name):
@@ -105,7 +102,6 @@ class Reader:
         values = {
             "Σ_i": [row for leaf in self.leaves for row in leaf],
             "Σ_j": range(1, len(self.leaves) + 1),
-            "Σ_i∈Ij": self.leaves[self.indices["j"] - 1],
         }[token]
         start, outer, total = self.at, self.indices, 0
         for value in values:

@@ -2,24 +2,29 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pytest
 
 from tests.course.lessons import lesson
+from tests.course.own_lessons import MANUAL
 from xgb_core.inputs.holdout import hold_out
 from xgb_course.lessons.configured_picture import figures_of
-from xgb_course.lessons.lesson_reader import configured
+from xgb_course.lessons.files import lesson_files
 from xgb_course.lessons.picture import Kind
+from xgb_course.lessons.picture_settings import configured
 from xgb_course.lessons.pictures import PICTURES
 from xgb_viz.steps import steps_of
 from xgb_viz.text.words import Words
 
 ENGLISH, CHINESE = Words("en"), Words("zh")
+RELEASED = list(PICTURES)[: list(PICTURES).index("linear") + 1]  # those that format 1 knew
 
 
 def view(name, hidden=False, **moved):
-    shown = configured(name, {}, {})
+    """With the example of format 1, whose figures the released lessons quote."""
+    shown = configured(name, {}, 1)
     return shown.view(shown.start | moved, ENGLISH, hidden)
 
 
@@ -29,7 +34,9 @@ def figures(name, **moved):
 
 def drawn(shown):
     """As it is sent to the browser, where a numpy number or a NaN would leave the picture empty."""
-    return json.dumps([panel.figure for line in shown.panels for panel in line], allow_nan=False)
+    return json.dumps(
+        [getattr(panel, "figure", repr(panel)) for line in shown.panels for panel in line], allow_nan=False
+    )
 
 
 def ends_of(control):
@@ -38,9 +45,9 @@ def ends_of(control):
     return control.options if control.kind is Kind.ONE_OF else [control.options[0], control.options[-1]]
 
 
-@pytest.mark.parametrize("name", PICTURES)
+@pytest.mark.parametrize("name", RELEASED)
 def test_each_control_moves_the_picture_and_each_position_opens_a_step(name):
-    shown = configured(name, {}, {})
+    shown = configured(name, {}, 1)
     for control in shown.controls:
         pictures = []
         for value in ends_of(control):
@@ -53,6 +60,33 @@ def test_each_control_moves_the_picture_and_each_position_opens_a_step(name):
         assert len(set(pictures)) == len(pictures)
 
 
+@pytest.mark.parametrize("number", lesson_files("en"))
+def test_each_control_that_a_step_offers_moves_its_picture(number):
+    for shown in (step.picture for step in lesson(number).steps):
+        for control in shown.moving:
+            ends = [shown.view(shown.start | {control.name: end}, ENGLISH, False) for end in ends_of(control)]
+            assert len({drawn(seen) for seen in ends}) == len(ends)
+            assert all(seen.step in steps_of(seen.run.trace) for seen in ends)
+
+
+def test_every_picture_is_used_by_the_course_and_described_in_the_manual():
+    used = {step.picture.name for number in lesson_files("en") for step in lesson(number).steps}
+    assert used == set(PICTURES)
+    for name, picture in PICTURES.items():
+        (line,) = (line for line in MANUAL.splitlines() if line.startswith(f"| `{name}` |"))
+        controls = [control.name for control in configured(name, {}, 2).controls]
+        assert re.findall(r"`(\w+)`", line) == [name, *controls, *picture.parts, *picture.adjustable]
+
+
+def test_huber_s_gradient_levels_off_within_its_chart_and_the_quantile_follows_the_days():
+    shown = lesson(4).steps[-1].picture
+    seen = shown.view(shown.start, ENGLISH, False)
+    pulls = seen.panels[0][1].figure["data"][0]["y"]
+    assert pulls[-1] == pulls[-10] < 8
+    quantile = shown.view(shown.start | {"loss": "quantile"}, ENGLISH, False).run.trace.margins(20)[:, 0]
+    assert quantile[0] < 6 < 17 < quantile[-1]
+
+
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
@@ -61,7 +95,7 @@ def test_each_control_moves_the_picture_and_each_position_opens_a_step(name):
         ("taylor", "+2"),
         ("leaf", "−1.5"),
         ("scan", "54"),
-        ("pruning", "leaves: 3"),
+        ("pruning", "leaves is 3"),
         ("sigmoid", "0.55"),
         ("blanks", "133.3"),
         ("bins", "91.12"),
@@ -75,9 +109,9 @@ def test_a_picture_with_hidden_answers_does_not_print_its_answer(name, answer):
             n
             for line in shown.panels
             for panel in line
-            for n in panel.figure["layout"].get("annotations", [])
+            for n in getattr(panel, "figure", {"layout": {}})["layout"].get("annotations", [])
         ]
-        texts = [configured(name, {}, {}).caption(shown, ENGLISH, hidden), *(note["text"] for note in notes)]
+        texts = [configured(name, {}, 1).caption(shown, ENGLISH, hidden), *(note["text"] for note in notes)]
         return [text for text in texts if answer in text]
 
     assert printed(False)
@@ -140,7 +174,7 @@ def test_the_best_round_is_where_xgboost_would_stop():
 @pytest.mark.parametrize("method", ["exact", "hist"])
 def test_an_unforeseen_blank_goes_where_xgboost_sends_it(method):
     xgboost = pytest.importorskip("xgboost")
-    X, y = lesson(11).pictures[0].example.table()
+    X, y = configured("blanks", {}, 1).example.table()
     booster = xgboost.train({"tree_method": method, "max_depth": 1, "nthread": 1}, xgboost.DMatrix(X, y), 1)
     root = json.loads(booster.get_dump(dump_format="json")[0])
     assert figures("blanks")[f"{method}_default"] == ("left" if root["missing"] == root["yes"] else "right")

@@ -1,15 +1,17 @@
 """What the lessons say about xgboost, checked by running it on the lessons' own table."""
 
 import json
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_matrix
 
+from tests.course.lessons import SLID, lesson
 from xgb_core.inputs.holdout import hold_out
 from xgb_course.lessons.kiosk import DAYS, SUMMER, UNCOUNTED
-from xgb_course.lessons.pictures import algorithm_picture
+from xgb_course.lessons.pictures import algorithm_picture, tuning_picture
 
 xgboost = pytest.importorskip("xgboost")
 TABLE = pd.DataFrame(DAYS)
@@ -262,3 +264,54 @@ def test_scikit_learns_adaboost_weights_are_twice_the_textbooks():
 
     model = AdaBoostClassifier(n_estimators=1).fit(TABLE[["temperature"]], DAYS["queue"])
     assert model.estimator_weights_ == pytest.approx([np.log(7)])
+
+
+def validation_curve(example, **params):
+    X, y, _, ((X_held, y_held),) = hold_out(*example.table(), example.held_out)
+    history, params = {}, {"tree_method": "exact", "nthread": 1} | params
+    held = [(matrix(X_held, y_held), "held")]
+    xgboost.train(params, matrix(X, y), 50, evals=held, evals_result=history, verbose_eval=False)
+    return history["held"]["rmse"]
+
+
+def test_the_round_to_stop_at():
+    curve = validation_curve(SUMMER, max_depth=4, eta=0.2, reg_lambda=0)
+    assert np.argmin(curve) + 1 == SLID[13, 2][0] == lesson(13).steps[1].question.answer.key.value
+
+
+def test_depth_two_tunes_best_and_exactly_two_settings_beat_the_score():
+    lowest = {
+        (depth, least, eta): min(
+            validation_curve(tuning_picture.PICTURE.example, max_depth=depth, min_child_weight=least, eta=eta)
+        )
+        for depth, least, eta in product((1, 2, 3, 6), (1, 5, 20), (0.1, 0.3))
+    }
+    winners = sorted((each for each in lowest if lowest[each] < tuning_picture.TO_BEAT), key=lowest.get)
+    assert winners == [(6, 5, 0.3), (2, 1, 0.3)]
+
+
+def test_the_base_score_of_the_log_loss_is_the_share_of_ones():
+    booster = trained(y=[0, 0, 0, 0, 0, 0, 1, 1], objective="binary:logistic", eta=0)
+    assert predicted(booster) == pytest.approx([0.25] * 8)
+
+
+def test_approx_moves_its_edges_with_h_and_hist_keeps_its_first():
+    x, y = np.arange(48.0)[:, None], [0] * 18 + [1, 0] * 6 + [1] * 18
+
+    def thresholds(method):
+        booster = trained(x, y, 8, objective="binary:logistic", max_depth=3, max_bin=4, tree_method=method)
+        return set(booster.trees_to_dataframe()["Split"].dropna())
+
+    assert len(thresholds("hist")) <= 3 < len(thresholds("approx"))
+
+
+def test_the_number_of_threads_changes_no_tree():
+    X, y, *_ = summer()
+    one, two = (trained(X, y, 3, max_depth=3, tree_method="hist", nthread=count) for count in (1, 2))
+    assert one.get_dump() == two.get_dump()
+
+
+def test_the_linear_booster_is_deprecated_from_version_3_3(recwarn):
+    xgboost.train({"booster": "gblinear", "nthread": 1}, matrix(TABLE[["temperature"]], DAYS["sales"]), 1)
+    version = tuple(map(int, xgboost.__version__.split(".")[:2]))
+    assert any("deprecated" in str(each.message) for each in recwarn) == (version >= (3, 3))

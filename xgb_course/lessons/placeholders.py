@@ -15,6 +15,10 @@ from xgb_viz.text.words import Words
 
 Figures = Mapping[str, Figure]
 PLACEHOLDER = re.compile(r"\{([^{}\s]*)\}")
+NO_BREAK = "\N{NO-BREAK SPACE}"
+SIGN = " ([=≈<+−]) "
+TERM = r"[^\s\u3000-\u9fff\uff00-\uffef]{1,40}"  # Chinese has no spaces to end one
+LONGEST_UNBROKEN = 24  # letters
 
 
 def figure_named(name: str, figures: Figures) -> Figure:
@@ -31,8 +35,13 @@ def sentence(text: str, figures: Figures, words: Words) -> str:
 
 
 def with_unbroken_formulas(text: str) -> str:
-    """No line ends inside a formula such as η = 2."""
-    return re.sub(" ([=≈<+−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+    """No line ends inside a formula such as η = 2. A long one may end a line before a sign."""
+
+    def joined(found: re.Match[str]) -> str:
+        before = NO_BREAK if len(found[0]) <= LONGEST_UNBROKEN else " "
+        return re.sub(SIGN, rf"{before}\1{NO_BREAK}", found[0])
+
+    return re.sub(rf"{TERM}(?:{SIGN}{TERM})+", joined, text)
 
 
 def formula(source: str, figures: Figures) -> Markup:

@@ -76,6 +76,13 @@ def test_a_saved_run_is_handed_to_the_app(boostlab, launched):
     assert os.environ["BOOSTLAB_RUN"] == str(Path("my run.boostlab").resolve())
 
 
+def test_a_folder_of_lessons_is_handed_to_the_app(boostlab, refused, launched, tmp_path):
+    assert "is not a folder" in refused("--lessons mine") and launched.server is None
+    (tmp_path / "mine").mkdir()
+    assert boostlab("--lessons mine").status == 0
+    assert os.environ["BOOSTLAB_LESSONS"] == str((tmp_path / "mine").resolve())
+
+
 def test_bad_input_starts_nothing(refused, launched):
     Path("cut.boostlab").write_bytes(b"PK\x03\x04")
     assert "cut short" in refused("cut.boostlab")
