@@ -93,7 +93,8 @@ ANSWER = """([step, given]) => {
   if (input) Object.assign(input, { value: given }).form.requestSubmit();
   else box.querySelectorAll("form button")[given].click();
   const [verdict, solution] = [".bl-verdict", ".bl-solution"].map((part) => box.querySelector(part));
-  return { verdict: verdict.dataset.verdict, why: verdict.querySelector("div")?.textContent, solved: !!solution.textContent };
+  const why = verdict.querySelector("div")?.textContent;
+  return { verdict: verdict.dataset.verdict, why, solved: !!solution.textContent };
 }"""
 SOLVED = {"verdict": "right", "why": None, "solved": True}
 
@@ -206,6 +207,8 @@ def test_a_picture_is_embedded_in_another_page(open_site, tmp_path):
     frame.get_by_role("slider").fill("3")
     expect(frame.locator("figcaption")).to_contain_text("The gain is 160")
     expect(frame.locator(".bl-steps")).to_be_hidden()
+    page.locator("iframe").evaluate("(frame) => (frame.src = frame.src.replace('step=3', 'step=4'))")
+    expect(frame.locator("figcaption")).to_contain_text("The gain is 135")  # with no box, nothing is hidden
 
 
 def test_a_lesson_prints_with_its_pictures_and_solutions(open_site):

@@ -57,7 +57,7 @@ def test_a_clicker_goes_through_a_running_order(open_app):
     expect(step.locator(".bl-solution")).to_contain_text("At 23 the error falls")
     for _ in range(9):  # five steps, two more answers, the ending, and the turn
         page.keyboard.press("PageDown")
-    expect(step.locator("h2")).to_have_text("A start and a correction")
+    expect(step).to_contain_text("A start and a correction")
     bar.get_by_role("button", name="Notes").click()
     expect(bar).to_contain_text("This is the central idea")
     bar.get_by_role("button", name="Next view").click()

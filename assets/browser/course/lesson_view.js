@@ -16,7 +16,7 @@ class LessonView {
     this.root = Object.assign(element("article", "bl-lesson", parent), { lang: lesson.language });
     this.root.dataset.layout = layout;
     this.steps = lesson.steps.map((_, i) => new ShownStep(this, i + 1));
-    if (layout === "notes") for (const step of this.steps) step.answer = { outcome: "shown" };
+    if (["notes", "picture"].includes(layout)) for (const step of this.steps) step.answer = { outcome: "shown" };
     this.column = element("div", "bl-steps", this.root);
     if (!["inline", "notes"].includes(layout)) this.figure = new LessonFigure(this.root, this);
     this.nearing = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && this.wake(entry.target)), { rootMargin: "50%", scrollMargin: "50%" });
