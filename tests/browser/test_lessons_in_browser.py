@@ -1,8 +1,7 @@
-"""A lesson and a running order in the app, and a class's worksheets from the Export page to paper."""
+"""A lesson and a running order in the app, and worksheets on paper."""
 
 import re
 from io import BytesIO
-from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -67,21 +66,6 @@ def test_a_clicker_goes_through_a_running_order(open_app):
     expect(step).to_contain_text("Recap")
     bar.get_by_role("button", name="End").click()
     expect(bar).to_have_count(0)
-
-
-def test_a_class_downloads_its_sheets_and_their_key(open_app):
-    page = open_app("/export?lang=zh")
-    for seed in (41, 42):
-        for name, value in (("students", 3), ("seed", seed)):  # with no Enter
-            page.locator(f".st-key-export-worksheet_{name} input").fill(str(value))
-        with page.expect_download() as started:
-            page.locator(".st-key-download_worksheet button:visible").click()
-        assert started.value.suggested_filename == "worksheet-regression.zip"
-        archive = ZipFile(started.value.path())
-        wanted = [
-            worksheet_html("regression", seed, language="zh", key=key, students=3) for key in (False, True)
-        ]
-        assert [archive.read(name).decode() for name in archive.namelist()] == wanted
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

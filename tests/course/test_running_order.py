@@ -2,6 +2,7 @@
 
 import re
 from itertools import accumulate
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,12 @@ def test_version_1_is_read_and_a_link_loses_its_server():
         assert read_order(VERSION_1.replace("\n", "\r\n").encode(encoding), "zh") == RunningOrder(
             "Week 3", views
         )
+
+
+def test_the_running_order_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    (view,) = read_order(manual.split("```toml\n")[1].split("```")[0].encode(), "en").views
+    assert (view.page, view.fields, view.steps) == ("lessons", {"lesson": "7", "step": "2"}, 3)
 
 
 def test_any_notes_come_back_as_they_were_typed():
