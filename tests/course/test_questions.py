@@ -182,3 +182,11 @@ def test_a_stale_selection_is_ignored():
     for step in steps_of(trace):
         stale = questions_at(trace, step, Selection(node=999, row=999, feature=999), Display())
         assert stale == questions_at(trace, step, Selection(), Display())
+
+
+def test_a_leaf_is_not_asked_about_with_rounding_noise_for_its_sum():
+    """From the mean, the gradients of all rows add up to 0."""
+    trace = xgb_core.fit(*xgb_core.load_dataset("diabetes"), n_estimators=1, max_depth=1, gamma=1e9)
+    weight, value = ask(trace, Stage.LEAVES)
+    assert "G = 0," in weight.prompt
+    assert weight.mark("0") == value.mark("0") == RIGHT

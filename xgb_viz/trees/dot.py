@@ -42,7 +42,7 @@ def tree_dot(tree: Tree, options: DiagramOptions, step: Step | None = None, told
     states, lines = told.states if told else states_at(tree, step), box_lines(tree, options, told)
     coloured = not told or Answer.WEIGHT not in told.hidden  # a leaf's colour tells its value
     largest, plain = max(abs(leaf.value) for leaf in tree.leaves) or 1, options.style == TreeStyle.PLAIN
-    margin, ranksep = ("0.08,0.05", "0.14") if plain else ("0.04,0.04", "0.06")
+    margin, ranksep = ("0.08,0.05", "0.14") if plain else ("0.07,0.04", "0.06")
     graph = graphviz.Digraph(
         graph_attr={"rankdir": DIRECTIONS[options.direction], "ordering": "out", "pad": "0.06"}
         | {

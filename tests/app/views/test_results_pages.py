@@ -10,7 +10,9 @@ from sklearn import metrics
 from tests.app.driving import page_text, pictures
 from tests.viz.reading import cells, text
 from tests.viz.runs import run
+from xgb_app.links.table_field import packed
 from xgb_app.runs.chosen_run import Run
+from xgb_app.runs.source import Source
 from xgb_app.views.compare.run_choice import READY, SWEEPS
 from xgb_app.widgets import buttons
 from xgb_core.inputs.parameters import PARAMETERS
@@ -198,6 +200,23 @@ def test_changing_a_value_lists_the_trees_that_send_the_row_elsewhere(open_page,
     sound(app.number_input(key="changed_number").set_value(20.0).run())
     assert "Prediction: −2.65 → **2.6**" in page_text(app)  # StatQuest's
     assert downloads()["detours.csv"]["change"].tolist() == pytest.approx([0.3 * (7 + 10.5)])
+
+
+def test_a_path_and_its_tree_both_read_true_of_a_typed_value(open_page, sound, choose):
+    """The cut is at 42.3005. For the table's own rows 42.3 will do, but not for a typed 42.3."""
+    source = Source(pd.DataFrame({"x": [40, 42.2, 42.401, 45]}), pd.Series([0.5, 1.5, 8, 9], name="y"), None)
+    app = open_page("row", table=packed(source), n_estimators=1, max_depth=1, view="paths")
+    assert "x < 42.3" in read(app, "path_0") and "42.3005" not in read(app, "path_0")
+    sound(choose(app, "row.part", -1).number_input(key="typed_cell_x").set_value(42.3).run())
+    assert "x < 42.3005? yes" in page_text(app).replace("\\", "")
+    assert "x < 42.3005" in read(app, "path_0")
+
+
+def test_of_a_deep_tree_only_the_path_and_its_forks_are_sent(open_page):
+    app = open_page("row", data="bike_sharing", n_estimators=1, max_depth=12, view="paths")
+    markup = pictures(app)["path_0"]["markup"]
+    assert len(trace_of(app).rounds[0].trees[0].leaves) > 200
+    assert markup.count('class="node"') <= 1 + 2 * 12 and len(markup) < 250_000
 
 
 def test_a_pin_stays_while_the_current_run_changes(open_page, sound, choose):
