@@ -1,5 +1,6 @@
 """What a chart has beyond its series, as shapes that are grouped with it: surfaces, bins, rules and notes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ class Plot(NamedTuple):
     frame: Frame
     x: tuple[float, float]
     y: tuple[float, float]
+    names_across: Sequence[tuple[float, str]] = ()  # ticks that are laid over the chart
+    names_up: Sequence[tuple[float, str]] = ()
 
     def at(self, x: float, y: float, item: Json | None = None) -> Point:
         """Plotly's `item` may measure in shares of the area. No point lies outside it."""
@@ -73,7 +76,7 @@ def stroke(shape: Json, scale: float = POINTS_IN_A_PIXEL) -> str:
     return outline(line.get("color"), scale * line.get("width", 2), line.get("dash", "solid"))
 
 
-def draw_over(canvas: Canvas, layout: Json, plot: Plot, with_ticks: bool) -> None:
+def draw_over(canvas: Canvas, layout: Json, plot: Plot) -> None:
     for shape in layout.get("shapes", ()):
         if shape["type"] == "line":
             canvas.lines(shape.get("name", ""), [corners(shape, plot)], fill(None) + stroke(shape))
@@ -83,20 +86,14 @@ def draw_over(canvas: Canvas, layout: Json, plot: Plot, with_ticks: bool) -> Non
         if run.text and note.get("name") != "sample":  # that one is in the panel's heading
             place = x + note.get("xshift", 0), y - note.get("yshift", 0) + LIFTS.get(note.get("yanchor"), 0)
             canvas.label(place, run, ALIGNMENTS.get(note.get("xanchor"), "ctr"))
-    if with_ticks:
-        for value, text in named_ticks(layout["xaxis"]):
-            canvas.label(
-                (plot.at(value, 0)[0], plot.frame.bottom + 13),
-                plotly_run(text, TEXT._replace(colour=SOFT_INK)),
-            )
-        for value, text in named_ticks(layout["yaxis"]):
-            canvas.label(
-                (plot.frame.x - 6, plot.at(0, value)[1]),
-                plotly_run(text, TEXT._replace(colour=SOFT_INK)),
-                "r",
-            )
+    soft = TEXT._replace(colour=SOFT_INK)
+    for value, text in plot.names_across:
+        canvas.label((plot.at(value, 0)[0], plot.frame.bottom + 13), soft._replace(text=text))
+    for value, text in plot.names_up:
+        canvas.label((plot.frame.x - 6, plot.at(0, value)[1]), soft._replace(text=text), "r")
 
 
 def named_ticks(axis: Json, most: int = 12) -> list[tuple[float, str]]:
-    ticks = list(zip(axis.get("tickvals", ()), axis.get("ticktext", ()), strict=False))
+    names = (plotly_run(text, TEXT).text for text in axis.get("ticktext", ()))
+    ticks = list(zip(axis.get("tickvals", ()), names, strict=False))
     return ticks[:: 1 + len(ticks) // (most + 1)]

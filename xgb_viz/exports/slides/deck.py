@@ -10,11 +10,11 @@ from xgb_viz.charts.palette import GAIN, MUTED
 from xgb_viz.exports.slides import template
 from xgb_viz.exports.slides.canvas import Canvas
 from xgb_viz.exports.slides.deck_steps import DeckSteps
-from xgb_viz.exports.slides.drawing_ml import WASH, Run, fill, outline, paragraph
+from xgb_viz.exports.slides.drawing_ml import WASH, Run, emu, fill, outline, paragraph
 from xgb_viz.exports.slides.native_chart import draw_chart
 from xgb_viz.exports.slides.slide_body import draw_body
 from xgb_viz.exports.slides.speaker_notes import speaker_notes
-from xgb_viz.exports.slides.text_runs import LINE, line_count, plain, runs
+from xgb_viz.exports.slides.text_runs import LINE, line_count, plain, runs, text_width
 from xgb_viz.exports.slides.tree_shapes import Growth, draw_tree
 from xgb_viz.exports.slides.tree_window import window
 from xgb_viz.scenes import scene
@@ -47,7 +47,7 @@ def deck_bytes(trace: Trace, chosen: DeckSteps, look: DiagramOptions) -> bytes:
     for step, following in zip(chosen.steps, [*chosen.steps[1:], None], strict=True):
         focus, shown = Focus(trace, step, Selection(), display), scene(trace, step, display=display)
         slide = template.add_slide(deck, template.TITLE_ONLY, title)
-        template.write_in(slide.shapes.title, paragraph(title_runs(shown.sentence)))
+        write_title(slide.shapes.title, shown.sentence)
         canvas = Canvas(slide)
         canvas.text(PROGRESS, progress(focus, chosen.every_step))
         draw_body(canvas, focus, shown, look)
@@ -66,7 +66,7 @@ def write_notes(slide: Any, notes: list[str]) -> None:
     slide.notes_slide.notes_text_frame.text = "\n".join(map(printable, notes))
 
 
-def title_runs(sentence: object) -> list[Run]:
+def write_title(placeholder: Any, sentence: object) -> None:
     """On one line if large type allows it, and otherwise in the largest type that the title's box holds."""
     box, text = template.TITLE, plain(sentence)
     counts = {size: line_count(text, size, box.width) for size in TITLE_SIZES}
@@ -74,7 +74,9 @@ def title_runs(sentence: object) -> list[Run]:
     fitting += [size for size in TITLE_SIZES[2:] if counts[size] * size * LINE <= box.height]
     size = (*fitting, TITLE_SIZES[-1])[0]
     style = Run("", 0 if size == template.TITLE_SIZE else size)
-    return runs(sentence, style, style._replace(colour=GAIN, bold=True))
+    template.write_in(placeholder, paragraph(runs(sentence, style, style._replace(colour=GAIN, bold=True))))
+    if counts[size] == 2:  # so that the second line holds more than a word
+        placeholder.text_frame.margin_right = emu(max(0, box.width - 0.75 * text_width(text, size)))
 
 
 def progress(focus: Focus, steps: list[Step]) -> list[Run]:

@@ -14,7 +14,7 @@ from xgb_viz.charts.figure import Json, round_step, span
 from xgb_viz.charts.marks import line
 from xgb_viz.charts.palette import MODEL, MUTED
 from xgb_viz.exports.slides.canvas import NO_STYLE, Canvas
-from xgb_viz.exports.slides.chart_overlays import Plot, draw_behind, draw_over
+from xgb_viz.exports.slides.chart_overlays import Plot, draw_behind, draw_over, named_ticks
 from xgb_viz.exports.slides.chart_series import (
     TEXT,
     Sheet,
@@ -27,7 +27,7 @@ from xgb_viz.exports.slides.chart_series import (
 from xgb_viz.exports.slides.drawing_ml import DECLARATIONS, RULE, outline, setting, text_style
 from xgb_viz.exports.slides.text_runs import plotly_run, text_width
 from xgb_viz.text.markup import tag
-from xgb_viz.text.numerals import clean_numeral, numeral
+from xgb_viz.text.numerals import clean_numeral
 from xgb_viz.trees.dot import SOFT_INK
 from xgb_viz.trees.tree_layout import Frame
 
@@ -76,11 +76,12 @@ def widest(texts: list[str]) -> float:
     return max((1.1 * text_width(plotly_run(text, TEXT).text, TEXT.size) for text in texts), default=0)
 
 
+def tick_decimals(scale: Scale) -> int:
+    return max(0, -floor(log10(scale.step)))
+
+
 def tick_texts(scale: Scale) -> list[str]:
-    return [
-        numeral(value, 8)
-        for value in (scale.low, scale.high, scale.low + scale.step, scale.high - scale.step)
-    ]
+    return [f"{end:.{tick_decimals(scale)}f}" for end in (scale.low, scale.high)]
 
 
 def draw_chart(canvas: Canvas, figure: Json, frame: Frame, name: str, focus: int = 0) -> None:
@@ -117,7 +118,7 @@ def draw_chart(canvas: Canvas, figure: Json, frame: Frame, name: str, focus: int
     with canvas.group(name, frame):
         draw_behind(canvas, figure, plot, name)
         canvas.graphic(name, frame, "chart", embedded(canvas, chart, sheet))
-        draw_over(canvas, layout, plot, with_ticks=not bars)
+        draw_over(canvas, layout, plot)
 
 
 def embedded(canvas: Canvas, chart: Markup, sheet: Sheet) -> Markup:
@@ -158,7 +159,8 @@ def scatter_chart(
     axes = number_axis(x, ACROSS, "b", False, "midCat", "autoZero" if has_zero_line else "min") + number_axis(
         y, UP, "l", has_grid, "midCat"
     )
-    return Plot(plot_frame(frame, top, labels, (x.title, y.title)), ends(x), ends(y)), chart + axes
+    area = plot_frame(frame, top, labels, (x.title, y.title))
+    return Plot(area, ends(x), ends(y), *(named_ticks(layout[f"{name}axis"]) for name in "xy")), chart + axes
 
 
 def ends(scale: Scale) -> tuple[float, float]:
@@ -207,8 +209,9 @@ def bar_chart(
     chart = tag("c:barChart", *manner, *written, gap, axis_ids())
     range_ = lanes.get("range", (0, 1))
     downwards = is_flat and range_[0] > range_[1]
-    every = 1 if is_flat else ceil(len(names) * (widest(names) + 8) / (frame.width - 70))
-    axes = lanes_axis(lanes, is_flat, downwards, every) + number_axis(
+    every = 1 if is_flat else ceil(len(names) * (widest(names) + 10) / (frame.width - 70))
+    is_labelled = lanes.get("showticklabels", True)
+    axes = lanes_axis(lanes, is_flat, downwards, is_labelled and every == 1) + number_axis(
         scale, UP, "b" if is_flat else "l", True, "between", labels="high" if downwards else "low"
     )
     places = bars[0][along][0] - 0.5, bars[0][along][-1] + 0.5
@@ -216,7 +219,12 @@ def bar_chart(
         area = plot_frame(frame, top, widest(names), (scale.title, title_of(lanes)))
         return Plot(area, ends(scale), places[::-1] if downwards else places), chart + axes
     area = plot_frame(frame, top, widest(tick_texts(scale)), (title_of(lanes), scale.title))
-    return Plot(area, places, ends(scale)), chart + axes
+    plot = Plot(area, places, ends(scale))
+    if is_labelled and every > 1:  # LibreOffice would skip too few, and run them together
+        width = (places[1] - places[0]) / len(names)
+        ticks = [(places[0] + (i + 0.5) * width, name) for i, name in enumerate(names)]
+        plot = plot._replace(names_across=ticks[::every])
+    return plot, chart + axes
 
 
 def axis_ids() -> Markup:
@@ -233,6 +241,15 @@ def axis_middle(title: str, side: str, number_format: str, colour: str | None, l
     return (heading if title else Markup()) + digits + ticks + look
 
 
+def tick_format(scale: Scale) -> str:
+    """Ticks are found by adding steps, so "General" can show 0 as 1.1E-16."""
+    if scale.named:
+        return BLANK_LABELS
+    digits = tick_decimals(scale)
+    form = "0" + ("." + "0" * digits) * bool(digits)
+    return f'{form};"−"{form};0'
+
+
 def number_axis(
     scale: Scale, own: int, side: str, has_grid: bool, between: str, crosses: str = "min", labels: str = "low"
 ) -> Markup:
@@ -240,9 +257,7 @@ def number_axis(
     limits = tag("c:scaling", direction, setting("c:max", scale.high), setting("c:min", scale.low))
     grid = tag("c:majorGridlines", tag("c:spPr", outline(RULE, 0.5))) if has_grid and not scale.named else ""
     start = setting("c:axId", own), limits, setting("c:delete", 0), setting("c:axPos", side), grid
-    middle = axis_middle(
-        scale.title, side, BLANK_LABELS if scale.named else "General", None if has_grid else MUTED, labels
-    )
+    middle = axis_middle(scale.title, side, tick_format(scale), None if has_grid else MUTED, labels)
     crossing = (
         setting("c:crossAx", ACROSS + UP - own),
         setting("c:crosses", crosses),
@@ -251,8 +266,7 @@ def number_axis(
     return tag("c:valAx", *start, middle, *crossing, setting("c:majorUnit", scale.step))
 
 
-def lanes_axis(axis: Json, is_flat: bool, downwards: bool, every: int) -> Markup:
-    """It labels one in `every` bars."""
+def lanes_axis(axis: Json, is_flat: bool, downwards: bool, has_labels: bool) -> Markup:
     side, direction = "l" if is_flat else "b", setting("c:orientation", "maxMin" if downwards else "minMax")
     start = (
         setting("c:axId", ACROSS),
@@ -260,8 +274,8 @@ def lanes_axis(axis: Json, is_flat: bool, downwards: bool, every: int) -> Markup
         setting("c:delete", 0),
         setting("c:axPos", side),
     )
-    middle = axis_middle(title_of(axis), side, "General", MUTED, "low")
-    crossing = setting("c:crossAx", UP), setting("c:crosses", "autoZero"), setting("c:tickLblSkip", every)
+    middle = axis_middle(title_of(axis), side, "General", MUTED, "low" if has_labels else "none")
+    crossing = setting("c:crossAx", UP), setting("c:crosses", "autoZero"), setting("c:tickLblSkip", 1)
     return tag("c:catAx", *start, middle, *crossing)
 
 
