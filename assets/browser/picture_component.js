@@ -13,6 +13,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     box.dataset.kind = kind;
   }
   box.style.height = data.height ? `${data.height}px` : "";
+  box.dataset.title = data.title ?? "";
   box.classList.toggle("bl-inert", !data.opens);
   const open = data.opens ? (action) => setTriggerValue("open", action) : undefined;
   if (data.styles) offersTreeStyles(parentElement, (style) => setTriggerValue("style", style));

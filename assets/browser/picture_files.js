@@ -4,6 +4,8 @@ const FILE_INK = "#1f2430";
 const FILE_FONT = "Helvetica, Arial, 'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif";
 const FILE_MARGIN = 16;
 const LEGENDS = ".bl-key, .bl-legend"; // the stage and the lessons keep theirs above the chart
+const KEY_LINE = 18;
+const NARROWEST_FILE = 280; // a title and a legend need more room than a single leaf
 const PNG_SCALE = 3;
 const PNG_LONGEST = 8000; // pixels; browsers refuse a much larger canvas
 const INHERITED_STYLES = [
@@ -36,15 +38,43 @@ function ownDrawing(svg) {
     const styles = INHERITED_STYLES.filter(isSet).map((name) => [name, own.getPropertyValue(name)]);
     return [part, own.display === "none", own.opacity === "1" ? styles : [...styles, ["opacity", own.opacity]]];
   });
+  // A tree keeps room for the nodes that are still to grow.
+  const { x, y, width, height } = svg.matches(".bl-tree") ? shownPart(copy) : svg.viewBox.baseVal;
   holder.remove();
   for (const [part, isHidden, styles] of looks) {
     if (isHidden && part instanceof SVGGraphicsElement) part.remove();
     for (const { name } of [...part.attributes]) if (/^(data-|tabindex|role|font-family)/.test(name)) part.removeAttribute(name);
     for (const [name, value] of styles) part.setAttribute(name, value);
   }
-  const { width, height } = svg.viewBox.baseVal;
-  for (const [name, value] of Object.entries({ width, height })) copy.setAttribute(name, value);
+  for (const [name, value] of Object.entries({ width, height, viewBox: [x, y, width, height].join(" ") })) copy.setAttribute(name, value);
   return copy;
+}
+
+function shownPart(tree) {
+  const toDrawing = tree.getScreenCTM().inverse();
+  const parts = [...tree.querySelectorAll(".node, .edge, .key")].filter((part) => part.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+  const corners = parts.flatMap((part) => {
+    const { left, top, right, bottom } = part.getBoundingClientRect();
+    return right > left ? [new DOMPoint(left, top), new DOMPoint(right, bottom)].map((corner) => corner.matrixTransform(toDrawing)) : [];
+  });
+  const [[x, right], [y, bottom]] = ["x", "y"].map((axis) => [Math.min, Math.max].map((end) => Math.round(end(...corners.map((corner) => corner[axis])))));
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+// The viewer keeps a tree's legend in a bar below it. In a file it goes under the tree, in lines that fit.
+function treeLegend(picture, room) {
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `12px ${FILE_FONT}` });
+  let [x, y] = [0, 0];
+  const entries = [...picture.parentElement.querySelectorAll(":scope > .bl-tree-bar .bl-tree-key > span")].map((entry) => {
+    const width = 16 + ruler.measureText(entry.textContent).width;
+    if (x && x + width > room) [x, y] = [0, y + KEY_LINE];
+    const swatch = entry.firstElementChild.cloneNode(true).children;
+    const text = svgElement("text", { x: 16, y: 10, "font-size": 12, fill: FILE_INK }, entry.textContent);
+    const group = svgElement("g", { transform: `translate(${x.toFixed(1)} ${y})` }, ...swatch, text);
+    x += width + 12;
+    return group;
+  });
+  return { entries, height: entries.length && y + KEY_LINE + 10 };
 }
 
 // The words of a heading or a legend, each with the colour that it was given.
@@ -60,9 +90,10 @@ function captionParts(node, colour) {
 function captionLines(box, room) {
   const panel = box.closest(".bl-panel, .bl-cell");
   const ruler = document.createElement("canvas").getContext("2d");
+  const given = box.closest(".bl-picture")?.dataset.title;
   return [[".bl-title, header > b", "bold", 15], [LEGENDS, "normal", 13]].flatMap(([selector, weight, size]) => {
     const source = panel?.querySelector(selector);
-    const parts = source ? captionParts(source) : [];
+    const parts = source ? captionParts(source) : given && weight === "bold" ? [[given]] : [];
     const text = parts.map(([words]) => words).join("");
     if (!text.trim()) return [];
     ruler.font = `${weight} ${size}px ${FILE_FONT}`;
@@ -75,14 +106,17 @@ function captionLines(box, room) {
 // `picture` is a chart's element, or an svg.
 async function pictureSvg(picture) {
   const drawing = picture.layout ? await plotlyDrawing(picture) : ownDrawing(picture.querySelector(":scope > svg") ?? picture);
-  const [room, tall] = ["width", "height"].map((name) => +drawing.getAttribute(name));
+  const [wide, tall] = ["width", "height"].map((name) => +drawing.getAttribute(name));
+  const room = Math.max(wide, NARROWEST_FILE);
   const lines = captionLines(picture, room);
   lines.forEach((line, i) => line.setAttribute("y", FILE_MARGIN + 12 + 22 * i));
   const top = FILE_MARGIN + 22 * lines.length;
-  for (const [name, value] of Object.entries({ x: FILE_MARGIN, y: top, overflow: "visible" })) drawing.setAttribute(name, value);
-  const [width, height] = [room + 2 * FILE_MARGIN, top + tall + FILE_MARGIN].map(Math.ceil);
+  for (const [name, value] of Object.entries({ x: FILE_MARGIN + (room - wide) / 2, y: top, overflow: "visible" })) drawing.setAttribute(name, value);
+  const key = treeLegend(picture, room);
+  const legend = svgElement("g", { transform: `translate(${FILE_MARGIN} ${top + tall + 14})` }, ...key.entries);
+  const [width, height] = [room + 2 * FILE_MARGIN, top + tall + key.height + FILE_MARGIN].map(Math.ceil);
   const paper = svgElement("rect", { width, height, fill: "#fff" });
-  return svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FILE_FONT }, paper, ...lines, drawing);
+  return svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FILE_FONT }, paper, ...lines, drawing, legend);
 }
 
 async function pictureFile(svg, format) {
@@ -103,6 +137,6 @@ async function savePicture(picture, format) {
   const titles = svg.querySelector(":scope > text[font-weight=bold]") ? ":scope > text[font-weight=bold]" : ".xtitle, .ytitle";
   const words = [...svg.querySelectorAll(titles)].flatMap((title) => title.textContent.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
   const href = URL.createObjectURL(await pictureFile(svg, format));
-  Object.assign(document.createElement("a"), { href, download: `${words.join("-").slice(0, 60) || "boostlab"}.${format}` }).click();
+  Object.assign(document.createElement("a"), { href, download: `${words.join("-").slice(0, 60) || (svg.querySelector(".bl-tree") ? "tree" : "chart")}.${format}` }).click();
   setTimeout(URL.revokeObjectURL, 60_000, href);
 }

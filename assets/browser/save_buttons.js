@@ -2,7 +2,7 @@
 // at, tapped or focused, so that what draws charts and formulas need know nothing of it.
 
 const SAVED_BOXES = ".bl :has(> .bl-chart, > .bl-canvas), .bl:has(> .bl-chart, > .bl-canvas), .bl-picture > svg, .bl-box > svg";
-const COPIED_FORMULAS = ".bl-equation, math[data-latex]:not(.bl-equation *)";
+const COPIED_FORMULAS = ".bl-equation, math[data-latex]:not(.bl-equation *, nav *)";
 const SAVE_OR_COPY = `${SAVED_BOXES}, ${COPIED_FORMULAS}`;
 const LINGER = 350; // milliseconds in which the pointer can cross a gap to the buttons
 
@@ -13,7 +13,7 @@ function offerSaving(words) {
 
 class SaveButtons {
   constructor() {
-    this.bar = Object.assign(document.createElement("div"), { className: "bl-save", popover: "manual" });
+    this.bar = Object.assign(document.createElement("div"), { className: "bl-saving", popover: "manual" });
     addEventListener("pointerover", (event) => !event.buttons && this.follow(event.target));
     addEventListener("click", ({ target }) => this.follow(target));
     addEventListener("focusin", ({ target }) => this.follow(target));

@@ -32,9 +32,14 @@ def diagram_options(figures: tuple[str, ...] | None = None, **options: Any) -> D
     return DiagramOptions(figures, **own | options)
 
 
-def chart(figure: Json, key: str, height: float = 320, on_open: OnOpen | None = None) -> None:
-    """Draw a chart. `on_open` gets `{what the trace opens: customdata or [x, y]}`."""
-    draw_picture({"figure": figure, "height": height}, key, on_open)
+def chart(
+    figure: Json, key: str, height: float = 320, on_open: OnOpen | None = None, title: str = ""
+) -> None:
+    """Draw a chart. `on_open` gets `{what the trace opens: customdata or [x, y]}`.
+
+    The `title` is for the file, if the chart is saved.
+    """
+    draw_picture({"figure": figure, "height": height, "title": title}, key, on_open)
 
 
 def picture(markup: str, key: str, height: int | None = None, on_open: OnOpen | None = None) -> None:

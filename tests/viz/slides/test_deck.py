@@ -1,6 +1,7 @@
 """What a deck says and shows. The dosage figures are those of StatQuest's "XGBoost Part 1"."""
 
 import io
+from itertools import pairwise
 
 import numpy as np
 import openpyxl
@@ -113,6 +114,18 @@ def test_an_axis_has_round_ends_and_loses_no_value(size):
     assert 3 <= (scale.high - scale.low) / scale.step <= 9
 
 
+def test_an_axis_shows_no_rounding_noise_and_crowded_bars_are_named_apart():
+    X = pd.DataFrame({"a": np.arange(150.0)})
+    trace = xgb_core.fit(X, X["a"] % 2 == 0, n_estimators=1)
+    (slide,) = slides_of(content_of(trace, [Stage.GRADIENTS]))
+    (bars,) = (each._chartSpace for each in charts(slide) if found(each._chartSpace, ".//c:barChart"))
+    assert found(bars, ".//c:valAx/c:numFmt/@formatCode") == ['0.0;"−"0.0;0']  # g is ±0.5
+    assert found(bars, ".//c:catAx/c:tickLblPos/@val") == ["none"]
+    names = [each for each in found(slide, ".//p:grpSp/p:sp") if "".join(texts(each)).isdigit()]
+    assert texts(names[0]) == ["1"] and len(names) > 5
+    assert all(box_of(a)[0] + box_of(a)[2] <= box_of(b)[0] for a, b in pairwise(names))
+
+
 def test_users_text_stays_text():
     name, label = '=1+1 <a:t>&"{x}"\x07', "</c:v>$\\"
     X = pd.DataFrame({name: np.arange(12.0)})
@@ -150,7 +163,7 @@ def test_a_deep_tree_shows_the_node_of_the_step_in_legible_type(deep, style):
     assert node.depth > 5
     assert {f"Node {each.id}" for each in (node, *node.children)} <= set(found(slide, ".//p:cNvPr/@name"))
     test = found(slide, ".//p:sp[.//p:ph/@type='title']//a:t/text()")[0]
-    assert min(map(int, found(slide, f".//a:r[a:t='{test}']/a:rPr/@sz"))) >= 850
+    assert min(map(int, found(slide, f".//a:r[a:t='{test}']/a:rPr/@sz"))) >= 1000
     assert any("the branch at depth" in each for each in texts(slide))
 
 

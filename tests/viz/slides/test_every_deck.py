@@ -1,6 +1,7 @@
 """Every kind of run makes a sound file. PowerPoint cannot be run in a test, and it forgives little."""
 
 import copy
+import math
 import os
 from functools import cache
 from pathlib import Path
@@ -40,6 +41,24 @@ def test_every_slide_is_whole_and_holds_its_shapes(name):
         for corner, size in zip(found(slide, ".//a:off"), found(slide, ".//a:off/../a:ext"), strict=True):
             assert 0 <= int(corner.get("x")) <= int(corner.get("x")) + int(size.get("cx")) <= 12700 * WIDTH
             assert 0 <= int(corner.get("y")) <= int(corner.get("y")) + int(size.get("cy")) <= 12700 * HEIGHT
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_the_rules_that_powerpoint_has_beyond_the_schemas(name):
+    for part in xml_parts(deck_of(name)).values():
+        assert all(each.get("Requires") in each.nsmap for each in found(part, ".//mc:Choice"))
+        assert not found(part, ".//p:grpSp//a:tbl")
+        for table in found(part, ".//a:tbl"):
+            widths = {len(found(row, "a:tc")) for row in found(table, "a:tr")}
+            assert widths == {len(found(table, ".//a:gridCol"))}
+        series = found(part, ".//c:ser/c:idx/@val")
+        assert len(set(series)) == len(series) <= 255
+        assert all(math.isfinite(float(each)) for each in found(part, ".//c:numCache//c:v/text()"))
+        for axis in found(part, ".//c:valAx"):
+            low, high, step = (
+                float(found(axis, f".//c:{each}/@val")[0]) for each in ("min", "max", "majorUnit")
+            )
+            assert low < high and step > 0
 
 
 @pytest.fixture(scope="module")

@@ -98,7 +98,7 @@ def small_multiples(
     for index, (column, name) in enumerate(grid(list(runs), across)):
         with column:
             st.markdown(f"**{escaped(name)}**", text_alignment="center")
-            chart(charts[index], f"{key}_{index}", height, on_open and partial(on_open, runs[name]))
+            chart(charts[index], f"{key}_{index}", height, on_open and partial(on_open, runs[name]), name)
 
 
 def trees_view(runs: NamedRuns, rounds: int) -> None:

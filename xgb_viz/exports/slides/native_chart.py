@@ -3,7 +3,7 @@
 Its axes and its plot area are fixed, so that what PowerPoint cannot chart can be drawn in the right place.
 """
 
-from math import ceil, floor
+from math import ceil, floor, log10
 from typing import NamedTuple
 
 from markupsafe import Markup

@@ -16,7 +16,7 @@ from xgb_viz.trees.node_text import width_of
 from xgb_viz.trees.shapes import Group
 from xgb_viz.trees.tree_layout import Frame, placed
 
-LEAST_SCALE, LARGEST_SCALE = 0.66, 1.5  # a node's test is then set at 8.5 pt or more
+LEAST_SCALE, LARGEST_SCALE = 0.77, 1.5  # a node's test is then set at 10 pt or more
 MOST_LEVELS, MOST_NODES = 6, 31  # more could never be read
 ANSWER_SIZE = 11.0
 BOX_PADDING, BOX_GAPS = (12, 10), (8.0, 34.0)
