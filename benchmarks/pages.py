@@ -25,9 +25,10 @@ from tests.server import serving
 from xgb_core.support.assets import app_folder
 from xgb_viz.text.words import Words
 
+BY_FEATURE = "feature"  # the sum's other half, behind a switch of its own
 VIEWS = {
     "results": ("curves", "fit", "errors", "importance", "contributions", "dependence"),
-    "row": ("sum", "paths", "history", "change", "hardest"),
+    "row": ("sum", BY_FEATURE, "paths", "history", "change", "hardest"),
     "compare": ("curves", "fits", "trees"),
 }
 EMPTY = ("data", "export")
@@ -65,8 +66,13 @@ def one_turn(page: Page, name: str) -> tuple[float, float, float]:
     return empty, opening, timed(page, lambda: slider.press("ArrowLeft"))
 
 
+def title_of(name: str, view: str) -> str:
+    return words("why.by.feature" if view == BY_FEATURE else f"{name}.tab.{view}")
+
+
 def view_times(page: Page, name: str, view: str, turns: int) -> list[tuple[float, float, float]]:
-    tab = page.locator(f".st-key-{name}-tab").get_by_text(words(f"{name}.tab.{view}"), exact=True)
+    chooser = ".st-key-row-sum_by" if view == BY_FEATURE else f".st-key-{name}-tab"
+    tab = page.locator(chooser).get_by_text(title_of(name, view), exact=True)
     if view != VIEWS[name][0]:
         timed(page, tab.click)
     return [one_turn(page, name) for _ in range(turns)]
@@ -79,7 +85,7 @@ def table(page: Page, names: list[str], turns: int) -> str:
         if name == "compare":
             timed(page, page.get_by_role("button", name=words("compare.pin")).click)
         for view in VIEWS[name]:
-            title = words(f"page.{name}") + ": " + words(f"{name}.tab.{view}")
+            title = words(f"page.{name}") + ": " + title_of(name, view)
             times[title] = view_times(page, name, view, turns)
     lines = []
     for title, turns_taken in times.items():

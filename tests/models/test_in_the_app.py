@@ -9,6 +9,7 @@ from tests.models.sources import NUMBERS, X, Y, lightgbm_model, table, xgboost, 
 from xgb_app.state.stored_parts import json_bytes
 from xgb_app.state.stored_work import FORMAT, VERSION, restore, work_of
 from xgb_app.state.visitor import Visitor
+from xgb_core import load_model
 from xgb_core.io.saved_runs import run_bytes
 from xgb_core.support.catalogues import catalogue
 
@@ -57,6 +58,27 @@ def test_a_failed_replay_is_told_once(with_model):
     ).click().run()
     assert sum("row sampling" in notice.value for notice in app.info) == 1
     assert "recomputed on these rows" in page_text(app)
+    assert not app.sidebar.slider  # they would show settings that the model did not have
+
+
+def test_a_constraint_that_is_typed_in_lets_the_model_replay(with_model, sound):
+    app = with_model(xgboost_model(monotone_constraints={"body mass": -1}).get_booster().save_raw())
+    upload(app, "model_table", "rows.csv", X.assign(y=Y).to_csv(index=False))
+    assert not run_of(app.button(key="replay").click().run()).trace.replayed
+    app.text_input(key="given_monotone_constraints").set_value("body mass:-1").run()
+    assert run_of(sound(app.button(key="replay").click().run())).trace.replayed
+    upload(app, "model_table", "rows.csv", X.to_csv(index=False))
+    assert not run_of(sound(app.button(key="replay").click().run())).trace.has_labels
+
+
+def test_a_feature_that_no_tree_tests_says_so(open_page, sound):
+    trace = load_model(lightgbm_model(X.assign(flat=1.0))).with_rows(X.assign(flat=1.0))
+    app = upload(open_tab(open_page, "saved"), "run_file", "m.boostlab", run_bytes(trace))
+    app.switch_page("results.py").run().button_group(key="results.tab").set_value("dependence").run()
+    assert not app.main.info
+    assert (
+        "No tree" in sound(app.selectbox(key="results.depends_on").set_value("flat").run()).main.info[0].value
+    )
 
 
 @pytest.mark.parametrize("kind", ["xgboost alone", "no labels", "forest", "DART on other rows"])

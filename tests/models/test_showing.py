@@ -17,7 +17,7 @@ from xgb_core.trace.recomputed import RecomputedNode
 from xgb_course.stage.position import Position
 from xgb_course.stage.quiz import Attempt
 from xgb_course.stage.serving import scene_at
-from xgb_viz import plot_curves, plot_importance, plot_waterfall, save_tree
+from xgb_viz import plot_beeswarm, plot_curves, plot_importance, plot_waterfall, save_tree
 from xgb_viz.exports.trace_tables import trace_csv, trace_json
 from xgb_viz.stage.packing import outline
 from xgb_viz.steps import Display, Opened, Selection, Stage
@@ -43,6 +43,8 @@ def test_every_stage_shows_and_opens(kind):
             texts += [shown(trace, index, Selection(node=node, opened=what)) for node in (0, 4)]
         assert not any(re.search(r"\bnan\b", text) for text in texts)
         if stage in (Stage.GRADIENTS, Stage.SPLIT, Stage.LEAVES):
+            assert "has no question" in texts[2]
+            assert "Training rows" not in texts[0]
             assert ("ecomputed" in texts[0]) == trace.recomputes
 
 
@@ -101,6 +103,13 @@ def test_with_no_rows_there_are_importances_and_a_typed_rows_sum():
     assert f"{booster.predict(X[:1])[0]:.4g}" in plot_waterfall(trace, row).to_json()
     with pytest.raises(InputError, match="rows with a target"):
         plot_curves(trace)
+
+
+def test_the_beeswarm_names_the_categories_that_push_furthest():
+    booster = lightgbm_model()
+    means = X.assign(part=booster.predict(X, pred_contrib=True)[:, 1]).groupby("colour").part.mean()
+    notes = {note.text: note.x for note in plot_beeswarm(load_model(booster).with_rows(X)).layout.annotations}
+    assert [notes[means.idxmin()], notes[means.idxmax()]] == pytest.approx([means.min(), means.max()])
 
 
 def test_every_models_trees_can_be_saved(tmp_path):

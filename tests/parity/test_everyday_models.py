@@ -57,7 +57,7 @@ def test_no_real_parameter_is_said_not_to_exist():
 
 
 @pytest.mark.parametrize(
-    "setting", [{"device": "cuda"}, {"num_parallel_tree": 4}, {"enable_categorical": True}]
+    "setting", [{"device": "cuda"}, {"num_parallel_tree": 4}, {"sampling_method": "gradient_based"}]
 )
 def test_a_value_that_asks_for_something_else_is_refused(setting):
     with pytest.raises(xgb_core.InputError, match="does not support"):

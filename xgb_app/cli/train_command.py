@@ -24,7 +24,7 @@ from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
 from xgb_core.trace.metrics import measure
 from xgb_core.trace.training import Training
-from xgb_viz.exports.model_text import model_lines
+from xgb_viz.exports.model_text import model_lines, why_no_split
 from xgb_viz.exports.trace_tables import applied_settings, metrics_table, trace_json
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
@@ -53,6 +53,8 @@ def run(given: Namespace, words: Words) -> int:
     else:
         print(*model_lines(trace, words), "", *summary_lines(trace, words), sep="\n")
     sys.stdout.flush()
+    if reason := why_no_split(trace, words):
+        print_status(words("cli.notice", text=reason))
     if not given.quiet:
         print_status(words("cli.train.saved", path=output))
     return 0
@@ -109,6 +111,7 @@ def summary_lines(trace: Trace, words: Words) -> list[str]:
     lines = [history, "", printable(sizes)] if trace.rounds else [printable(sizes)]
     if trace.params.task == "binary" and trace.classes:
         lines.append(printable(words("cli.train.positive_class", name=trace.classes[-1])))
-    lines.append(words("cli.train.settings", settings=" ".join(f"{n}={v}" for n, v in settings.items())))
+    stated = " ".join(f"{name}={value}" for name, value in settings.items() if value != "")
+    lines.append(printable(words("cli.train.settings", settings=stated)))
     best = (trace.best_iteration or 0) + 1
     return [*lines, words(f"cli.train.ending.{trace.ending}", rounds=len(trace.rounds), best=best)]

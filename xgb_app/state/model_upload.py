@@ -50,7 +50,7 @@ class ModelUpload:
         assert isinstance(self.model, OpenedModel)
         model = replace(self.model, best_round=None) if self.all_rounds else self.model
         X, y, weights, eval_set = rows.parts if isinstance(rows, Source) else (rows, None, None, None)
-        given = {name: value for name, value in self.given.items() if value is not None}
+        given = {name: value for name, value in self.given.items() if value not in (None, "")}
         try:
             self.outcome = opened_trace(model, X, y, weights, eval_set, given, progress)
         except InputError as error:

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xgb_core.algorithms import ALGORITHMS, Algorithm
+from xgb_core.algorithms import ALGORITHMS, Algorithm, XGBoost
 from xgb_core.extensions.constraints import Constraints
 from xgb_core.inputs.constraint_settings import constraints_of
 from xgb_core.inputs.encoding import Encoding, as_frame
-from xgb_core.inputs.keywords import as_float32, canonical, missing_mark, resolve
+from xgb_core.inputs.keywords import as_float32, canonical, default_objective, missing_mark, resolve
 from xgb_core.inputs.target import Target, apparent_task, as_labels, class_codes
 from xgb_core.loss import Loss
-from xgb_core.objectives import OwnLoss, PseudoHuber
+from xgb_core.objectives import Logistic, OwnLoss, PseudoHuber
 from xgb_core.objectives.own_loss import GradientFunction
 from xgb_core.params import Params
 from xgb_core.support.arrays import Features, Floats, Indices, frozen
@@ -115,6 +115,10 @@ def prepare(
         raise InputError("empty_table")
     check_size(*frame.shape)
     labels = as_labels(y, len(frame))
+    # XGBClassifier's parameters, known by a name that only estimators have, say binary for any target.
+    if "importance_type" in given and values.get("objective") == Logistic.name and labels.nunique() > 2:
+        values["objective"] = default_objective(XGBoost.name, "multiclass")
+        notices.append(Notice("classifier_objective", count=labels.nunique(), objective=values["objective"]))
     settings = resolve(values, apparent_task(labels), notices)
     if "objective" not in values and (codes := class_codes(labels)):
         notices.append(Notice("class_codes", column=labels.name, codes=codes))

@@ -61,6 +61,11 @@ def quiz_form(questions: list[Question], attempt: Attempt, words: Words) -> Quiz
     return Quiz(form, hidden, solved and not later)
 
 
+def no_question(words: Words) -> Markup:
+    """For a step whose working the trace cannot know."""
+    return Markup('<p class="bl-quiz">{}</p>').format(words("quiz.none"))
+
+
 def answer_inputs(question: Question, attempt: Attempt, words: Words) -> Markup:
     if question.choices:
         return Markup().join(

@@ -15,7 +15,7 @@ from markupsafe import escape
 from xgb_core.trace import Trace
 from xgb_course.questions import questions_at
 from xgb_course.stage.position import Answers, Position
-from xgb_course.stage.quiz import Attempt, quiz_form
+from xgb_course.stage.quiz import Attempt, no_question, quiz_form
 from xgb_viz.charts.figure import Json
 from xgb_viz.stage.packing import Packed, outline, packed_scene, run_facts
 from xgb_viz.steps import ANSWERS, Display, Selection, Step, nearest
@@ -109,5 +109,7 @@ def scene_at(trace: Trace, position: Position, display: Display) -> Packed:
             row = selection.row if question.selection.row is None else question.selection.row
             selection = question.selection._replace(row=row, page=selection.page)
         display = replace(display, hidden=quiz.hidden)
+    elif isinstance(mode, Attempt):
+        asking = {"question": no_question(Words(display.language))}
     scene, parts = packed_scene(trace, index, selection, display)
     return Packed(scene | asking | {"uses": list(parts)}, parts)

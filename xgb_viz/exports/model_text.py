@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 
 from xgb_core.trace import Trace, Tree
+from xgb_viz.exports.slides.text_runs import plain
+from xgb_viz.scenes.focus import Focus
+from xgb_viz.scenes.stop_reasons import why_stopped
+from xgb_viz.steps import Display, Selection, Stage, Step
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import as_test, class_name
 from xgb_viz.text.words import Words
@@ -16,6 +20,14 @@ def model_lines(trace: Trace, words: Words) -> Iterator[str]:
     for each in trace.rounds:
         for tree in each.trees:
             yield from ("", printable(tree_title(tree, words)), *tree_lines(tree, words))
+
+
+def why_no_split(trace: Trace, words: Words) -> str | None:
+    """What stopped the first tree, if no tree splits."""
+    if not trace.trees or any(tree.root.split for tree in trace.trees):
+        return None
+    focus = Focus(trace, Step(stage=Stage.LEAVES), Selection(), Display(words.language))
+    return words("cli.train.no_split", why=plain(why_stopped(focus, trace.trees[0].root)))
 
 
 def tree_lines(tree: Tree, words: Words) -> Iterator[str]:

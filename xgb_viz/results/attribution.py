@@ -121,6 +121,7 @@ def scale_name(trace: Trace, k: int, words: Words) -> str:
 
 
 def scale_note(trace: Trace, k: int, words: Words) -> str:
+    """A sentence on the link, if the run has one."""
     if not textbook(trace).link.forward:
         return ""
     return (

@@ -69,6 +69,23 @@ def sample_notes(text: str) -> list[Json]:
     return [marks.corner_note(text, size=11)] if text else []
 
 
+def category_notes(explained: ExplainedRows, column: int, lane: int) -> list[Json]:
+    """Categories have no shade, so the two that push furthest each way are named beside their dots."""
+    source = explained.trace.problem.encoding.features[column].source
+    if source.kind != "category":
+        return []
+    codes = pd.Series(explained.X[:, column]).where(lambda code: code.between(0, len(source.values) - 1))
+    means = pd.Series(explained.values[:, column]).groupby(codes).mean().sort_values()
+    if len(means) < 2:
+        return []
+    ends = ((means.index[0], means.iloc[0], "left"), (means.index[-1], means.iloc[-1], "right"))
+    above: Json = {"yanchor": "bottom", "yshift": 1}
+    return [
+        marks.note(mean, lane, label(source.values[int(code)], 14), size=12, **marks.beside(side, 2), **above)
+        for code, mean, side in ends
+    ]
+
+
 def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
     """A click gives `{"row": [its position, the feature's column]}`."""
     trace, columns, count = explained.trace, lane_columns(explained), len(explained.rows)
@@ -90,6 +107,7 @@ def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
     }  # with room for the notes
     across = axis(words("why.contribution_to", scale=scale_name(trace, explained.k, words)), extent)
     notes = sample_notes(sample_text(trace, explained.part, count, words))
+    notes += [note for lane, column in enumerate(columns) for note in category_notes(explained, column, lane)]
     for side, colour in (("left", NEGATIVE), ("right", POSITIVE)):
         corner: Json = {"xref": "paper", "yref": "paper", "xanchor": side, "yanchor": "bottom"}
         notes.append(

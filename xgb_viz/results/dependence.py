@@ -32,6 +32,12 @@ class TableColumn(NamedTuple):
         own = [column for column, feature in enumerate(features) if feature.source.name == name]
         return cls(features[own[0]].source, own)
 
+    def is_used(self, trace: Trace, rounds: int) -> bool:
+        """Whether it can change a prediction after so many rounds."""
+        trees = (tree for index in range(rounds) for tree in trace.model.trees_of_round(index))
+        splits = (node.split for tree in trees for node in tree.nodes)
+        return trace.params.linear or any(split and split.column in self.features for split in splits)
+
     def values(self, X: Features) -> Floats:
         """Numbers as they are, and categories by their codes, with −1 for one that training never saw."""
         block = X[:, self.features].astype(np.float64)

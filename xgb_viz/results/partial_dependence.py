@@ -121,4 +121,4 @@ def partial_dependence_chart(what_if: WhatIf, words: Words) -> Json:
     notes = sample_notes(words(key, **counts) if len(drawn) < len(rows.X) else "")
     data = [thin, bold, marks.clickable(dots, "row", what_if.rows[drawn])]
     legend = {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"}
-    return figure(data, across, up, notes, legend=legend, margin={"l": 52, "r": 10, "t": 22, "b": 38})
+    return figure(data, across, up, notes, legend=legend, margin={"l": 52, "r": 10, "t": 50, "b": 38})

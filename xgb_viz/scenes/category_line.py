@@ -13,6 +13,7 @@ from xgb_viz.scenes.view import Line
 from xgb_viz.steps import Opened
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import numeral
+from xgb_viz.text.phrases import as_test
 from xgb_viz.text.rich import opens
 
 MOST_NAMED = 16
@@ -31,7 +32,7 @@ def shown_weights(focus: Focus, sums: CategorySums) -> list[float]:
 
 
 def line_chart(focus: Focus, search: Search, index: int) -> Json:
-    """Bars for the weights, the highest on the left as in the tree. Above each gap is the gain of its cut."""
+    """Bars for the weights, the highest first, as on side L. Above each gap is the gain of its cut."""
     sums = search.by_category(index)
     names, weights = names_of(focus, sums), shown_weights(focus, sums)
     codes = [code for code in sums.order[::-1].tolist() if sums.sums[code, 1] > 0]
@@ -102,7 +103,8 @@ def notes(focus: Focus, search: Search, index: int) -> list[Line]:
         "left": listed(focus, (names[code] for code in codes if code not in right)),
         "right": listed(focus, (names[code] for code in codes if code in right)),
     }
-    found: list[Line] = [focus.say("category.sides", **sides)]
+    test = as_test(focus.trace, search.split(index), focus.words)
+    found: list[Line] = [focus.say("category.sides", left_answer=test.left, right_answer=test.right, **sides)]
     if sums.one_against_rest:
         return [*found, focus.say("category.single", count=len(H), limit=settings.max_cat_to_onehot)]
     heavy = [code for code in codes if H[code] >= focus.trace.params.min_child_weight]

@@ -121,8 +121,8 @@ def objective_chart(focus: Focus) -> Json:
     """How the leaf's objective changes with its weight: a parabola, or the true loss under a line search."""
     leaf, settings, symbol = focus.node, focus.settings, focus.book.weight_symbol
     reach = 2.1 * max(abs(focus.book.held(each)[0]) for each in focus.leaves) or 1
-    if holding_bound(leaf):  # so that the bottom of the parabola, which it cannot reach, is in view
-        reach = max(reach, 1.3 * abs(focus.trace.algorithm.weight(leaf.G, leaf.H)))
+    if holding_bound(leaf):  # close in on the bound, and on the bottom of the parabola beyond it
+        reach = 1.6 * max(abs(leaf.weight), abs(focus.trace.algorithm.weight(leaf.G, leaf.H)))
     weight, value = focus.book.held(leaf)
     w = np.append(np.linspace(-reach, reach, 81), [weight, value])
     if focus.trace.algorithm.line_search:

@@ -5,8 +5,8 @@ It may have rows, with or without labels. It has no g and h, so no working behin
 
 from xgb_core.trace import Node
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import axis, compact, figure
-from xgb_viz.charts.palette import signed_colour
+from xgb_viz.charts.figure import axis, compact, figure, label, lanes_axis
+from xgb_viz.charts.palette import GAIN, MODEL, signed_colour
 from xgb_viz.charts.panels import ChartPanel, Panel, TablePanel
 from xgb_viz.formulas.formula import equation
 from xgb_viz.scenes import base_stage, leaves_stage, opened_metric, row_tables
@@ -20,6 +20,7 @@ from xgb_viz.text.numerals import numeral
 from xgb_viz.text.rich import Strong, Text, opens
 
 MOST_FEATURES = 200
+MOST_GAINS = 8
 MOST_NAMED = 16  # leaves whose ids fit along an axis
 
 
@@ -102,7 +103,22 @@ def split_panels(focus: Focus) -> list[Panel]:
         TableRow([each.id, *size_cells(each, node)], {"node": each.id}) for each in (node, *node.children)
     ]
     sizes = TablePanel([words("table.node"), *size_head(focus)], rows, words("opened.sides", node=node.id))
-    return [sizes, *([row_tables.node_rows_panel(focus)] if focus.trace.has_labels else [])]
+    return [sizes, row_tables.node_rows_panel(focus) if focus.trace.has_labels else gains_panel(focus)]
+
+
+def gains_panel(focus: Focus) -> Panel:
+    """How the split ranks among the tree's strongest."""
+    gains = {node: focus.book.gain(node.split.gain) for node in focus.tree.nodes if node.split}
+    nodes = sorted(gains, key=lambda node: (node != focus.node, -gains[node]))[:MOST_GAINS]
+    nodes.sort(key=lambda node: -gains[node])
+    colours = [MODEL if node == focus.node else GAIN for node in nodes]
+    widths, lanes = compact([gains[node] for node in nodes]), list(range(len(nodes)))
+    bars = marks.bars(widths, lanes, colours, orientation="h", hoverinfo="x")
+    names = lanes_axis([label(focus.test(node.split), 28) for node in nodes if node.split], MOST_GAINS)
+    chart = figure(
+        [marks.clickable(bars, "node", [node.id for node in nodes])], axis(focus.merit_name), names
+    )
+    return ChartPanel(chart, focus.words("opened.strongest_splits"))
 
 
 def leaves_sentence(focus: Focus) -> Text:

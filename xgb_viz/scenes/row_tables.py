@@ -96,6 +96,8 @@ def rows_panel(
     drawn: Mask | None = None,
 ) -> Panel:
     """One page of `rows`, or of all rows. Each column of `sums` has a total. Rows not `drawn` are greyed."""
+    if title_key == "panel.rows" and not focus.trace.replayed:  # they need not be the training rows
+        title_key = "opened.your_rows"
     title: object = focus.words(title_key, node=None if rows is None else focus.node.id)
     rows, sums = np.arange(len(focus.before)) if rows is None else rows, sums or {}
     pages = max(1, -(-len(rows) // PAGE))

@@ -125,7 +125,7 @@ def test_the_readers_guesses_can_be_overridden(boostlab):
         ("iris --held-out 2", "2"),
         ("iris --algorithm gbdt", "gbdt"),
         ("sine --algorithm gbdt --gamma 1", "gamma"),
-        ("iris --monotone-constraints 1", "monotone_constraints"),
+        ("iris --monotone-constraints height:1", "monotone_constraints"),
         ("iris --separator ';'", "bundled"),
         ("iris extra", "extra"),
     ],
@@ -147,3 +147,9 @@ def test_a_closed_pipe_is_no_error_and_the_run_is_kept(tmp_path):
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
     assert xgb_core.load(tmp_path / "run").classes
+
+
+def test_tiny_targets_that_give_no_split_are_explained(boostlab):
+    Path("t.csv").write_text("x,y\n" + "".join(f"{x},{x}e-6\n" for x in range(20)))
+    assert "If the target's values are tiny, rescale them." in boostlab("train t.csv --n-estimators 2").err
+    assert "No tree splits" not in boostlab("train dosage").err

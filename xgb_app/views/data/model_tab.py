@@ -19,6 +19,7 @@ from xgb_app.widgets.choosers import grid
 from xgb_app.widgets.notices import escaped
 from xgb_app.widgets.parameter_controls import label_of
 from xgb_core import InputError
+from xgb_core.inputs.constraint_settings import INTERACTION, MONOTONE
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.io.models.opened_model import OpenedModel
 from xgb_core.io.tables.reader import Reading
@@ -37,6 +38,7 @@ ASKED = (
     "max_delta_step",
     "max_bin",
 )
+CONSTRAINT_EXAMPLES = {MONOTONE: "age:1,bmi:-1", INTERACTION: "age:bmi,bp:s1"}
 
 
 def open_model() -> None:
@@ -51,7 +53,7 @@ def open_model() -> None:
         describe(upload, upload.model)
         rows = chosen_rows(upload, upload.model)
         if upload.model.origin.is_xgboost:
-            ask_settings(upload)
+            ask_settings(upload, upload.model)
     with right:
         is_shown = upload.outcome is current_trace()
         key = "data.model.reopen" if rows is None else "data.model.with_rows"
@@ -152,10 +154,11 @@ def keep_draft(draft: Draft) -> None:
     visitor().data.drafts[TAB] = draft
 
 
-def ask_settings(upload: ModelUpload) -> None:
+def ask_settings(upload: ModelUpload, model: OpenedModel) -> None:
     with st.expander(message("data.model.settings"), icon=":material/tune:", key="model_settings"):
         st.caption(message("data.model.ask"))
-        for column, name in grid((*ASKED, "missing"), 3):
+        of_categories = ("max_cat_to_onehot", "max_cat_threshold") if model.encoding.categorical else ()
+        for column, name in grid((*ASKED, *of_categories, "missing"), 3):
             keywords = bound_entry(f"given_{name}", upload.given, name)
             keywords |= {"value": None, "placeholder": message("data.model.unknown")}
             if name == "missing":
@@ -165,6 +168,9 @@ def ask_settings(upload: ModelUpload) -> None:
                 column.number_input(
                     label_of(name), kind(0), format="%g" if kind is float else None, **keywords
                 )
+        for name, example in CONSTRAINT_EXAMPLES.items():
+            keywords = bound_entry(f"given_{name}", upload.given, name, "")
+            st.text_input(label_of(name), placeholder=example, **keywords)
 
 
 def open_with_progress(upload: ModelUpload, rows: ModelRows) -> None:

@@ -43,7 +43,9 @@ def feature_follower(trace: Trace, part: int, k: int) -> OnOpen:
 def reading(trace: Trace, k: int, key: str, **values: Any) -> str:
     """How to read a chart of contributions, with what is special about this run."""
     linear = message("why.linear_note") if trace.params.linear else ""
-    return message(key, **values) + linear + escaped(scale_note(trace, k, words()))
+    return message(
+        "why.and", first=message(key, **values) + linear, second=escaped(scale_note(trace, k, words()))
+    )
 
 
 def beeswarm_view(trace: Trace, rounds: int) -> None:
@@ -65,6 +67,9 @@ def dependence_view(trace: Trace, rounds: int) -> None:
         part, k = rows_and_class(trace)
         name = select("results.depends_on", message("why.feature"), names, strongest_name(trace))
     column, shown = TableColumn.named(trace, name), escaped(shortened(name))
+    if not column.is_used(trace, rounds):
+        st.info(message("why.never_tested", name=shown))
+        return
     left, right = st.columns(2, gap="medium")
     with left, or_show_reason():
         st.markdown(message("why.what_if_heading", name=shown))

@@ -41,7 +41,11 @@ def feature_sum_view(followed: FollowedRow, rounds: int, k: int) -> None:
         if textbook(trace).link.forward:
             formula = prediction_formula(followed, rounds, k, row.shown_sum[1], words())
             picture(paragraph(formula), "features_link")
-        st.caption(message("why.about_features") + escaped(scale_note(trace, k, words())))
+        st.caption(
+            message(
+                "why.and", first=message("why.about_features"), second=escaped(scale_note(trace, k, words()))
+            )
+        )
     with right:
         index = trees_panel(row, column, on_open)
     leaves_panel(row, column, index, on_open)

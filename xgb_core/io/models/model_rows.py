@@ -144,5 +144,7 @@ def reading_notices(model: OpenedModel) -> list[Notice]:
         notices.append(Notice("model_parallel", trees=model.origin.parallel))
     if model.slope != 1:
         notices.append(Notice("model_slope", slope=f"{model.slope:g}"))
+    if model.prepare:
+        notices.append(Notice("model_in_pipeline"))
     lost = [name for name, remnant in model.coded.items() if remnant]
     return notices + [Notice("model_shows_codes", name=name) for name in lost]

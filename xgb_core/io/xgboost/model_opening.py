@@ -1,11 +1,20 @@
 """Open a model that the library trained, and replay it on its table into a trace."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from xgb_core.inputs.constraint_settings import (
+    INTERACTION,
+    MONOTONE,
+    directions_in,
+    groups_in,
+    interaction_text,
+    monotone_text,
+)
 from xgb_core.inputs.keywords import canonical, missing_mark
 from xgb_core.inputs.problem import Problem, as_pairs, prepare
 from xgb_core.inputs.target import as_labels
@@ -128,12 +137,25 @@ def problem_for(
             model, X, y, given | {"missing": mark_of(model, params)}, sample_weight, eval_set, notices
         )
 
-    hints = {name: value for name, value in model.hints.items() if name not in given | model.settings}
+    hints = model.hints | named_constraints(model, problem)
+    hints = {name: value for name, value in hints.items() if name not in given | model.settings}
     estimated = np.allclose(problem.algorithm.best_constant(), model.base_score, rtol=3e-7, atol=0)
     scores = tuple(map(as_typed, model.base_score))
     base_score = None if estimated else scores[0] if len(set(scores)) == 1 else scores
     settings = replace(problem.settings, base_score=base_score, **hints)
     return replace(problem, settings=settings, notices=(*notices, *problem.notices)), given | model.settings
+
+
+def named_constraints(model: XgboostModel, problem: Problem) -> dict[str, str]:
+    """By name, since our own positions count the table's columns. What cannot be read is no hint."""
+    names, categorical = problem.features, problem.encoding.categorical
+    with suppress(InputError, IndexError, ValueError):
+        directions = directions_in(model.constraints.get(MONOTONE, ""))
+        groups = groups_in(model.constraints.get(INTERACTION, ""))
+        ordered = {names[int(at)]: way for at, way in directions.items() if at not in categorical}
+        named = "" if groups is None else [[names[int(at)] for at in group] for group in groups]
+        return {MONOTONE: monotone_text(ordered), INTERACTION: interaction_text(named)}
+    return {}
 
 
 def problem_of_table(

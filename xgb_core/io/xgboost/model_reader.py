@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from xgb_core.algorithms import XGBoost
+from xgb_core.inputs.constraint_settings import AS_TEXT
 from xgb_core.inputs.encoding import Encoding
 from xgb_core.inputs.keywords import checked
 from xgb_core.inputs.parameters import PARAMETERS
@@ -55,6 +56,7 @@ STAND_IN_LOSSES = {"reg:squaredlogerror": SquaredError.name, "binary:logitraw": 
 class XgboostModel(OpenedModel):
     settings: dict[str, Any]  # those that the file states: the objective and its own parameters
     hints: dict[str, Any]  # settings that it was probably trained with
+    constraints: dict[str, str]  # likewise, in the library's text, which goes by the features' positions
     ids: tuple[list[int], ...]  # the file's id of each node, which has gaps after pruning
     release: tuple[int, ...]
 
@@ -115,6 +117,7 @@ def model_in(learner: dict[str, Any], release: tuple[int, ...]) -> XgboostModel:
     categories = {c: names or numbered_codes(remnant) for c, (names, remnant) in stored.items()}
 
     best = int(attributes["best_iteration"]) if "best_iteration" in attributes else None
+    our_settings = json.loads(attributes.get(SETTINGS_ATTRIBUTE, "{}"))
     family = "dart" if dropped else "forest" if parallel > 1 else "boosting"
     return XgboostModel(
         Encoding(model_columns(features, categories, trees)),
@@ -128,7 +131,8 @@ def model_in(learner: dict[str, Any], release: tuple[int, ...]) -> XgboostModel:
         best_round=best if best in range(count // outputs // parallel) else None,
         coded={features[column]: remnant for column, (names, remnant) in stored.items() if not names},
         settings=settings,
-        hints=usable_hints(json.loads(attributes.get(SETTINGS_ATTRIBUTE, "{}"))),
+        hints=usable_hints(our_settings),
+        constraints=constraints_among(our_settings),
         ids=ids,
         release=release,
     )
@@ -184,6 +188,10 @@ def usable_hints(settings: Mapping[str, Any]) -> dict[str, Any]:
             value = checked(PARAMETERS[name], settings[name], [])
             hints[name] = as_typed(value) if isinstance(value, float) else value
     return hints
+
+
+def constraints_among(settings: Mapping[str, Any]) -> dict[str, str]:
+    return {name: str(settings[name]) for name in AS_TEXT if name in settings}
 
 
 def tree_in(tree: dict[str, Any], number: int, features: Sequence[str]) -> tuple[ModelTree, list[int]]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from xgb_core.inputs.keywords import missing_mark
 from xgb_core.io.xgboost import ubjson
-from xgb_core.io.xgboost.model_reader import XgboostModel, parse_model, usable_hints
+from xgb_core.io.xgboost.model_reader import XgboostModel, constraints_among, parse_model, usable_hints
 from xgb_core.support.errors import InputError
 from xgb_core.support.limits import MAX_FILE_BYTES
 from xgb_core.support.user_files import read_capped
@@ -46,7 +46,8 @@ def model_of_booster(booster: Any) -> XgboostModel:
     model, settings = parse_model(ubjson.loads(content)), config["learner"]["gradient_booster"]
     settings = settings.get("gbtree", settings)
     hints = usable_hints(settings["tree_train_param"] | settings["gbtree_train_param"])
-    return replace(model, hints=hints | model.hints)
+    constraints = constraints_among(settings["tree_train_param"])
+    return replace(model, hints=hints | model.hints, constraints=constraints | model.constraints)
 
 
 def content_of(source: Any) -> bytes:

@@ -11,7 +11,7 @@ from xgb_core.io.models.opened_model import numbered
 from xgb_core.io.xgboost import ubjson
 from xgb_core.io.xgboost.category_writer import names_attribute, names_block, names_notice, set_arrays
 from xgb_core.io.xgboost.feature_names import safe_names
-from xgb_core.io.xgboost.library import feature_types
+from xgb_core.io.xgboost.library import feature_types, library_constraints
 from xgb_core.io.xgboost.model_reader import (
     HINTED,
     PARAMETER_BLOCKS,
@@ -69,7 +69,7 @@ def learner_of(trace: Trace) -> dict[str, Any]:
     base_score = np.array([0.5] if is_adaboost else trace.base_score, dtype=np.float32)
     scores = [f"{score:.8E}" for score in base_score.tolist()]
     knows_settings = trace.replayed and not settings.linear
-    hints = {name: getattr(settings, name) for name in HINTED}
+    hints = {name: getattr(settings, name) for name in HINTED} | library_constraints(problem)
     # AdaBoost's probability is sigmoid(2·margin), so its leaves are doubled.
     booster = linear_of(trace) if settings.linear else forest_of(trace, 2 if is_adaboost else 1)
     return {

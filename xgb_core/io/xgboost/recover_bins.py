@@ -40,11 +40,13 @@ def searches(replay: Replay, likely: Params, given: Collection[str]) -> Iterator
         if method == "exact":
             yield Search(replace(settings, max_bin=Params.max_bin), fixed(None))
         elif on_values(replay):
+            seen: set[bytes] = set()
             for max_bin in dict.fromkeys([likely.max_bin, *TRIED_BINS * ("max_bin" not in given)]):
-                yield from binned_searches(replay, replace(settings, max_bin=max_bin))
+                yield from binned_searches(replay, replace(settings, max_bin=max_bin), seen)
 
 
-def binned_searches(replay: Replay, settings: Params) -> Iterator[Search]:
+def binned_searches(replay: Replay, settings: Params, seen: set[bytes]) -> Iterator[Search]:
+    """`seen` gathers the fixed edges that were offered, since many values of max_bin give the same ones."""
     X, trees, moving = replay.problem.train.X, replay.model.trees, bins_move(settings)
     _, first_h = next(replay.gradients_by_tree())
     used = thresholds_in(trees[:1] if moving else trees)
@@ -53,8 +55,11 @@ def binned_searches(replay: Replay, settings: Params) -> Iterator[Search]:
         if all(used[column] <= set(first(column).tolist()) for column in used):
             if moving:
                 yield Search(settings, partial(moving_edges, rule, X))
-            else:
-                yield Search(settings, fixed(tuple(map(first, range(X.shape[1])))))
+                continue
+            edges = tuple(map(first, range(X.shape[1])))
+            if (key := np.concatenate(edges).tobytes()) not in seen:
+                seen.add(key)
+                yield Search(settings, fixed(edges))
 
 
 def rules(replay: Replay, settings: Params) -> Iterator[Rule]:
@@ -87,6 +92,17 @@ def own_cuts(replay: Replay, likely: Params) -> Iterator[Search]:
     if on_values(replay):
         yield Search(replace(likely, tree_method="hist"), fixed(edges_of(replay.model.trees)))
         yield Search(replace(likely, tree_method="approx"), lambda tree, h: edges_of([tree]))
+
+
+def surest_search(replay: Replay, likely: Params, given: Collection[str]) -> Search | None:
+    """One that offers only cuts which the model's own search had too."""
+    own = list(own_cuts(replay, likely))
+    if not own:
+        return (
+            None if likely.enable_categorical else Search(replace(likely, tree_method="exact"), fixed(None))
+        )
+    first = next(searches(replay, likely, given), None)
+    return own[0 if first and first.settings.tree_method == "hist" else 1]
 
 
 def only_used(column: Floats, thresholds: Collection[float]) -> Floats:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core.extensions.bins import bins_move
+from xgb_core.inputs.constraint_settings import AS_TEXT
 from xgb_core.io.xgboost.model_replay import Progress, Replay
 from xgb_core.io.xgboost.node_pairs import Fault, strict_pairs
-from xgb_core.io.xgboost.recover_bins import Search, own_cuts, searches
+from xgb_core.io.xgboost.recover_bins import Search, own_cuts, searches, surest_search
+from xgb_core.io.xgboost.recover_categories import category_settings
 from xgb_core.io.xgboost.recover_limits import LIMITS, deepest, possible_limits, smallest_child
 from xgb_core.io.xgboost.recover_penalties import (
     PENALTIES,
@@ -58,7 +60,8 @@ def explain(replay: Replay, given: Collection[str], progress: Progress) -> Expla
             found.notices.append(Notice("model_own_cuts"))
     if found:
         return found
-    notice = Notice("model_better_splits", causes=" ".join(choice_causes(replay, given)))
+    causes = choice_causes(replay, surest_search(replay, fitting, given), given)
+    notice = Notice("model_better_splits", causes=" ".join(causes))
     return Explanation(with_model_depth(replay, fitting, given), [], [notice])
 
 
@@ -67,14 +70,15 @@ def first_that_explains(
 ) -> tuple[Explanation | None, bool]:
     """The first search that makes the model's choices; and whether any had its thresholds as candidates."""
     cuts_are_known = False
-    for search in options:
-        found, offered = rivals_of_model(replay, search, progress)
-        cuts_are_known |= offered
-        if found and (possible := possible_limits(replay, found, search.settings, given)):
-            settings, regrown = with_pruned_branches(replay, possible)
-            return Explanation(
-                settings, found, recovery_notices(replay, settings, given), regrown=regrown
-            ), True
+    fixed = {*given, "min_child_weight"} if replay.problem.encoding.categorical else given
+    for turn, search in enumerate(options):
+        for tried in category_settings(replay, search.settings, given, thorough=not turn):
+            found, offered = rivals_of_model(replay, Search(tried, search.cuts), progress)
+            cuts_are_known |= offered
+            if found and (possible := possible_limits(replay, found, tried, fixed)):
+                settings, regrown = with_pruned_branches(replay, possible)
+                notices = recovery_notices(replay, settings, given)
+                return Explanation(settings, found, notices, regrown=regrown), True
     return None, cuts_are_known
 
 
@@ -99,9 +103,10 @@ def leaf_rules(likely: Params, given: Collection[str]) -> list[Params]:
 def rivals_of_model(replay: Replay, search: Search, progress: Progress) -> tuple[list[TreeRivals], bool]:
     """Every tree's rivals, or none once a split is beaten; and whether the thresholds were candidates."""
     depth, limit = deepest(replay), search.settings.max_depth
+    lines_up = replay.problem.encoding.categorical  # their order depends on min_child_weight itself
     widest = replace(
         search.settings,
-        min_child_weight=smallest_child(replay),
+        min_child_weight=search.settings.min_child_weight if lines_up else smallest_child(replay),
         max_depth=depth if depth == limit or (depth > limit > 0) else 0,
     )
     found = []
@@ -160,6 +165,8 @@ def recovery_notices(replay: Replay, settings: Params, given: Collection[str]) -
     assumed = [name for name in (*PENALTIES[:3], "tree_method", "max_bin", *LIMITS) if name not in settled]
     if settings.tree_method == "exact":
         assumed = [name for name in assumed if name not in ("max_bin", "max_leaves", "grow_policy")]
+    assumed += ["max_cat_to_onehot"] * bool(replay.problem.encoding.categorical)
+    assumed += [name for name in AS_TEXT if getattr(settings, name)]
     lists = {"model_recovered": settled, "model_assumed": assumed}
     texts = {code: written(settings, (n for n in names if n not in given)) for code, names in lists.items()}
     return [Notice(code, settings=text) for code, text in texts.items() if text]

@@ -1,6 +1,7 @@
 """From a replayed model to a trace."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from xgb_core.trace.records import NodeRecord, RoundRecord, TreeRecord
 def unreplayed_trace(replay: Replay, problem: Problem, knows_eta: bool) -> Trace:
     """Only what the model itself holds, with no record of training."""
     trees = with_weights(replay.model.trees, problem, problem.params.eta if knows_eta else None)
-    return Trace.of_model(problem, Model.of(problem, replay.model.base_score, trees), None, Ending.ALL_ROUNDS)
+    model = replace(Model.of(problem, replay.model.base_score, trees), origin=replay.model.origin)
+    return Trace.of_model(problem, model, None, Ending.ALL_ROUNDS)
 
 
 def with_weights(trees: Sequence[ModelTree], problem: Problem, eta: float | None) -> tuple[ModelTree, ...]:

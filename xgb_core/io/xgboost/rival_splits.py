@@ -32,7 +32,7 @@ class NodeRivals(NamedTuple):
 
     rivals: tuple[Rival, ...] = ()
     slack: float = 0.0  # two gains that are closer than this count as a tie
-    offered: bool = True  # whether the search has the model's own threshold among its candidates
+    offered: bool = True  # whether the search has the model's own split, and no constraint forbids it
     constrained: bool = False  # whether a constraint refused a cut that was heavy enough
 
     def best(self, min_child_weight: float) -> Split | None:
@@ -89,8 +89,10 @@ def rivals_of(
     algorithm = under(constraints, problem.algorithm)
     found = extended_search(lineup, G, H, None, algorithm, constraints)
     gains = np.where(found.two_sided, found.gain, -np.inf)
+    forbidden = np.zeros(len(gains), dtype=bool)
     for rule in found.refused.keys() & {Refusal.MONOTONE, Refusal.INTERACTION}:
-        gains[found.refused[rule]] = -np.inf
+        forbidden |= found.refused[rule]
+    gains[forbidden] = -np.inf
     constrained = bool(
         (np.isneginf(gains) & found.two_sided & ~found.refused[Refusal.MIN_CHILD_WEIGHT]).any()
     )
@@ -104,7 +106,8 @@ def rivals_of(
     leading = leading[np.unique(np.maximum.accumulate(smaller[leading]), return_index=True)[1]]
     rivals = tuple(Rival(found.split(i, problem.features), smaller.item(i)) for i in leading.tolist())
     slack = tolerance * float(abs(algorithm.score(np.float64(G), H)) + abs(rivals[-1].split.gain))
-    return NodeRivals(rivals, slack, chosen is None or bool(found.same_as(chosen).any()), constrained)
+    offered = chosen is None or bool((found.same_as(chosen) & ~forbidden).any())
+    return NodeRivals(rivals, slack, offered, constrained)
 
 
 def stop_at(tree: ModelTree, leaf: int, found: NodeRivals, params: Params) -> Stop | None:
