@@ -1,7 +1,6 @@
 """The file that a student hands in. assets/browser/homework.js writes it; docs/exercises.md states it."""
 
 import json
-import unicodedata
 import zlib
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -56,7 +55,7 @@ class Refused(NamedTuple):
 def checksum(seal: str, student: Student, saved: str, answers: Mapping[str, str]) -> str:
     """Of the values and not the bytes, so that new line endings or another encoding are no edit."""
     lines = [seal, *student, saved, *(f"{name}={answers[name]}" for name in sorted(answers))]
-    return format(zlib.crc32(unicodedata.normalize("NFC", "\n".join(lines)).encode()), "08x")
+    return format(zlib.crc32("\n".join(lines).encode()), "08x")
 
 
 def read_handed_in(content: bytes) -> AnswerFile | Assignment | Refused:

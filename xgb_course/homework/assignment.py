@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -14,7 +15,7 @@ from xgb_course.homework.class_list import Student
 from xgb_course.worksheets import LARGEST_SEED, MOST_STUDENTS, check_range, check_request, worksheet_html
 from xgb_course.worksheets.exercise import GRID, LABELS, RATES, Exercise, class_tables, is_friendly
 
-FORMAT, VERSION = "boostlab class", 1
+FORMAT, VERSION = "boostlab class", 1  # answer files have the same version
 
 
 class Ticket(NamedTuple):
@@ -62,7 +63,7 @@ def text_of(value: object) -> str:
     """Half of a surrogate pair cannot be written, so it is replaced as a browser replaces it."""
     if not isinstance(value, str) or len(value) > 1000:
         raise TypeError("not a short text")
-    return re.sub("[\ud800-\udfff]", "\ufffd", value)
+    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", value))
 
 
 @dataclass(frozen=True)

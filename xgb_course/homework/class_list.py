@@ -77,6 +77,8 @@ def students_in(lines: list[Line], by_spaces: bool, file: str) -> Iterator[tuple
             if by_spaces and not (len(widths) == 1 and is_id_beside_name(cells)):
                 return by_content(body, file, by_spaces)
             return by_headings(cells, body, file)
+    if lines and columns_called("id", lines[0][1]):
+        raise InputError("class_no_names", file=file)
     return by_content(lines, file, by_spaces)
 
 

@@ -15,7 +15,7 @@ from xgb_course.worksheets.exercise import Exercise
 # The sheet asks for three decimals, and a gain has three terms that may each be rounded.
 SLACK, GAIN_SLACK = 0.0006, 0.0016
 ALWAYS_CHARGED = (Slip.UNCHANGED, Slip.WRONG_LEAF)  # they skip a step, or misread one row
-NEVER_ALL_ALIKE = ("g", "gain", "error")
+NEVER_ALL_ALIKE = ("g", "sums", "class_sums")
 
 Step = tuple[int, str]  # a part of the sheet, and the name of a step in it
 

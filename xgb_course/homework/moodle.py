@@ -5,8 +5,8 @@ round starts from, and asks for the main steps only.
 """
 
 import html
+import re
 from functools import partial
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markupsafe import Markup
 
@@ -32,24 +32,30 @@ def moodle_xml(kind: str, seed: int, students: int, language: str) -> bytes:
     check_request(kind, seed, students)
     words, tables = Words(language), class_tables(kind, seed, ROUNDS * students)
     title = words("worksheet.title", kind=words(f"worksheet.kind.{kind}"))
-    quiz = Element("quiz")
+    entries = []
     for t in range(1, ROUNDS + 1):
         name = words("worksheet.round", number=t)
-        category = SubElement(quiz, "question", type="category")
-        add_text(category, "category", f"$course$/top/{title} {tables[0].code}/{name}")
-        add_text(category, "info", words("worksheet.seed", seed=seed), format="plain_text")
+        path = text_element("category", f"$course$/top/{title} {tables[0].code}/{name}")
+        about = text_element("info", words("worksheet.seed", seed=seed), format="plain_text")
+        entries.append(tag("question", path, about, type="category"))
         for variant, table in enumerate(tables[(t - 1) * students : t * students], 1):
-            question = SubElement(quiz, "question", type="cloze")
-            add_text(question, "name", f"{name}, {words('worksheet.variant', number=f'{variant:03}')}")
-            add_text(question, "questiontext", question_text(table, t, words), format="html")
-            add_text(question, "generalfeedback", working(table, t, words), format="html")
-    indent(quiz)
-    content: bytes = tostring(quiz, encoding="UTF-8", xml_declaration=True)
-    return content
+            parts = (
+                text_element("name", f"{name}, {words('worksheet.variant', number=f'{variant:03}')}"),
+                html_element("questiontext", question_text(table, t, words)),
+                html_element("generalfeedback", working(table, t, words)),
+            )
+            entries.append(tag("question", *parts, type="cloze"))
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>", *entries, "</quiz>\n"]).encode()
 
 
-def add_text(parent: Element, name: str, text: str, **attributes: str) -> None:
-    SubElement(SubElement(parent, name, attributes), "text").text = str(text)
+def text_element(name: str, text: str, **attributes: str) -> Markup:
+    return tag(name, tag("text", text), **attributes)
+
+
+def html_element(name: str, content: Markup) -> Markup:
+    """Sites limit an upload's size, so the HTML is not escaped, and loses the classes of our own styles."""
+    bare = re.sub(r' class="\w+"', "", content)
+    return text_element(name, Markup(f"<![CDATA[{bare}]]>"), format="html")
 
 
 def asked_in(table: Exercise, t: int) -> list[Place]:

@@ -70,6 +70,7 @@ def test_lists_as_they_are_exported_or_typed(content, students):
     [
         ("", "table_empty"),
         ("Name\n", "class_no_names"),
+        ("Student ID,Group\n1,A\n2,B\n", "class_no_names"),
         ("1,2\n3,4\n", "class_no_names"),
         ("Ada,King,Physics\nNan,Li,Maths\n", "class_no_names"),
         ("Ada King\nNan Li\nada king\n", "class_repeated"),

@@ -4,6 +4,7 @@ import json
 import random
 import re
 from io import BytesIO
+from unicodedata import normalize
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -147,9 +148,14 @@ def test_no_value_of_the_wrong_kind_in_a_file_stops_the_marking():
 
 
 def test_a_file_that_was_only_saved_another_way_is_not_altered():
-    record = json.loads(answer_file(ZHANG))
+    record = json.loads(answer_file(ZHANG._replace(student=Student("Chloé 张"))))
     text = json.dumps(record, indent=2, sort_keys=True, ensure_ascii=False).replace("\n", "\r\n")
-    for content in (text.encode("utf-8-sig"), text.encode("utf-16"), json.dumps(record).encode()):
+    for content in (
+        text.encode("utf-8-sig"),
+        text.encode("utf-16"),
+        normalize("NFD", text).encode(),
+        json.dumps(record).encode(),
+    ):
         assert [each.sheet.total for each in marked(("renamed.txt", content)).marked] == [18]
 
 
