@@ -52,7 +52,7 @@ def stripes(edges: Floats, x: Floats, extent: list[float]) -> list[Json]:
         marks.band(low, high, HELD_OUT, 0.06 if i % 2 else 0.16)
         for i, (low, high) in enumerate(pairwise([extent[0], *borders, extent[1]]))
     ]
-    return tints + [marks.vertical_rule(border, HELD_OUT, "dot") for border in borders]
+    return tints + [marks.vertical_rule(border, HELD_OUT, "dot", 1, layer="below") for border in borders]
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:

@@ -71,7 +71,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     charts: list[LessonPanel] = [filled_chart(filled, blank, words)] if "filled" in parts else []
     won = side if None in run.x and set(SIDES) <= set(parts) else None
     charts += [
-        side_chart(example, blank, way, cuts.get(way), way == won, words, hidden)
+        side_chart(example, blank, way, cuts.get(way), way == won, words, hidden, "gradients" in parts)
         for way in SIDES
         if way in parts
     ]
@@ -107,7 +107,14 @@ def filled_chart(filled: Example, blank: Mask, words: Words) -> ChartPanel:
 
 
 def side_chart(
-    example: Example, blank: Mask, way: str, cut: pd.Series | None, won: bool, words: Words, hidden: bool
+    example: Example,
+    blank: Mask,
+    way: str,
+    cut: pd.Series | None,
+    won: bool,
+    words: Words,
+    hidden: bool,
+    cut_told: bool,
 ) -> ChartPanel:
     """The rows with a missing x are drawn in a tinted band beyond the end of the x axis."""
     x, y = np.array(example.x, dtype=float), np.array(example.y, dtype=float)
@@ -133,6 +140,8 @@ def side_chart(
             (~left, (edge, extent[1]), ""),
         ):
             data.insert(0, marks.line(ends, [y[rows].mean()] * 2, GAIN, name, 3))
+    elif cut is not None and cut_told:
+        shapes.append(marks.vertical_rule(cut.threshold, MUTED))
     title = words(f"picture.blanks.{way}", gain=gain) + (" ✓" if won and not hidden else "")
     ticks = sorted(x[~blank].tolist())[:: 1 if example.is_plain else 2]  # hundreds need the room
     across = bare_axis(column_title(example.names[0], words), extent, tickvals=ticks)
