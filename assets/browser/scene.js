@@ -13,6 +13,7 @@ const FOCUSABLE = "button, select, input, [tabindex]";
 function fillPanel(panel, content, { parts, open, symbols, moving }) {
   const state = JSON.stringify(content);
   if (panel.state === state) return;
+  const hadTree = !panel.hidden && panel.dataset.kind === "tree";
   panel.state = state;
   panel.hidden = !content;
   if (!content) return;
@@ -25,7 +26,7 @@ function fillPanel(panel, content, { parts, open, symbols, moving }) {
   setMarkup(panel.querySelector(".bl-key"), content.key ?? "");
   panel.querySelector(".bl-lines").hidden = true;
 
-  if (kind === "tree") return () => () => drawGrowth(body, part(content.svg), content);
+  if (kind === "tree") return () => () => drawGrowth(body, part(content.svg), content, moving && !hadTree);
   if (kind === "markup") {
     if (setMarkup(body, part(content.markup))) markSymbols(body, symbols);
     return () => {

@@ -8,7 +8,8 @@ const nodeOf = (svg, id) => svg.querySelector(`.node[data-node="${id}"]`);
 const boxOf = (node) => node.dataset.box.split(" ").map(Number);
 
 // One drawing serves many steps, and `states` says what each node shows at this one.
-function drawGrowth(box, svg, { states, badges, lit, focus }) {
+// A tree that `sprouts` follows a step with no tree, so it grows from a root that is yet to be split.
+function drawGrowth(box, svg, { states, badges, lit, focus }, sprouts) {
   const before = { tree: box.drawing?.dataset.tree, states: box.states };
   drawTree(box, svg, focus, (tree) => {
     for (const badge of tree.querySelectorAll(".badge")) badge.remove();
@@ -21,7 +22,8 @@ function drawGrowth(box, svg, { states, badges, lit, focus }) {
     }
   });
   box.states = states;
-  if (before.states && before.tree === box.drawing.dataset.tree) animateGrowth(box.drawing, before.states, states);
+  if (sprouts) animateGrowth(box.drawing, { [focus]: "undecided" }, states);
+  else if (before.states && before.tree === box.drawing.dataset.tree) animateGrowth(box.drawing, before.states, states);
 }
 
 // It takes the place of the lines that an undecided node does not show yet.

@@ -21,7 +21,7 @@ from xgb_course.opening import opening_run
 
 FOLDER = Path(__file__).parent
 STILLS = {
-    "step": "/?data=breast_cancer&node=5",
+    "step": "/?data=breast_cancer&stage=leaves&select=0&open=gain",
     "lesson": "/lessons?lesson=2",
     "row": "/row?data=penguins",
 }
@@ -78,7 +78,7 @@ def take_round(page: Page, server: str, language: str) -> None:
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(pauses)))
     for i, frame in enumerate(pauses):
         sheet.paste(frame, (0, i * frame.height))
-    palette = sheet.quantize(127, Image.Quantize.MAXCOVERAGE)
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(
         FOLDER / f"round-{language}.gif", save_all=True, append_images=rest, duration=durations, loop=0
@@ -105,9 +105,7 @@ def main(names: list[str]) -> None:
                         take_round(page, server.url, language)
                     elif name in STILLS:
                         visit(page, f"{server.url}{STILLS[name]}&lang={language}")
-                        still = picture(page).quantize(
-                            256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
-                        )
+                        still = picture(page).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
                         still.save(FOLDER / f"{name}-{language}.png", optimize=True)
 
 

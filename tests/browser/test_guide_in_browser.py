@@ -9,13 +9,13 @@ from tests.browser.stage_driver import node, reached, sentence
 from xgb_viz import save_replay
 
 STILL = {"reduced_motion": "reduce"}
-# Presses a key, and counts the rows in flight and the motions under way once the step is drawn.
-PRESS = """(key) => {
+# After each key, counts the rows in flight and all the motions that are under way.
+PRESSES = """(keys) => keys.map((key) => {
   const stage = document.querySelector(".bl-stage");
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const running = stage.getAnimations({ subtree: true }).filter((each) => each.playState === "running");
   return [running.filter((each) => each.effect.target.matches(".traveller")).length, running.length];
-}"""
+})"""
 LETTER_HEIGHT = "text => text.getScreenCTM().a * text.getAttribute('font-size')"
 
 
@@ -52,15 +52,15 @@ def test_symbols_explain_themselves_and_the_sum_leads_to_its_trees(open_app):
 def test_rows_travel_in_a_replay_until_a_press_and_never_with_reduced_motion(new_page, tmp_path):
     trace = xgb_core.fit(*xgb_core.load_dataset("dosage"), n_estimators=1, max_depth=2, reg_lambda=0)
     save_replay(trace, tmp_path / "replay.html")
-    for motion, travellers in (("no-preference", 3), ("reduce", 0)):  # three rows reach the second split
+    for motion, travellers in (("no-preference", (4, 3)), ("reduce", (0, 0))):  # the rows of the two splits
         page = new_page(reduced_motion=motion)
         page.goto((tmp_path / "replay.html").as_uri())
-        page.get_by_role("button", name="Split").click()
-        expect(sentence(page)).to_contain_text("dosage < 15 gains")
-        page.wait_for_timeout(400)  # quicker presses do not move
-        rows, motions = page.evaluate(PRESS, "ArrowRight")
-        assert rows == travellers and bool(motions) == bool(travellers)
-        assert page.evaluate(PRESS, "x") == [0, 0]
+        page.get_by_role("button", name="Gradients").click()
+        expect(sentence(page)).to_contain_text("Row 1 has g")
+        for expected in travellers:
+            page.wait_for_timeout(400)  # quicker presses do not move
+            (rows, motions), after_another_key = page.evaluate(PRESSES, ["ArrowRight", "x"])
+            assert (rows, motions > 0, after_another_key) == (expected, expected > 0, [0, 0])
         expect(node(page, 4)).to_be_visible()
 
 

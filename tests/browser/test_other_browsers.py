@@ -65,7 +65,7 @@ def press(window, key):
 def test_it_steps_and_opens_a_number(window, server):
     window.get(f"{server}/?data=dosage&lang=en")
     shows(window, ".bl-sentence", "dosage < 15 gains 120.3")
-    find(window, ".bl-upper .heatmaplayer image")
+    find(window, ".bl-upper .mark path")
     press(window, Keys.ARROW_RIGHT)
     shows(window, ".bl-sentence", "dosage < 30 gains 140.2")
     ActionChains(window).click(find(window, '.bl-main .node[data-node="2"] .sums')).perform()

@@ -118,8 +118,8 @@ def test_a_cell_opens_to_a_real_candidate_and_every_feature_can_be_reached(open_
     expect(formula(page)).to_contain_text(re.compile(f"{second[1]} < .* lost: its gain of {second[0]:.1f}"))
 
     seen, ticks = set(), page.locator(".bl-upper .ytick")
-    for _ in range(4):
-        seen |= {tick.split("  ")[0] for tick in ticks.all_text_contents()}
+    for _ in range(5):
+        seen |= set(ticks.all_text_contents())
         page.get_by_role("button", name="More features ▼").click()
     assert len(seen) == 30
 
@@ -148,14 +148,14 @@ def test_a_deep_link_on_a_cold_server_and_its_tree_as_a_file(open_app, cold_serv
     with page.expect_download() as download:
         page.get_by_role("button", name="SVG").click()
     assert download.value.suggested_filename == "tree-1.svg"
-    assert {"增益 62.49", "η·w = 1.4"} < set(ElementTree.parse(download.value.path()).getroot().itertext())
+    assert {"增益 62.49", "+1.4"} < set(ElementTree.parse(download.value.path()).getroot().itertext())
 
 
 def test_a_large_tree_can_be_zoomed_and_panned(open_app):
     page = open_app("/?data=diabetes&max_depth=6&stage=leaves")
     tree, panel = page.locator(".bl-main .bl-tree"), page.locator(".bl-main .bl-canvas")
     expect(page.locator(".bl-main .node[data-lit]")).to_be_in_viewport()
-    assert page.locator(".bl-main .node[data-lit] .value").bounding_box()["height"] >= 12
+    assert page.locator(".bl-main .node[data-lit] text.value").bounding_box()["height"] >= 12
     before, room = tree.bounding_box(), panel.bounding_box()
     page.mouse.move(room["x"] + 300, room["y"] + 20)
     page.mouse.down()

@@ -121,6 +121,7 @@ def objective_chart(focus: Focus) -> Json:
     """How the leaf's objective changes with its weight: a parabola, or the true loss under a line search."""
     leaf, settings, symbol = focus.node, focus.settings, focus.book.weight_symbol
     reach = 2.1 * max(abs(focus.book.held(each)[0]) for each in focus.leaves) or 1
+    reach = min(reach, 6 * abs(focus.book.held(leaf)[0])) or reach  # so that a small weight can be seen
     if holding_bound(leaf):  # close in on the bound, and on the bottom of the parabola beyond it
         reach = 1.6 * max(abs(leaf.weight), abs(focus.trace.algorithm.weight(leaf.G, leaf.H)))
     weight, value = focus.book.held(leaf)
