@@ -36,10 +36,11 @@ function ownDrawing(svg) {
     const [own, above] = [part, part.parentElement].map((each) => getComputedStyle(each));
     const isSet = (name) => part === copy || part.hasAttribute(name) || own.getPropertyValue(name) !== above.getPropertyValue(name);
     const styles = INHERITED_STYLES.filter(isSet).map((name) => [name, own.getPropertyValue(name)]);
-    return [part, own.display === "none", own.opacity === "1" ? styles : [...styles, ["opacity", own.opacity]]];
+    const isHidden = own.display === "none" || own.opacity === "0" || (own.visibility === "hidden" && !part.firstElementChild);
+    return [part, isHidden, own.opacity === "1" ? styles : [...styles, ["opacity", own.opacity]]];
   });
   // A tree keeps room for the nodes that are still to grow.
-  const { x, y, width, height } = svg.matches(".bl-tree") ? shownPart(copy) : svg.viewBox.baseVal;
+  const { x, y, width, height } = svg.matches(".bl-tree") ? shownPart(svg) : svg.viewBox.baseVal;
   holder.remove();
   for (const [part, isHidden, styles] of looks) {
     if (isHidden && part instanceof SVGGraphicsElement) part.remove();

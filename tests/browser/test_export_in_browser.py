@@ -1,5 +1,6 @@
 """Files from the Export page, and the replay with no server."""
 
+import re
 import zipfile
 
 from playwright.sync_api import expect
@@ -61,5 +62,5 @@ def test_a_user_s_text_stays_text_in_a_replay(new_page, tmp_path):
         expect(page.locator("img")).to_have_count(0)
         page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowLeft")
-    expect(node(page, 0)).to_contain_text(name)
+    expect(node(page, 0)).to_contain_text(re.compile(" ?".join(map(re.escape, name.split()))))  # it wraps
     assert name in page.title()

@@ -26,7 +26,8 @@ def test_the_stage_s_pictures_and_formula(open_app):
     reached(page, 2)
     tree = page.locator(".bl-main .bl-canvas")
     svg, words = drawing_in(saved(tree, "SVG"))
-    assert all(each in words for each in ("Tree of round 1", "dosage < 15", "pushes up"))
+    assert all(each in words for each in ("Tree of round 1", "dosage < 15", "asks to go up"))
+    assert "dosage < 30" not in words  # the next split
     picture = Image.open(saved(tree, "PNG").path()).convert("L")
     assert picture.size == (3 * int(svg.get("width")), 3 * int(svg.get("height")))
     _, _, right, bottom = picture.point(lambda shade: shade < 250).getbbox()

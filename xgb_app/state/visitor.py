@@ -99,6 +99,7 @@ class Visitor:
         self.row = page_choices.RowChoices(self.row.tab, self.row.part)
         self.compare.which_tree, self.data.tree_number = None, 1
         self.export.round, self.export.class_index, self.export.round_range = {}, {}, {}
+        self.export.slides_first, self.export.slides_last, self.export.slides_class = {}, {}, {}
 
 
 def visitor() -> Visitor:

@@ -76,7 +76,7 @@ def test_every_path_that_a_widget_names_is_a_field():
 
 
 def test_two_modules_touch_streamlits_own_state_and_no_widget_keeps_a_choice():
-    users = {name for name, source in SOURCES.items() if re.search("session_state|persist_state", source)}
+    users = {name for name, source in SOURCES.items() if re.search(r"\bsession_state|persist_state", source)}
     assert users == {"xgb_app/state/visitor.py", "xgb_app/widgets/binding.py"}
 
 

@@ -179,17 +179,17 @@ def test_an_upload_survives_sliders_pages_and_languages(uploaded, sound):
 
 
 def test_one_visitor_never_sees_the_table_of_another(uploaded, open_page):
-    first = uploaded("secret,y\n1,5\n2,6\n3,8\n", "same.csv")
+    first = uploaded("secret,y\n1,5\n2,6\n3,8\n", "twin.csv")
     assert "secret" in str(first.main) + str(first.dataframe[0].proto)
     second = open_tab(open_page, "bundled")
     for tab in TABS:
         second.button_group(key="data.tab").set_value(tab).run()
         page = "".join(str(getattr(element, "proto", "")) for element in second)
-        assert "Dosage" in page and "secret" not in page and "same" not in page.replace("the same", "")
+        assert "Dosage" in page and "secret" not in page and "twin" not in page
     upload(
         second.button_group(key="data.tab").set_value("file").run(),
         "file",
-        "same.csv",
+        "twin.csv",
         "own,y\n1,5\n2,6\n3,8\n",
     )
     assert (run_of(first.run()).trace.problem.features, run_of(second).trace.problem.features) == (

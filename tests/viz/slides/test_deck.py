@@ -115,7 +115,7 @@ def test_an_axis_has_round_ends_and_loses_no_value(size):
 
 
 def test_an_axis_shows_no_rounding_noise_and_crowded_bars_are_named_apart():
-    X = pd.DataFrame({"a": np.arange(150.0)})
+    X = pd.DataFrame({"a": np.arange(150.0), "b": 0.0, "c": 0.0})
     trace = xgb_core.fit(X, X["a"] % 2 == 0, n_estimators=1)
     (slide,) = slides_of(content_of(trace, [Stage.GRADIENTS]))
     (bars,) = (each._chartSpace for each in charts(slide) if found(each._chartSpace, ".//c:barChart"))
