@@ -62,7 +62,7 @@ def test_a_student_starts_at_the_front_page_and_is_remembered(open_site, site):
     expect(page.locator("figcaption")).to_contain_text("squared error is 198")
     page.get_by_role("slider").fill("3")
     expect(page.locator("figcaption")).to_contain_text("squared error is 54")
-    for given, verdict in (("abc", "number"), ("21", "Day 4 sold 8 kg")):
+    for given, verdict in (("abc", "number"), ("21", "Day 4 sold 8")):
         current(page).get_by_label("Your answer").fill(given)
         page.keyboard.press("Enter")
         expect(current(page).get_by_role("status")).to_contain_text(verdict)

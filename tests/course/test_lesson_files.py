@@ -108,6 +108,19 @@ def test_a_released_lesson_replaces_the_one_it_was_copied_from(language):
     assert lesson.steps[-1].picture.name == "importance"
 
 
+def test_a_copy_of_the_one_lesson_whose_file_was_renamed_replaces_it_too(tmp_path):
+    (tmp_path / "11-blanks.toml").write_text(RELEASED_LESSON, "utf-8")
+    found = lesson_files("en", tmp_path)
+    assert list(found) == ORDER and found["11"].path.name == "11-blanks.toml"
+
+
+def test_an_ending_opens_the_run_of_the_step_that_it_names():
+    assert read_lesson(OWN_LESSON, Words()).explore_step == 4
+    assert read_lesson(f"explore_step = 2\n{OWN_LESSON}", Words()).explore_step == 2
+    with pytest.raises(InputError, match="explore_step.*1–4"):
+        read_lesson(f"explore_step = 5\n{OWN_LESSON}", Words())
+
+
 def test_a_teacher_s_released_lesson_15_keeps_its_number_wherever_it_is_kept(tmp_path, monkeypatch):
     apart = lesson_files("zh", RELEASED)
     monkeypatch.setattr(files, "FOLDER", shutil.copytree(files.FOLDER, tmp_path / "lessons"))

@@ -19,6 +19,7 @@ from xgb_viz.text.words import Words
 FOLDER = asset("lessons")
 MOST_BYTES = 100_000
 FIRST_FREE = 15  # teachers were once told to number their lessons from here, so theirs keep such a number
+RENAMED = {"11-blanks": "11-missing-values"}  # a copy of the released file still replaces its lesson
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def add(files: dict[str, LessonFile], file: LessonFile) -> None:
         files[file.label] = replace(file, fault=InputError("lesson_no_number"))
     elif not taken:
         files[number] = file
-    elif taken.path.stem == file.path.stem:
+    elif taken.path.stem in (file.path.stem, RENAMED.get(file.path.stem)):
         files[number] = replace(file, replaces=taken)
     elif taken.bundled and not file.bundled and int(number) >= FIRST_FREE:
         files[taken.path.stem], files[number] = taken, file

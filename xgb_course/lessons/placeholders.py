@@ -35,7 +35,8 @@ def sentence(text: str, figures: Figures, words: Words) -> str:
 
 
 def with_unbroken_formulas(text: str) -> str:
-    """No line ends inside a formula such as η = 2. A long one may end a line before a sign."""
+    """No line ends inside 3 kg, or a formula such as η = 2. A long one may end a line before a sign."""
+    text = re.sub(r"(?<=[0-9]) (?=°C|kg\b)", NO_BREAK, text)
 
     def joined(found: re.Match[str]) -> str:
         before = NO_BREAK if len(found[0]) <= LONGEST_UNBROKEN else " "

@@ -31,7 +31,7 @@ from xgb_viz.steps import Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
-ROUNDS = 12
+ROUNDS, BLOCK_GAP = 12, 0.012
 PARTS = ("table", "cuts", "tree", "stacks", "probabilities")
 SIDES = (("left", -0.2, CLASSES[0], "circle"), ("right", 0.2, CLASSES[1], "triangle-up"))
 
@@ -127,17 +127,19 @@ def stacks(trees: list[Tree], least: float, words: Words, hidden: bool) -> Json:
         left = left_rows(tree)
         for rows, (side, shift, colour, _) in zip((left, ~left), SIDES, strict=True):
             h, opacity = tree.h[rows], 0.85 if tree.root.split else 0.35
-            marker = {"color": faded(colour, opacity), "line": {"color": "#ffffff", "width": 1}}
             name = words("picture.cover.side", side=words(f"choice.{side}")) if count == 1 else ""
-            place = {"base": (h.cumsum() - h).tolist(), "width": 0.36, "marker": marker}
-            data.append(marks.bars(np.full(len(h), count + shift), h, colour, name, **place))
+            place = {"base": (h.cumsum() - h).tolist(), "width": 0.36}
+            blocks = np.maximum(h - BLOCK_GAP, h / 2)
+            data.append(
+                marks.bars(np.full(len(h), count + shift), blocks, faded(colour, opacity), name, **place)
+            )
             top = max(top, 1.15 * h.sum())
         notes.append(marks.note(count, 0, "✓" if tree.root.split else "✗", size=15, yanchor="top"))
     named = f"- - - min_child_weight = {clean_numeral(least)}"
     notes.append(marks.note(1, 1, named, MODEL, xref="paper", yref="paper", xanchor="right", yanchor="top"))
     notes += [marks.question_mark(0.5, 0.4)] * hidden
     across = rounds_axis("") | {"showticklabels": False}
-    up = axis(words("picture.cover.H"), [-0.13 * top, top])
+    up = axis(words("picture.cover.H"), [-0.17 * top, top])
     margin = {"l": 52, "r": 10, "t": 22, "b": 0}
     return figure(
         data or [marks.line([], [], MUTED)],
