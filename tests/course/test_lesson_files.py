@@ -117,7 +117,7 @@ def test_a_copy_of_the_one_lesson_whose_file_was_renamed_replaces_it_too(tmp_pat
 def test_an_ending_opens_the_run_of_the_step_that_it_names():
     assert read_lesson(OWN_LESSON, Words()).explore_step == 4
     assert read_lesson(f"explore_step = 2\n{OWN_LESSON}", Words()).explore_step == 2
-    with pytest.raises(InputError, match="explore_step.*1–4"):
+    with pytest.raises(InputError, match=r"explore_step.*1–4"):
         read_lesson(f"explore_step = 5\n{OWN_LESSON}", Words())
 
 

@@ -41,6 +41,7 @@ function settingsInAddress() {
 
 const notes = [];
 const settings = settingsInAddress();
+if (settings.only === "notes") document.querySelector("[name=viewport]").content = "width=1000"; // see site.css
 const player = new Player(document.body, {
   site: "",
   addHome: settings.only === "notes" ? addNotes : addHome,
