@@ -65,7 +65,7 @@ class Loss:
 
 class SquaredError(Loss):
     name = "reg:squarederror"
-    algorithms = ("xgboost", "gbdt", "residual")
+    algorithms: ClassVar[tuple[str, ...]] = ("xgboost", "gbdt", "residual")
     constant_h = True
     g_in_label_units = True
 

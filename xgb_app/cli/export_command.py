@@ -113,7 +113,7 @@ def deck(trace: Trace, options: Options, look: DiagramOptions) -> bytes:
 
     if {"round", "rounds"} <= set(options):
         raise InputError("cli_round_or_rounds")
-    last = options.get("rounds", options.get("round", 1))
+    last: int = options["rounds"] if "rounds" in options else options.get("round", 1)
     check_round(trace, last)
     rounds = range(0 if "rounds" in options else last - 1, last)
     chosen = deck_steps(trace, rounds, chosen_class(trace, options.get("class")))

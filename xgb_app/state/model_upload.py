@@ -1,7 +1,7 @@
 """Another library's model that is being opened, and the rows to show it on."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from xgb_core.io.xgboost.model_replay import Progress, no_progress
 from xgb_core.objectives import LOSSES
 from xgb_core.trace import Trace
 
-ModelRows = Source | pd.DataFrame | None  # with a target, without one, or none at all
+ModelRows: TypeAlias = Source | pd.DataFrame | None  # with a target, without one, or none at all
 
 
 @dataclass

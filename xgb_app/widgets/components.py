@@ -28,7 +28,11 @@ def component(name: str, *scripts: str) -> Any:
 
 def diagram_options(figures: tuple[str, ...] | None = None, **options: Any) -> DiagramOptions:
     """For a tree in the visitor's language, convention and style."""
-    own = {"language": visitor().language, "convention": place().convention, "style": place().tree_style}
+    own: dict[str, Any] = {
+        "language": visitor().language,
+        "convention": place().convention,
+        "style": place().tree_style,
+    }
     return DiagramOptions(figures, **own | options)
 
 

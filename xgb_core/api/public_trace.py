@@ -21,8 +21,8 @@ class Trace(trace.Trace):
     @classmethod
     def of(cls, recorded: trace.Trace) -> Self:
         parts = {field.name: getattr(recorded, field.name) for field in fields(recorded)}
-        model = replace(recorded.model, trees=drawable_trees(recorded.model, recorded))
-        return cls(**parts | {"model": model})
+        parts["model"] = replace(recorded.model, trees=drawable_trees(recorded.model, recorded))
+        return cls(**parts)
 
     def to_frame(self) -> pd.DataFrame:
         """One line for each node, as `Booster.trees_to_dataframe`, followed by our own columns."""

@@ -95,7 +95,8 @@ class TableWithCategories:
         self.sizes = {column: int(places.max()) + 1 for column, places in self.places.items()}
 
     def line_up(self, g: Floats, h: Floats, rows: Indices) -> "RowsWithCategories":
-        return RowsWithCategories(self, g, h, rows, self.numbers and self.numbers.line_up(g, h, rows))
+        numbers = self.numbers.line_up(g, h, rows) if self.numbers else None
+        return RowsWithCategories(self, g, h, rows, numbers)
 
 
 @dataclass
@@ -113,7 +114,8 @@ class RowsWithCategories:
 
     def by_category(self, column: int) -> CategorySums:
         places, size = self.table.places[column][self.rows], self.table.sizes[column]
-        sums = np.column_stack([np.bincount(places, terms[self.rows], size) for terms in (self.g, self.h)])
+        G, H = (np.bincount(places, terms[self.rows], size) for terms in (self.g, self.h))
+        sums = np.column_stack([G, H]).astype(np.float64)
         return CategorySums(column, sums[1:], sums[0], self.table.params)
 
     @cached_property
@@ -133,7 +135,7 @@ class RowsWithCategories:
         found = Cuts(self.numbers, can_cut).thresholds()
         found = found._replace(column=self.table.number_columns[found.column])
         sums = np.concatenate([np.column_stack(running_sums(g_and_h, can_cut)), sums])
-        return sums, Thresholds(*map(np.concatenate, zip(found, tests, strict=True)))
+        return sums, Thresholds._make(map(np.concatenate, zip(found, tests, strict=True)))
 
     def lines(self) -> tuple[Pairs, Mask]:
         sums, _ = self.every_cut

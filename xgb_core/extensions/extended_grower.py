@@ -101,10 +101,10 @@ class ExtendedGrower(Grower):
         return tree
 
     def why_none_allowed(self, found: Candidates) -> Stop:
-        others = (
+        too_light, not_sampled = (
             found.refused.get(rule, np.False_) for rule in (Refusal.MIN_CHILD_WEIGHT, Refusal.NOT_SAMPLED)
         )
-        if self.constraints and (found.two_sided & ~np.logical_or(*others)).any():
+        if self.constraints and (found.two_sided & ~(too_light | not_sampled)).any():
             return Stop.CONSTRAINTS
         return super().why_none_allowed(found)
 

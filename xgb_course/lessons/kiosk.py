@@ -50,8 +50,14 @@ def summer_days(count: int, seed: int) -> dict[str, Floats]:
     wind, date = random.uniform(0, 30, count).round(), random.randint(1, 31, count)
     effect = 1 + 0.25 * (weekend - 2 / 7) - 0.25 * (rain - 0.2) - 0.008 * (wind - 15)
     sales = np.maximum(usual_sales(temperature) * effect + random.normal(0, 1.7, count), 0).round(1)
-    features = {"temperature": temperature, "weekend": weekend, "rain": rain, "wind": wind, "date": date}
-    return features | {"sales": sales}
+    return {
+        "temperature": temperature,
+        "weekend": weekend,
+        "rain": rain,
+        "wind": wind,
+        "date": date,
+        "sales": sales,
+    }
 
 
 def summer(

@@ -8,7 +8,7 @@ from xgb_core.trace import Node
 from xgb_course.lessons.column_words import column_name
 from xgb_course.lessons.kiosk import YES_OR_NO
 from xgb_viz.charts.figure import Json, figure
-from xgb_viz.charts.marks import dots, line, note
+from xgb_viz.charts.marks import beside, dots, line, note
 from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded, signed_colour
 from xgb_viz.charts.panels import ChartPanel
 from xgb_viz.text.numerals import clean_numeral, without_noise
@@ -101,10 +101,11 @@ def draw(tree: Outline, slot: int, words: Words, data: list[Json], notes: list[J
         below = [place(child, depth + 1) for child in node.children]
         x = sum(below) / 2 if below else slot + 0.04 + 0.92 * (next(places) + 0.5) / leaves
         for child, end, answer in zip(node.children, below, ("yes", "no"), strict=False):
-            style = (MODEL, "", 3) if child.lit else (MUTED, "", 1.5)
-            data.append(line([x, end], [depth, depth + 1], *style, dash="dot" if child.gone else "solid"))
+            colour, width = (MODEL, 3.0) if child.lit else (MUTED, 1.5)
+            dash = "dot" if child.gone else "solid"
+            data.append(line([x, end], [depth, depth + 1], colour, width=width, dash=dash))
             if depth == 0 and not child.gone:
-                side = {"xanchor": "right" if end < x else "left", "xshift": -7 if end < x else 7}
+                side = beside("left" if end < x else "right", 7)
                 notes.append(note((x + end) / 2, 0.47, words(f"choice.{answer}"), size=11, yshift=2, **side))
         if node.gone:
             data.append(dots([x], [depth], MUTED, size=11, symbol="circle-open", hoverinfo="skip"))

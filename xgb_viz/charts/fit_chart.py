@@ -220,7 +220,8 @@ def surface(
             for code in range(classes)
             for end in (0, 1)
         ]
-    grid = marks.mark("heatmap", *cell_centres(spans), z=compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)))
+    across, up = cell_centres(spans)
+    grid = marks.mark("heatmap", x=across, y=up, z=compact(z.reshape(CELLS, CELLS), 3 + (classes > 1)))
     # The legend names the colours of classes. Those of numbers need a scale.
     key = {
         "showscale": not trace.classes,

@@ -147,8 +147,8 @@ def reads_other_values(one: Node, other: Node) -> bool:
     first, second = one.tree.trace, other.tree.trace
     earlier = [node for each in first.rounds[: one.tree.round.index] for t in each.trees for node in t.grown]
     columns = list({node.split.column for node in (*earlier, *one.lineage, other) if node.split})
-    values = (trace.problem.train.X[:, columns] for trace in (first, second))
-    return not np.array_equal(*values, equal_nan=True)
+    ours, theirs = (trace.problem.train.X[:, columns] for trace in (first, second))
+    return not np.array_equal(ours, theirs, equal_nan=True)
 
 
 def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -> Cause:

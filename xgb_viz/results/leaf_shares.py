@@ -154,11 +154,13 @@ def working_markup(share: LeafShare, x: Floats, words: Words) -> Markup:
     for node, child in pairwise(share.leaf.lineage):
         cover = sum(each.H for each in node.children)
         covers = link(f"{numeral(child.H)} / {numeral(node.H)}", step=split_step(node))
-        worked = covers + f" = {numeral(child.H / cover, 3)}" if cover else numeral(0.5)
-        lines.append([branch_markup(node, child, x, share.column, words), worked])
-    cover = cover_text(share.leaf.tree.trace, words)
+        quotient = covers + f" = {numeral(child.H / cover, 3)}" if cover else numeral(0.5)
+        lines.append([branch_markup(node, child, x, share.column, words), quotient])
+    cover_name = cover_text(share.leaf.tree.trace, words)
     covers_table = html_table([words("why.head.test"), words("why.head.cover_share")], lines)
-    opening = paragraph(words("why.shares_from_covers", cover=cover)) + covers_table if lines else Markup()
+    opening = (
+        paragraph(words("why.shares_from_covers", cover=cover_name)) + covers_table if lines else Markup()
+    )
     value, part = numeral(share.leaf.value), strong(numeral(share.part))
     if share.column == AVERAGE:
         product = " × ".join(numeral(z, 3) for z in share.z.values()) or "1"

@@ -1,6 +1,7 @@
 """A categorical feature in a node: its categories lined up by weight, and the cuts of that line."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from xgb_core.extensions.categories import CategorySums
 from xgb_core.gain import soft_threshold
@@ -51,7 +52,7 @@ def line_chart(focus: Focus, search: Search, index: int) -> Json:
     own = own[(search.missing_left[own] == search.missing_left[index]) | (not search.blanks(sums.column))]
     gains = focus.merit(search, search.gain)
     size = 9 if len(own) <= MOST_NAMED else 5
-    styles = [
+    styles: list[tuple[Any, str, str, int, str]] = [
         (own[search.allowed[own]], GAIN, focus.merit_name, size, "circle"),
         (own[~search.allowed[own]], MUTED, focus.words("legend.refused"), 7, "x"),
         (
@@ -59,9 +60,10 @@ def line_chart(focus: Focus, search: Search, index: int) -> Json:
             *((MODEL, "", 16, "star") if index == search.winner else (HELD_OUT, "", 15, "circle-open")),
         ),
     ]
-    for among, *style in styles:
+    for among, colour, name, size, symbol in styles:
         if len(among):
-            dots = marks.dots([gap(at) for at in among], compact(gains[among]), *style, yaxis="y2")
+            gaps = [gap(at) for at in among]
+            dots = marks.dots(gaps, compact(gains[among]), colour, name, size, symbol, yaxis="y2")
             data.append(marks.clickable(dots, "candidate", among) | {"hoverinfo": "y"})
     side = "middle left" if gap(index) > len(codes) / 2 else "middle right"
     data[-1] |= {"mode": "markers+text", "text": [numeral(gains[index])], "textposition": side}

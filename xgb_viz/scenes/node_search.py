@@ -19,7 +19,7 @@ class Search:
         self.threshold: Floats = self.frame["threshold"].to_numpy(copy=True)
         self.is_set: Mask = np.isnan(self.threshold)
         self._by_category: dict[int, CategorySums] = {}
-        for index in np.flatnonzero(self.is_set):
+        for index in np.flatnonzero(self.is_set).tolist():
             self.threshold[index] = self.place_of_set(index)
         self.missing_left: Mask = self.frame["missing_left"].to_numpy()
         self.gain: Floats = np.nan_to_num(self.frame["gain"].to_numpy())

@@ -103,7 +103,8 @@ def category_axis(
     for side in (yes, ~yes):
         present, counts = np.unique(codes[side], return_counts=True)
         sides.append(present[np.argsort(-counts, kind="stable")].tolist())
-    slots, labels, slot_counts = np.zeros(len(codes), np.intp), [], []
+    labels: list[str] = []
+    slots, slot_counts = np.zeros(len(codes), np.intp), []
     for side, own, other in zip((yes, ~yes), sides, sides[::-1], strict=True):
         count = min(len(own), max(most // 2, most - len(other)))
         slots[side] = len(labels) + count - 1  # the rarest share the last slot

@@ -136,7 +136,8 @@ def as_svg(shape: Shape, **more: object) -> str:
 
 def as_dot(groups: Sequence[Group], width: float, height: float) -> str:
     """Graphviz paints the `_background` as it is. Texts are nodes, so that it sets them in its own fonts."""
-    operations, texts = [], []
+    operations: list[str] = []
+    texts: list[str] = []
     for group in groups:
         corner = group.frame.x, height - group.frame.y
         for shape in group.shapes:

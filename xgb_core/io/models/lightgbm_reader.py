@@ -20,6 +20,7 @@ from xgb_core.io.models.opened_model import (
     sloped,
 )
 from xgb_core.objectives import LOSSES
+from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.support.limits import MAX_CLASSES, MAX_MODEL_CATEGORIES
 from xgb_core.trace.model import ModelTree, Origin
@@ -81,7 +82,8 @@ def model_in(head: Block, blocks: list[Block], tail: str) -> OpenedModel:
     columns = model_columns(features, categories, trees)
 
     # The first tree holds the starting value, so there is no other.
-    averages, margin = "average_output" in head, np.zeros(outputs)
+    margin: Floats = np.zeros(outputs)
+    averages = "average_output" in head
     if averages:
         margin, trees = file_trees.averaged(trees, outputs)
     slope = float(dict(option.partition(":")[::2] for option in options).get("sigmoid", 1))

@@ -128,16 +128,15 @@ def problem_for(
     given = given_settings(model, params, notices)
     if model.encoding.categorical or model.prepare:  # only the model can say which code a category has
         problem = problem_on(with_mark(model, params), X, y, sample_weight, eval_set)
-        stated = {"max_depth": Params.max_depth} | given | model.settings
-        problem = replace(
-            problem, settings=replace(problem.settings, **stated | {"n_estimators": model.round_count})
-        )
+        stated: dict[str, Any] = {"max_depth": Params.max_depth} | given | model.settings
+        stated["n_estimators"] = model.round_count
+        problem = replace(problem, settings=replace(problem.settings, **stated))
     else:
         problem = problem_of_table(
             model, X, y, given | {"missing": mark_of(model, params)}, sample_weight, eval_set, notices
         )
 
-    hints = model.hints | named_constraints(model, problem)
+    hints: dict[str, Any] = model.hints | named_constraints(model, problem)
     hints = {name: value for name, value in hints.items() if name not in given | model.settings}
     estimated = np.allclose(problem.algorithm.best_constant(), model.base_score, rtol=3e-7, atol=0)
     scores = tuple(map(as_typed, model.base_score))

@@ -70,7 +70,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     count, shape, far, parts = at["rounds"], at["shape"], np.array([far_x(example)]), at.get("show", BOOSTERS)
     runs = {name: table_for(example, shape).with_params(**params) for name, params in BOOSTERS.items()}
     true_value, linear = truth(example, shape, far).item(), runs["linear"]
-    predicted = {name: margin_at(run.trace, count, far).item() for name, run in runs.items()}
+    predicted = {name: float(margin_at(run.trace, count, far).item()) for name, run in runs.items()}
     close = tuple(name for name, value in predicted.items() if abs(value - true_value) < 1)
     follower = "neither" if not close else "both" if len(close) > 1 else close[0]
     x, g = np.array(linear.x), linear.trace.rounds[count - 1].g
@@ -81,7 +81,10 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "best_move": Number(-(g @ x) / (x @ x)),
         "slope": Number(linear.trace.coefficients(count)[0, 0]),
         **{f"{name}_far": Number(round(value, 2)) for name, value in predicted.items()},
-        **{f"{name}_error": Number(round(run.trace.curve("rmse")[count], 2)) for name, run in runs.items()},
+        **{
+            f"{name}_error": Number(round(float(run.trace.curve("rmse")[count]), 2))
+            for name, run in runs.items()
+        },
     }
     panels: list[list[LessonPanel]] = [
         [

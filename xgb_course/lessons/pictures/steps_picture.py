@@ -84,17 +84,17 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
         "error_before": errors(example, eta)[0],
         "error_full": errors(example, 1)[1],
         "error_half": errors(example, 0.5)[1],
-        "held_out_full": round(held_out_errors(example, 1).min(), 2),
+        "held_out_full": round(float(held_out_errors(example, 1).min()), 2),
         "eta_small": RATES[1],
-        "held_out_small": round(held_out_errors(example, RATES[1]).min(), 2),
+        "held_out_small": round(float(held_out_errors(example, RATES[1]).min()), 2),
         "rounds": rounds,
-        "training_rmse": round(large.trace.curve("rmse")[rounds], 2),
-        "new_rmse": round(new[rounds], 2),
+        "training_rmse": round(float(large.trace.curve("rmse")[rounds]), 2),
+        "new_rmse": round(float(new[rounds]), 2),
     }
     answers = {
         "error_after": Number(errors(example, eta)[1]),
         "held_out": Number(round(new.min(), 2)),
-        "best_round": Number(new.argmin()),
+        "best_round": Number(int(new.argmin())),
     }
     rows = [line for line in panels if line]
     if "summer" in parts:

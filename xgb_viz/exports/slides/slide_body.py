@@ -34,11 +34,11 @@ SIGN_WIDTH = 30.0
 
 def draw_body(canvas: Canvas, focus: Focus, scene: Scene, look: DiagramOptions) -> None:
     panels = scene.panels
-    order = (panels.lower, panels.upper, panels.fit)  # by how much they deserve the room
+    order = [panels.lower, panels.upper, panels.fit]  # by how much they deserve the room
     if focus.step.stage in (Stage.BASE, Stage.GRADIENTS):
-        order = (panels.fit, panels.lower, panels.upper)
+        order = [panels.fit, panels.lower, panels.upper]
     elif focus.step.stage is Stage.UPDATE:
-        order = (panels.lower, panels.fit, panels.loss, panels.upper)
+        order = [panels.lower, panels.fit, panels.loss, panels.upper]
     main, others = panels.main, [panel for panel in order if panel]
     said = set(map(plain, scene.lines))
     messages = [
