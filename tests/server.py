@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,22 +18,37 @@ class Server(NamedTuple):
     pid: int
 
 
-@contextmanager
-def serving(script: Path = Path("app.py"), /, port: int = 0, **environment: str) -> Iterator[Server]:
+def serving(
+    script: Path = Path("app.py"), /, port: int = 0, **environment: str
+) -> AbstractContextManager[Server]:
     """It is cold: nothing has been asked of it yet. Any other `script` gets the app's settings too.
 
     Give the `port` of a server that has just ended, to restart it.
     """
-    with socket.create_server(("127.0.0.1", port)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port(port)
     options = [f"--server.port={port}", "--server.headless=true", "--logger.hideWelcomeMessage=true"]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), *options]
-    process = subprocess.Popen(command, cwd=app_folder(), env=os.environ | environment)
+    return running([sys.executable, "-m", "streamlit", "run", str(script), *options], port, environment)
+
+
+def serving_by_command(**environment: str) -> AbstractContextManager[Server]:
+    """As `boostlab` starts it."""
+    port = free_port()
+    return running([sys.executable, "-m", "xgb_app.cli", "--no-browser", f"--port={port}"], port, environment)
+
+
+def free_port(wanted: int = 0) -> int:
+    with socket.create_server(("127.0.0.1", wanted)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running(command: list[str], port: int, environment: dict[str, str]) -> Iterator[Server]:
+    process = subprocess.Popen(command, cwd=app_folder(), env=os.environ | environment, stdout=subprocess.DEVNULL)
     try:
         while not listens(port):
             if process.poll() is not None:
                 raise RuntimeError(f"The server ended with status {process.returncode}")
-            time.sleep(0.1)
+            time.sleep(0.02)
         yield Server(f"http://127.0.0.1:{port}", process.pid)
     finally:
         process.kill()
