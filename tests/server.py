@@ -43,7 +43,9 @@ def free_port(wanted: int = 0) -> int:
 
 @contextmanager
 def running(command: list[str], port: int, environment: dict[str, str]) -> Iterator[Server]:
-    process = subprocess.Popen(command, cwd=app_folder(), env=os.environ | environment, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=app_folder(), env=os.environ | environment, stdout=subprocess.DEVNULL
+    )
     try:
         while not listens(port):
             if process.poll() is not None:

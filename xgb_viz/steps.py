@@ -164,6 +164,8 @@ def nearest(steps: list[Step], wanted: Step) -> int:
     index = min(wanted.round, steps[-1].round)
     start = bisect_left(steps, index, key=lambda step: step.round)
     stop = bisect_left(steps, index + 1, key=lambda step: step.round)
+    if wanted in steps[start:stop]:
+        return steps.index(wanted, start)
     order = [Stage.SPLIT if stage is Stage.COORDINATE else stage for stage in Stage]
 
     def distance(i: int) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""A bounded cache for functions of a trace."""
+"""Caches for functions of a trace."""
 
 import weakref
 from collections.abc import Callable
@@ -25,3 +25,17 @@ def remembered(size: int) -> Callable[[Function], Function]:
         return cast(Function, wrapper)
 
     return decorate
+
+
+def kept_with_trace(function: Function) -> Function:
+    """For a few small results, which last as long as the trace does, however many runs a class has open."""
+    results: weakref.WeakKeyDictionary[Trace, dict[Any, Any]] = weakref.WeakKeyDictionary()
+
+    @wraps(function)
+    def wrapper(trace: Trace, /, *args: Any) -> Any:
+        own = results.setdefault(trace, {})
+        if args not in own:
+            own[args] = function(trace, *args)
+        return own[args]
+
+    return cast(Function, wrapper)

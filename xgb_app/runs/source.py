@@ -68,6 +68,10 @@ class Source:
         return LOSSES[self.objective].task if self.objective else apparent_task(self.y)
 
     @cached_property
+    def numeric_columns(self) -> list[Any]:
+        return [name for name, kind in self.X.dtypes.items() if pd.api.types.is_numeric_dtype(kind)]
+
+    @cached_property
     def parts(self) -> Parts:
         parts = hold_out(self.X, self.y, self.held_out, self.weights, self.objective)
         return parts._replace(eval_set=[*parts.eval_set, *self.eval_set])

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from pandas.api.types import is_numeric_dtype
 
 from xgb_app.runs.source import Source
 from xgb_app.state.visitor import message
@@ -27,7 +26,7 @@ def choose_columns(label: str, key: str, offered: Iterable[Any], chosen: list[st
 def monotone_control(label: str, about: str, source: Source, value: str, change: Change) -> None:
     given = directions_in(value)
     directions = dict(zip(named(given, source), given.values(), strict=True))
-    ordered = [name for name, cells in source.X.items() if is_numeric_dtype(cells)]
+    ordered = source.numeric_columns
 
     def chosen(direction: int, names: list[str]) -> None:
         others = {name: own for name, own in directions.items() if own != direction}

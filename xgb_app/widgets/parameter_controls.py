@@ -5,7 +5,6 @@ from math import isfinite
 from typing import Any
 
 import streamlit as st
-from pandas.api.types import is_numeric_dtype
 
 from xgb_app.runs.settings import algorithms_for, objectives_for
 from xgb_app.runs.source import Source
@@ -35,7 +34,7 @@ def applies(name: str, source: Source, params: Params) -> bool:
     needs = {
         "early_stopping_rounds": bool(source.held_out or source.eval_set),
         "seed": params.samples,
-        "enable_categorical": params.enable_categorical or not all(map(is_numeric_dtype, source.X.dtypes)),
+        "enable_categorical": params.enable_categorical or len(source.numeric_columns) < source.X.shape[1],
         "interaction_constraints": bool(params.interaction_constraints) or source.X.shape[1] > 1,
         "objective": len(objectives_for(source, params.algorithm)) > 1,
     }

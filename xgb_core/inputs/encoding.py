@@ -1,7 +1,9 @@
 """From a table to the float32 matrix that trees test."""
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -9,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api import types
-from scipy import sparse
 
 from xgb_core.support.arrays import Features, Floats
 from xgb_core.support.errors import InputError, Notice
@@ -70,10 +71,15 @@ def as_pandas(given: Any) -> Any:
     return wrapped.to_pandas() if isinstance(wrapped, nw.DataFrame) else given
 
 
+def is_sparse(X: Any) -> bool:
+    """scipy is slow to import, and whoever has a sparse matrix has imported it already."""
+    return "scipy.sparse" in sys.modules and bool(import_module("scipy.sparse").issparse(X))
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """Columns without names are called f0, f1, …, as in the library. Absent sparse entries are missing."""
     X = as_pandas(X)
-    if sparse.issparse(X):
+    if is_sparse(X):
         if X.ndim != 2 or X.dtype.kind == "c":
             raise InputError("not_a_table")
         check_size(*X.shape)

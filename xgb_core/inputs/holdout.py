@@ -45,21 +45,37 @@ def hold_out(
 
 
 def held_out_rows(classes: Indices | None, count: int, share: float) -> Indices:
-    """Classes are spread evenly where the table allows it, and each keeps a row to be learnt from."""
+    """Classes are spread evenly where the table allows it, and each keeps a row to be learnt from.
+
+    They are the rows of scikit-learn's `train_test_split(random_state=0)`, which takes a second to import.
+    """
     size = min(ceil(share * count), count - 1)
     if size <= 0:
         return np.arange(0)
-    from sklearn.model_selection import train_test_split  # slow to import
-
+    chance = np.random.RandomState(0)
     if classes is None:
-        return np.sort(train_test_split(np.arange(count), test_size=size, random_state=0)[1])
-    counts = np.unique_counts(classes).counts
-    even = counts.min() > 1 and len(counts) <= min(size, count - size)
-    kept, held = train_test_split(
-        np.arange(count), test_size=size, random_state=0, stratify=classes if even else None
-    )
-    unseen = held[~np.isin(classes[held], classes[kept])]
-    return np.setdiff1d(held, unseen)
+        return np.sort(chance.permutation(count)[:size])
+    _, codes, counts = np.unique(classes, return_inverse=True, return_counts=True)
+    if counts.min() > 1 and len(counts) <= min(size, count - size):
+        keep = fair_shares(counts, count - size, chance)
+        fair_shares(counts - keep, size, chance)  # the rest; scikit-learn draws lots here too
+        held = np.concatenate(
+            [chance.permutation(np.flatnonzero(codes == k))[n:] for k, n in enumerate(keep)]
+        )
+    else:
+        held = chance.permutation(count)[:size]
+    return np.sort(held[np.isin(classes[held], np.delete(classes, held))])
+
+
+def fair_shares(counts: Indices, total: int, chance: np.random.RandomState) -> Indices:
+    """`total` rows, shared in proportion to `counts` by the largest remainders. Lots decide a tie."""
+    exact = counts / counts.sum() * total
+    shares, remainders = np.floor(exact).astype(np.intp), exact % 1
+    for remainder in np.unique(remainders)[::-1]:
+        if shares.sum() < total:
+            tied = np.flatnonzero(remainders == remainder)
+            shares[chance.choice(tied, min(len(tied), total - shares.sum()), replace=False)] += 1
+    return shares
 
 
 def rejoined(pairs: Sequence[tuple[pd.DataFrame, pd.Series]]) -> tuple[pd.DataFrame, pd.Series]:

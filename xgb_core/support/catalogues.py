@@ -16,6 +16,12 @@ def catalogue(language: str) -> dict[str, str]:
     return dict(entry for file in files for entry in entries(tomllib.loads(file.read_text("utf-8"))))
 
 
+@cache
+def catalogue_part(language: str, *prefixes: str) -> dict[str, str]:
+    """The entries whose keys begin with any of these. Every caller gets the same dictionary."""
+    return {key: text for key, text in catalogue(language).items() if key.startswith(prefixes)}
+
+
 def entries(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, value in table.items():
         if isinstance(value, dict):

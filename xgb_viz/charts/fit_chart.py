@@ -11,7 +11,7 @@ from xgb_viz.charts.figure import Json, axis, compact, figure, label, shown_rows
 from xgb_viz.charts.palette import CLASSES, MODEL, MUTED, NEGATIVE, POSITIVE, SYMBOLS, faded, signed_scale
 from xgb_viz.text.phrases import class_name, column_values
 from xgb_viz.text.words import Words
-from xgb_viz.trace_cache import remembered
+from xgb_viz.trace_cache import kept_with_trace, remembered
 
 CELLS = 56  # along each side of a surface
 MOST_DOTS = 300
@@ -152,7 +152,7 @@ def row_dots(
     return groups
 
 
-@remembered(32)
+@kept_with_trace
 def typical_row(trace: Trace) -> Floats:
     X = trace.problem.train.X[shown_rows(len(trace.problem.train.X), 5000)]
     ordered, present = np.sort(X, axis=0), (~np.isnan(X)).sum(axis=0)

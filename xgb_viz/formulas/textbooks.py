@@ -18,7 +18,7 @@ from xgb_viz.formulas.loss_formulas import LOSSES
 from xgb_viz.formulas.metric_formulas import METRICS
 from xgb_viz.steps import Convention
 from xgb_viz.text.numerals import without_noise
-from xgb_viz.trace_cache import remembered
+from xgb_viz.trace_cache import kept_with_trace
 
 SIDES = ("L", "R", "P")
 LOWEST_LOSS = r"argmin_{0} \, Σ L(y_i, {1}_i + {0})"
@@ -44,7 +44,7 @@ def over_sides(term: str, subscripts: bool = False) -> str:
     )
 
 
-@remembered(32)
+@kept_with_trace
 def largest_label(trace: Trace) -> float:
     return float(np.abs(trace.problem.train.y).max()) if trace.has_labels else 1.0
 

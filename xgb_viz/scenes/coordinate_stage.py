@@ -19,7 +19,7 @@ from xgb_viz.text.markup import shortened
 from xgb_viz.text.mathml import bracketed
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.rich import Strong, Text
-from xgb_viz.trace_cache import remembered
+from xgb_viz.trace_cache import kept_with_trace
 
 
 def moves_so_far(focus: Focus) -> list[Move]:
@@ -74,7 +74,7 @@ def lines(focus: Focus) -> list[Line]:
     return [sums, best, step, *([focus.say("linear.l1", alpha=numeral(reg_alpha))] if reg_alpha else [])]
 
 
-@remembered(8)
+@kept_with_trace
 def weights_span(trace: Trace) -> list[float]:
     return span([0], [move.after for each in trace.rounds for move in each.moves], pad=0.3)
 

@@ -16,7 +16,7 @@ from xgb_viz.scenes.focus import Focus
 from xgb_viz.steps import Answer, Stage
 from xgb_viz.text.numerals import UNKNOWN, numeral
 from xgb_viz.text.words import Words
-from xgb_viz.trace_cache import remembered
+from xgb_viz.trace_cache import kept_with_trace
 from xgb_viz.trees.diagram_options import yes_goes_left
 from xgb_viz.trees.node_states import State
 
@@ -61,7 +61,7 @@ def as_drawn(trace: Trace, tree: ModelTree, node: int) -> Sequence[int]:
     return children if not split or yes_goes_left(trace, split, Words("en")) else children[::-1]
 
 
-@remembered(16)
+@kept_with_trace
 def outlines(trace: Trace, k: int) -> list[Outline]:
     """One for each round."""
     rounds = range(len(trace.rounds))

@@ -12,7 +12,7 @@ from xgb_viz.scenes.node_search import Search
 from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import column_values
 from xgb_viz.text.rich import ColourScale
-from xgb_viz.trace_cache import remembered
+from xgb_viz.trace_cache import kept_with_trace
 from xgb_viz.trees.dot import INK, width_of
 
 ROOMY, FINE = 10, 24  # cells across; roomy ones have their gain written in
@@ -53,7 +53,7 @@ def cells_of(focus: Focus, search: Search, across: int) -> Indices:
     return rank[search.column] * across + np.clip(position * across, 0, across - 1).astype(np.intp)
 
 
-@remembered(8)
+@kept_with_trace
 def feature_ends(trace: Trace) -> tuple[Floats, Floats]:
     X = trace.problem.train.X
     return np.fmin.reduce(X).astype(float), np.fmax.reduce(X).astype(float)

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +41,8 @@ class Search:
         return min(right) if sums.one_against_rest else len(sums.sums) - len(right) - 0.5
 
     def refused_for(self, *rules: Refusal) -> Mask:
-        return self.frame["refused"].isin(rules).to_numpy()
+        refused = self.frame["refused"].array
+        return np.isin(refused.codes, [refused.categories.get_loc(rule) for rule in rules])
 
     def best_of(self, among: Mask) -> int | None:
         """The winner if it is among these, else the best that was allowed, else the best that was refused."""
@@ -101,7 +104,14 @@ class Search:
         return own[np.argsort(self.threshold[own], kind="stable")]
 
     def split(self, index: int) -> Split:
-        return Split.of_candidate(self.frame.iloc[index])
+        """A line is read from the columns, since `iloc` is slow on a table of mixed types."""
+        return Split.of_candidate(
+            SimpleNamespace(**{name: cells[index] for name, cells in self.cells.items()})
+        )
+
+    @cached_property
+    def cells(self) -> dict[str, Any]:
+        return {name: column.array for name, column in self.frame.items()}
 
     def ties_with_winner(self, index: int) -> bool:
         return bool(np.isclose(self.gain[index], self.gain[self.winner], rtol=1e-6, atol=0))

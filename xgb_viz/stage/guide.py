@@ -5,7 +5,7 @@ from functools import cache
 
 from markupsafe import Markup, escape
 
-from xgb_core.support.catalogues import catalogue
+from xgb_core.support.catalogues import catalogue_part
 from xgb_core.trace import Trace
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.text.markup import shortened, strong, tag
@@ -34,8 +34,8 @@ def symbols(trace: Trace, words: Words) -> dict[str, str]:
     meanings: dict[str, str] = {}
     for group in ("all", textbook(trace).name, *["linear"] * trace.params.linear):
         prefix = f"symbol.{group}."
-        entries = catalogue(words.language).items()
-        meanings |= {key.removeprefix(prefix): text for key, text in entries if key.startswith(prefix)}
+        entries = catalogue_part(words.language, prefix).items()
+        meanings |= {key.removeprefix(prefix): text for key, text in entries}
     return meanings | {words("formula.gain"): meanings["gain"], words("formula.similarity"): meanings["sim"]}
 
 

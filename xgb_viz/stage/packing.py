@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from xgb_core.support.catalogues import catalogue
+from xgb_core.support.catalogues import catalogue_part
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
 from xgb_viz.formulas.textbooks import textbook
@@ -22,7 +22,7 @@ from xgb_viz.text.mathml import math
 from xgb_viz.text.numerals import UNKNOWN
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
-from xgb_viz.trace_cache import remembered
+from xgb_viz.trace_cache import kept_with_trace
 
 SCRIPTS = (
     *("pictures.css", "tree.css", "stage.css", "guide.css"),
@@ -45,7 +45,7 @@ class Packed(NamedTuple):
     parts: dict[str, str]
 
 
-@remembered(32)
+@kept_with_trace
 def outline(trace: Trace) -> Outline:
     steps = steps_of(trace)
     starts = [i for i in range(1, len(steps)) if i == 1 or steps[i].round != steps[i - 1].round]
@@ -54,8 +54,7 @@ def outline(trace: Trace) -> Outline:
 
 def run_facts(trace: Trace, words: Words) -> Json:
     """What the browser needs once for a whole run."""
-    entries, groups = catalogue(words.language).items(), ("control.", "quiz.", "strip.", "tour.")
-    text = {key: text for key, text in entries if key.startswith(groups)}
+    text = dict(catalogue_part(words.language, "control.", "quiz.", "strip.", "tour."))
     text["strip.tile"] = words("strip.round" if trace.params.linear else "strip.tree", round="{round}")
     starts = outline(trace).starts
     return {"starts": starts, "text": text, "task": task(trace, words), "symbols": symbols(trace, words)}
@@ -86,7 +85,7 @@ def packed_scene(trace: Trace, index: int, selection: Selection, display: Displa
     return Packed(whole | {"panels": panels, "hides_answers": bool(display.hidden), **place}, parts)
 
 
-@remembered(16)
+@kept_with_trace
 def finished_at(trace: Trace, k: int) -> list[int]:
     """For each round, the index of the step that shows its finished tree, or its last coordinate."""
     steps = enumerate(outline(trace).steps)

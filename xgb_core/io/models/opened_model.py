@@ -10,9 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
-from scipy import sparse
 
-from xgb_core.inputs.encoding import Column, DerivedColumn, as_frame, as_numbers, as_pandas, cell_as_text
+from xgb_core.inputs.encoding import (
+    Column,
+    DerivedColumn,
+    as_frame,
+    as_numbers,
+    as_pandas,
+    cell_as_text,
+    is_sparse,
+)
 from xgb_core.io.models.file_trees import demand
 from xgb_core.io.tables.typed_columns import listing
 from xgb_core.link import LOG, LOGIT, Link, sigmoid
@@ -72,7 +79,7 @@ class OpenedModel(Model):
     def given_frame(self, X: Any) -> "GivenRows":
         X = as_pandas(self.prepare(X) if self.prepare else X)
         frame = as_frame(X)
-        if sparse.issparse(X) and self.origin.library != XGBOOST:  # only xgboost takes a gap as missing
+        if is_sparse(X) and self.origin.library != XGBOOST:  # only xgboost takes a gap as missing
             frame = pd.DataFrame(X.toarray(), columns=frame.columns)
         check_size(*frame.shape)
         check_cells(len(frame), self.width)
