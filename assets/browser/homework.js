@@ -58,6 +58,7 @@ function save() {
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download }).click();
   const empty = boxes.length - filled().length;
   byId("status").textContent = say(empty ? "saved_with_gaps" : "saved", { file: download, empty });
+  byId("status").scrollIntoView({ block: "nearest" });
   document.body.classList.add("show-empty");
 }
 

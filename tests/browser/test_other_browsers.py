@@ -19,7 +19,12 @@ from tests.browser.conftest import installed
 from xgb_core import fit, load_dataset
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_core.support.assets import asset
+from xgb_course.homework.answer_file import read_handed_in
+from xgb_course.homework.assignment import Assignment
+from xgb_course.homework.class_list import Student
+from xgb_course.homework.hand_out import sheet_page
 from xgb_viz import save_replay
+from xgb_viz.text.words import Words
 
 
 def firefox(stack):
@@ -102,3 +107,15 @@ def test_a_replay_plays_and_shows_how_to_pause(window, tmp_path):
     find(window, ".bl-fit .mark path")
     play.click()
     assert not icon_is_parted()
+
+
+def test_a_homework_sheet_keeps_what_is_typed_and_makes_its_answer_file(window, tmp_path):
+    (ticket,) = Assignment("regression", 7, (Student("张三", "007"),)).tickets
+    (tmp_path / "sheet.html").write_text(sheet_page(ticket, Words()), "utf-8")
+    window.get((tmp_path / "sheet.html").as_uri())
+    window.find_element(By.NAME, "0.m.1").send_keys("10")
+    window.refresh()
+    save = """HTMLAnchorElement.prototype.click = () => {};  // so that nothing lands in Downloads
+        URL.createObjectURL = (file) => file.text().then(arguments[0]);
+        document.getElementById("save").click();"""
+    assert read_handed_in(window.execute_async_script(save).encode()).answers == {"0.m.1": "10"}
