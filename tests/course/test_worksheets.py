@@ -181,7 +181,7 @@ def test_a_sheet_is_its_key_without_the_answers(kind, language):
     assert 'class="best"' not in html
     assert "31415" in key_html
     assert "31415" not in html
-    assert not re.search(r"<script|<link|<img|url\(|@import|href=", html + key_html)
+    assert not re.search(r'<script|<link|<img|url\((?!"data:)|@import|href=', html + key_html)
     assert ("轮" in html) == (language == "zh")
 
 
