@@ -34,7 +34,8 @@ def test_the_stage_s_pictures_and_formula(open_app):
     assert picture.height - bottom < 100 and picture.width - right < 100  # no room for nodes still to grow
 
     chart = saved(page.locator(".bl-lower .bl-chart"), "SVG")
-    assert chart.suggested_filename == "along-dosage.svg" and "gain" in drawing_in(chart)[1]
+    assert chart.suggested_filename == "each-cut-along-the-feature.svg"
+    assert "gain" in drawing_in(chart)[1]
 
     formula(page).locator("math").first.hover()
     page.get_by_role("button", name="Copy LaTeX").click()
