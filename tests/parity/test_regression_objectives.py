@@ -11,7 +11,8 @@ from xgb_core.io.xgboost import check, script
 
 # Each objective's labels, from a signal of about ±2, and its own parameter.
 OBJECTIVES = {
-    "reg:gamma": (np.exp, {}),
+    # On labels that span six powers of ten, gamma loss diverges in the library too.
+    "reg:gamma": (lambda signal: np.exp(2 * np.tanh(signal / 2)), {}),
     "reg:tweedie": (lambda signal: 5 * signal.clip(0), {"tweedie_variance_power": 1.3}),
     "reg:pseudohubererror": (lambda signal: signal**3 / 4, {"huber_slope": 1.7}),
     "reg:logistic": (expit, {}),

@@ -14,6 +14,7 @@ from xgb_viz.text.numerals import numeral
 from xgb_viz.text.words import Words
 
 MOST_LANES = 10
+TAG = "#565e6b"  # behind a category's name, which lies over grey dots
 BINS = 90  # across the chart; the dots in one are piled up
 
 
@@ -69,7 +70,7 @@ def sample_notes(text: str) -> list[Json]:
     return [marks.corner_note(text, size=11)] if text else []
 
 
-def category_notes(explained: ExplainedRows, column: int, lane: int) -> list[Json]:
+def category_notes(explained: ExplainedRows, column: int, lane: int, extent: list[float]) -> list[Json]:
     """Categories have no shade, so the two that push furthest each way are named beside their dots."""
     source = explained.trace.problem.encoding.features[column].source
     if source.kind != "category":
@@ -78,12 +79,13 @@ def category_notes(explained: ExplainedRows, column: int, lane: int) -> list[Jso
     means = pd.Series(explained.values[:, column]).groupby(codes).mean().sort_values()
     if len(means) < 2:
         return []
-    ends = ((means.index[0], means.iloc[0], "left"), (means.index[-1], means.iloc[-1], "right"))
-    above: Json = {"yanchor": "bottom", "yshift": 1}
-    return [
-        marks.note(mean, lane, label(source.values[int(code)], 14), size=12, **marks.beside(side, 2), **above)
-        for code, mean, side in ends
-    ]
+    notes = []
+    for code, outwards in ((means.index[0], "left"), (means.index[-1], "right")):
+        place = (means[code] - extent[0]) / (extent[1] - extent[0])
+        side = "right" if place < 0.2 else "left" if place > 0.8 else outwards  # so that it stays in view
+        tag: Json = {"bgcolor": TAG, "yanchor": "bottom", **marks.beside(side, 4)}
+        notes.append(marks.note(means[code], lane, label(source.values[int(code)], 14), "white", 12, **tag))
+    return notes
 
 
 def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
@@ -107,7 +109,8 @@ def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
     }  # with room for the notes
     across = axis(words("why.contribution_to", scale=scale_name(trace, explained.k, words)), extent)
     notes = sample_notes(sample_text(trace, explained.part, count, words))
-    notes += [note for lane, column in enumerate(columns) for note in category_notes(explained, column, lane)]
+    for lane, column in enumerate(columns):
+        notes += category_notes(explained, column, lane, extent)
     for side, colour in (("left", NEGATIVE), ("right", POSITIVE)):
         corner: Json = {"xref": "paper", "yref": "paper", "xanchor": side, "yanchor": "bottom"}
         notes.append(

@@ -25,6 +25,16 @@ from xgb_core.inputs.problem import prepare
 from xgb_core.io.tables.datasets import DATASETS
 
 
+def chosen_columns(source):
+    """What the controls that are neither lists nor numbers can give."""
+    numbers, (first, *others) = source.X.select_dtypes("number").columns, source.X.columns
+    return {
+        "enable_categorical": [True, False],
+        "monotone_constraints": ["", *(f"{name}:{way}" for name in numbers[:2] for way in (1, -1))],
+        "interaction_constraints": ["", "[]", *(f"{first}:{other}" for other in others[:2])],
+    }
+
+
 def walk(source, seed, count):
     """The settings after each of many random uses of the controls that are on show."""
     draw, settings = random.Random(seed), initial_settings(source, {})
@@ -34,6 +44,7 @@ def walk(source, seed, count):
         name = draw.choice([name for name in (*PARAMETERS, *kinds * 3) if applies(name, source, params)])
         low = PARAMETERS[name].low
         typed = [0.25, None] if name == "base_score" else [low + 1, low + 2, low + PARAMETERS[name].above_low]
+        typed = chosen_columns(source).get(name, typed)
         value = draw.choice(choices_for(name, source, params) or STOPS.get(name) or typed)
         settings = with_changes(settings, {name: value})
         yield name, value, settings

@@ -124,7 +124,7 @@ def test_a_saved_run_opens_as_it_is_and_refits_on_its_own_rows(open_page, sound,
     monkeypatch.setenv("BOOSTLAB_RUN", str(tmp_path / "lecture.boostlab"))
     app = open_page()
     assert app.selectbox(key="set_data").options[0] == "lecture.boostlab"
-    pd.testing.assert_frame_equal(trace_of(app).to_frame(), saved.to_frame())
+    pd.testing.assert_frame_equal(type(saved).of(trace_of(app)).to_frame(), saved.to_frame())
 
     sound(app.select_slider(key="set_max_depth").set_value(3).run())
     deeper = xgb_core.fit(X[:300], y[:300], max_depth=3, **keywords)

@@ -136,7 +136,7 @@ def test_an_opened_model_comes_back_without_training():
     booster = xgboost.train({"max_depth": 2}, xgboost.DMatrix(X, y), 3)
     state, upload = Visitor(), ModelUpload()
     upload.receive("model.json", bytes(booster.save_raw("json")))
-    upload.replay(Source(X, y), lambda share: None)
+    upload.open(Source(X, y))
     state.data.model, state.run = upload, Run.of_trace(upload.outcome, upload.name)
     back, notice = restored(*stored(state))
     assert (notice, back.data.model.model.round_count) == (None, 3)

@@ -15,6 +15,7 @@ from xgb_app.runs.chosen_run import Run
 from xgb_app.runs.source import Source
 from xgb_app.views.compare.run_choice import READY, SWEEPS
 from xgb_app.widgets import buttons
+from xgb_core.inputs.constraint_settings import AS_TEXT
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.text.words import Words
@@ -269,7 +270,7 @@ def test_every_parameter_on_offer_sweeps_with_its_suggested_values(open_page, so
     for title in app.selectbox(key="compare.swept").options:
         sound(app.selectbox(key="compare.swept").set_value(title.rpartition("(")[2].rstrip(")")).run())
         assert "curves_1" in pictures(app) and not app.main.info, title
-    assert SWEEPS.keys() == {name for name, each in PARAMETERS.items() if not each.choices}
+    assert SWEEPS.keys() == {name for name, each in PARAMETERS.items() if not each.choices} - set(AS_TEXT)
 
 
 @pytest.mark.parametrize("name", READY)
