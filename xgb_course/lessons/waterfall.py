@@ -18,7 +18,7 @@ def waterfall(totals: Floats, names: list[str], lanes: int, extent: list[float],
     for lane, (start, step, total) in enumerate(zip(starts, steps, totals, strict=True)):
         low, high = sorted((start, total))
         side, end = ("right", high) if low + high > 2 * totals[-1] else ("left", low)  # clear of the total
-        side, end = (side, end) if lane or total < 0 else ("right", high)
+        side, end = (side, end) if lane else ("right", high)
         notes.append(
             marks.note(end, lane, clean_numeral(step, 3, signed=lane > 0), size=12, **marks.beside(side, 3))
         )

@@ -25,10 +25,11 @@ from xgb_course.lessons.pictures.residuals_picture import trees_panel
 from xgb_course.lessons.waterfall import waterfall
 from xgb_course.marking import Slip
 from xgb_viz.charts import marks
-from xgb_viz.charts.figure import Json, axis, bare_axis, figure, span
+from xgb_viz.charts.figure import Json, axis, bare_axis, figure
 from xgb_viz.charts.palette import MODEL, MUTED, TRAIN
-from xgb_viz.charts.panels import ChartPanel
+from xgb_viz.charts.panels import ChartPanel, TablePanel
 from xgb_viz.steps import Selection, Stage, Step
+from xgb_viz.text.markup import Cell, TableRow
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
 
@@ -146,18 +147,31 @@ def softmax_controls(example: Example) -> list[Control]:
     ]
 
 
+def sums_table(totals: Floats, titles: list[str], words: Words) -> TablePanel:
+    """Down each class's column: its base score, its leaf in each round, and their sum."""
+
+    def cells(values: Floats, tinted: bool = False) -> list[Cell]:
+        return [
+            Cell(clean_numeral(round(v, 3), signed=tinted), ("up" if v > 0 else "down") * tinted)
+            for v in values
+        ]
+
+    lines = [
+        cells(totals[0]),
+        *(cells(leaves, True) for leaves in np.diff(totals, axis=0)),
+        cells(totals[-1]),
+    ]
+    names = [*lane_names(len(totals) - 1, words), words("picture.margin")]
+    return TablePanel(
+        ["", *titles], [TableRow([Cell(n, heads="row"), *line]) for n, line in zip(names, lines, strict=True)]
+    )
+
+
 def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> View:
     trace, row, count = example.trace, at["row"] - 1, at["round"]
     classes, totals = trace.classes or [], running_margins(trace, row, count)
     p = softmax(totals[-1:])[0]
-    extent = span(trace.margins(SOFTMAX_ROUNDS), pad=0.45)
-    falls, titles = [], [category_name(name, words) for name in classes]
-    for k, name in enumerate(titles):
-        names = lane_names(count, words)
-        title = words("picture.softmax.margin", name=name, margin=clean_numeral(totals[-1, k], 3))
-        fall = waterfall(totals[:, k], names, SOFTMAX_ROUNDS + 1, extent, "")
-        fall["layout"]["margin"] = {"l": 66, "r": 4, "t": 4, "b": 22}
-        falls.append(ChartPanel(fall, title, 165))
+    titles = [category_name(name, words) for name in classes]
     places = np.arange(len(classes))
     data = [marks.bars(places, 0 * p if hidden else p, MODEL, width=0.45)]
     notes = (
@@ -183,7 +197,11 @@ def show_softmax(example: Example, at: Position, words: Words, hidden: bool) -> 
     answers = {"p": Number(p[own], {Slip.MARGIN_FOR_PROBABILITY: totals[-1, own]})}
     step = Step(count - 1, len(classes) - 1, Stage.UPDATE)
     return View(
-        [[day_table(example, words, lit=[row])], falls, [ChartPanel(shares, height=130)]],
+        [
+            [day_table(example, words, lit=[row])],
+            [sums_table(totals, titles, words)],
+            [ChartPanel(shares, height=150)],
+        ],
         example,
         figures,
         answers,
