@@ -4,6 +4,7 @@
 const SAVED_BOXES = ".bl :has(> .bl-chart, > .bl-canvas), .bl:has(> .bl-chart, > .bl-canvas), .bl-picture > svg, .bl-box > svg";
 const COPIED_FORMULAS = ".bl-equation, math[data-latex]:not(.bl-equation *, nav *)";
 const SAVE_OR_COPY = `${SAVED_BOXES}, ${COPIED_FORMULAS}`;
+const PAGE_HEADER = 56; // pixels
 const LINGER = 350; // milliseconds in which the pointer can cross a gap to the buttons
 
 // `words` has the catalogue's `control.saving.…`. A later call only changes them.
@@ -76,11 +77,12 @@ class SaveButtons {
     button.dataset.label = button.ariaLabel = this.words[`control.saving.${outcome}`];
   }
 
-  // In a picture's bottom right corner, which axes leave empty, or just after a formula.
+  // In a picture's bottom right corner, which axes leave empty; in a tree's top right one; or just after a formula.
   place() {
-    const { right, bottom } = this.subject.getBoundingClientRect();
+    const { top, right, bottom } = this.subject.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = this.bar;
     let [x, y] = [right - width - 3, bottom - height - 3];
+    if (this.picture().matches(".bl-canvas")) y = Math.min(y, Math.max(top + 3, PAGE_HEADER));
     if (this.subject.matches(COPIED_FORMULAS)) {
       const end = this.formulas().at(-1).getBoundingClientRect();
       const fits = end.right + 8 + width < innerWidth;
