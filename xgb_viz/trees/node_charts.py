@@ -116,8 +116,10 @@ def heap(data: TreeRows, rows: Indices, frame: Frame, most_dots: int, largest: i
     for number, colour, way in counts:
         at, anchor = (middle + radius + 3, level + 6 * way), "start"
         if beside < below:
-            at, anchor = (middle + 3 * way, frame.bottom - 3), "end" if way < 0 else "start"
+            at, anchor = (middle + 4.5 * way, frame.bottom - 3), "end" if way < 0 else "start"
         shapes.append(Label("gathered", at, brief(number), TICK_SIZE, colour, anchor, bold=True))
+    if counts and beside < below:
+        shapes.append(Label("gathered", (middle, frame.bottom - 3), "+", TICK_SIZE, SOFT_INK))
     # The rows that travel are the node's first, and each goes to a dot of its own class.
     first = data.up[rows[:count]]
     own = np.where(
