@@ -10,7 +10,7 @@ from xgb_core.support.errors import InputError
 from xgb_course.lessons.configured_picture import ConfiguredPicture, figures_of
 from xgb_course.lessons.lesson import ControlAnswer, LessonStep
 from xgb_course.lessons.picture import DrawingPanel, LessonPanel, ListingPanel, Position
-from xgb_course.lessons.placeholders import formula
+from xgb_course.lessons.placeholders import formula, with_unbroken_formulas
 from xgb_course.lessons.prose import Prose
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, TablePanel
@@ -60,7 +60,7 @@ class Reel:
             view = picture.view(at, words, hidden)
             figures = figures_of(view, words, hidden)
             if step.caption is None:
-                caption = escape(picture.caption(view, words, hidden))
+                caption = escape(with_unbroken_formulas(picture.caption(view, words, hidden)))
             else:
                 caption = Prose(figures, words).inline(step.caption)
             rows, formulas = view.panels, [formula(text, figures) for text in (step.formula, step.numbers)]

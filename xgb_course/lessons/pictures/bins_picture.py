@@ -65,8 +65,8 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     shapes = stripes(edges, x, extent) if {"histogram", "hist"} & set(parts) else []
     bins = np.searchsorted(edges, x, "right")
 
-    # The two names stand on opposite sides of their points, which may be one and the same.
-    notes = [marks.note(best.threshold, best.gain, f"exact: {clean_numeral(best.gain)}", yshift=24)]
+    # The two names stand at different heights above the curve, since their points may be one and the same.
+    notes = [marks.note(best.threshold, best.gain, f"exact: {clean_numeral(best.gain)}", yshift=22)]
     name = words("picture.bins.exact", count=len(exact))
     among = exact[exact["gain"] == best.gain] if hidden else exact
     data = [marks.dots(among["threshold"], among["gain"], MUTED, name, 7, mode="lines+markers")]
@@ -79,9 +79,9 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
             marks.rings([found.threshold], [found.gain], MODEL, size=26),
         ]
         notes.append(
-            marks.note(found.threshold, found.gain, f"hist: {clean_numeral(found.gain)}", MODEL, yshift=-26)
+            marks.note(found.threshold, best.gain, f"hist: {clean_numeral(found.gain)}", MODEL, yshift=38)
         )
-    up = axis(words("picture.gain"), [0, 1.35 * best.gain])
+    up = axis(words("picture.gain"), [0, 1.5 * best.gain])
     panels: list[list[LessonPanel]] = []
     if "table" in parts:
         lines = [Line("g", g, -1), *[Line(words("picture.bins.bin"), bins + 1)] * bool(shapes)]
