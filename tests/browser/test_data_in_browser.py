@@ -37,9 +37,9 @@ def test_an_upload_stays_text_survives_a_change_of_page_and_language_and_is_save
     page.locator(".st-key-language").get_by_text("中文").click()
     page.get_by_role("link", name="数据", exact=True).click()
     expect(body).to_contain_text("共 6 行、4 列")
-    choose(page, "保存或打开运行")
+    choose(page, "保存或打开训练记录")
     with page.expect_download() as download:
-        page.get_by_role("button", name="下载运行文件").click()
+        page.get_by_role("button", name="下载训练记录").click()
     saved = xgb_core.load(download.value.path())
     assert (saved.problem.features, saved.classes) == (("![x](y)", "_index"), ["<i>no</i>", "[yes](z)"])
 

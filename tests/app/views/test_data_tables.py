@@ -25,7 +25,7 @@ def test_every_tab_is_drawn_in_chinese(open_page, sound):
     app = open_tab(open_page, "bundled", language="zh", data="penguins")
     for tab in TABS:
         sound(app.button_group(key="data.tab").set_value(tab).run())
-        assert "当前运行" in page_text(app)
+        assert "当前训练" in page_text(app)
 
 
 def test_a_bundled_set_is_credited_and_can_be_chosen(open_page, sound):
