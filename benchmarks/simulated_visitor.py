@@ -69,7 +69,7 @@ class SimulatedVisitor:
         self.scenes: dict[str, list[str]] = {}  # the parts that each uses, the least lately used first
         self.files: list[str] = []  # the tokens of those on offer
         self.page = self.token = self.epoch = ""
-        self.index = self.last = 0
+        self.index = self.began_at = self.last = 0
 
     async def step(self) -> None:
         """Press the right arrow or, at the end of the run, go back to its start."""
@@ -80,7 +80,8 @@ class SimulatedVisitor:
         if (at := key_of(index)) not in self.scenes:
             await self.request([at])
         self.scenes[at] = self.scenes.pop(at)
-        near = dict.fromkeys(key_of(min(max(index + by, 0), self.last)) for by in (1, 2, -1))
+        ways = (1,) if index == self.began_at else (1, -1)
+        near = dict.fromkeys(key_of(min(max(index + by, 0), self.last)) for by in ways)
         await self.request([key for key in near if key not in self.scenes])
         if moved and self.link == link:
             raise Fault(f"the link did not follow to step {index}")
@@ -178,6 +179,7 @@ class SimulatedVisitor:
         if data["epoch"] != self.epoch:
             self.scenes.clear()
             self.index, self.last = json.loads(data["at"])[0], data["run"]["starts"][-1] - 1
+            self.began_at = self.index
         self.epoch, self.link = data["epoch"], data["link"]
         for key, scene in data["scenes"].items():
             if parts.issuperset(scene["uses"]):

@@ -7,6 +7,7 @@ the page as soon as the server listens. A second visitor then comes to that serv
 has an empty browser cache. The clock stops when the line, or the tree and the charts, have been painted.
 """
 
+import compileall
 import shutil
 import sys
 from argparse import ArgumentParser
@@ -21,6 +22,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.fitting import against, markdown
 from tests.server import Server, serving, serving_by_command
+from xgb_core.support.assets import app_folder
 
 LINKS = {"Dosage": "/?data=dosage", "Breast cancer, depth 4": "/?data=breast_cancer&max_depth=4"}
 TARGETS = {"Cold": 2.0, "Warm": 2.5}
@@ -60,6 +62,8 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--turns", type=int, default=5)
     turns = parser.parse_args().turns
+    for package in app_folder().glob("xgb_*"):
+        compileall.compile_dir(package, quiet=1)  # as an install or a first start does
     visits: list[tuple[Start, str, list[str]]] = [
         (partial(serving, Path(__file__).parent / "one_line.py"), "/", LINE),
         *((serving_by_command, link, STAGE) for link in LINKS.values()),

@@ -11,12 +11,10 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from xgb_app.runs.launch import own_lessons
 from xgb_app.state.downloads import OFFERED
 from xgb_app.state.stage_line import OPEN_LINES
 from xgb_core import InputError
 from xgb_core.support.assets import asset
-from xgb_course.player.site import site_file
 
 MAX_REQUEST_BYTES = 2**18  # of a stage's request, which names at most the parts of a dozen scenes
 
@@ -64,6 +62,9 @@ async def plotly_script(request: Request) -> FileResponse:
 
 def course_file(request: Request) -> Response:
     """Not `async`, so that working out a picture's frames holds up no other visitor."""
+    from xgb_app.runs.launch import own_lessons  # slow to import, and the server listens first
+    from xgb_course.player.site import site_file
+
     path = request.path_params["path"]
     try:
         content = site_file(path, own_lessons())

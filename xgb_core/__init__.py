@@ -35,14 +35,18 @@ the library's trees we round where it does: features, margins, g, h, weights and
 the sums G and H are float64. The ancestors have no library to match, and keep their margins in float64.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from xgb_core.api.fit_and_cv import cv, fit
-from xgb_core.api.other_models import from_xgboost, load_model
-from xgb_core.api.public_trace import Trace, load
-from xgb_core.io.tables.datasets import load_dataset
-from xgb_core.io.tables.reader import read_table
 from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.lazy_names import lazy_names
+
+if TYPE_CHECKING:
+    from xgb_core.api.estimators import BoostingClassifier, BoostingRegressor
+    from xgb_core.api.fit_and_cv import cv, fit
+    from xgb_core.api.other_models import from_xgboost, load_model
+    from xgb_core.api.public_trace import Trace, load
+    from xgb_core.io.tables.datasets import load_dataset
+    from xgb_core.io.tables.reader import read_table
 
 __all__ = [
     "BoostingClassifier",
@@ -59,11 +63,14 @@ __all__ = [
     "read_table",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    """The estimators wait until they are asked for, since scikit-learn is slow to import."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from xgb_core.api import estimators
-
-    return getattr(estimators, name)
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "api.estimators": ["BoostingClassifier", "BoostingRegressor"],
+        "api.fit_and_cv": ["cv", "fit"],
+        "api.other_models": ["from_xgboost", "load_model"],
+        "api.public_trace": ["Trace", "load"],
+        "io.tables.datasets": ["load_dataset"],
+        "io.tables.reader": ["read_table"],
+    },
+)

@@ -39,9 +39,11 @@ class Server {
   }
 
   // A scene that is wanted now is asked for alone, so that it does not wait for its neighbours.
-  request(position, likely) {
+  // Each scene costs the server work, and a visitor who is trying out settings may want few of them.
+  request(position, [ahead, further, behind]) {
     if (this.awaiting) return;
-    const [at, { answers }] = [keyOf(position), this.stage];
+    const [at, { answers, hurried }] = [keyOf(position), this.stage];
+    const likely = at === this.beganAt ? [ahead] : hurried ? [ahead, further, behind] : [ahead, behind];
     const wanted = this.scenes.has(at) ? [...new Set(likely.map(keyOf))].filter((key) => !this.scenes.has(key)) : [at];
     if (at === this.sent?.at && answers === this.sent.answers && wanted.every((key) => this.sent.wanted.includes(key))) return;
     this.sent = { epoch: this.epoch, at, answers, wanted, has: [...this.parts.keys()], serial: Math.random() };
@@ -71,7 +73,7 @@ class Server {
     }
     if (begins) {
       this.scenes.clear();
-      Object.assign(this, { epoch, sent: null });
+      Object.assign(this, { epoch, sent: null, beganAt: at });
     }
     for (const [name, part] of Object.entries(parts)) if (!this.parts.has(name)) this.parts.set(name, JSON.parse(part));
     for (const [key, scene] of Object.entries(scenes)) {

@@ -29,6 +29,7 @@ def open_page():
 
     def opened(page="step", language="en", errors=False, **fields):
         app = AppTest.from_file(app_folder() / "pages" / "_router.py", default_timeout=120)
+        app.session_state["more_settings"] = True  # unfolded, or its controls are not drawn
         if page == "step" and not fields and not saved_run():
             fields = {"data": "dosage"}  # a first visit to the bare address would see the opening
         for name, value in {"lang": language, **fields}.items():

@@ -44,6 +44,7 @@ def chromium_requests(page, server):
     with stage_asks():
         page.goto(f"{server}/?{LINK}")
     wait_until_drawn(page)
+    page.wait_for_timeout(400)  # quicker presses fetch further ahead
     with stage_asks():
         page.keyboard.press("ArrowRight")
     with stage_asks():

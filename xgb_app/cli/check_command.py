@@ -6,8 +6,8 @@ import xgb_core
 from xgb_app.cli.console import Parser
 from xgb_core.io.xgboost import check
 from xgb_viz.results import check_text
+from xgb_viz.text.printable import printable
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import printable
 
 STATUS = {True: 0, False: 1, None: 3}  # the promise is kept, is broken, or none was made; 2 is bad input
 

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from xgb_core import InputError
 from xgb_core.support.catalogues import LANGUAGES
+from xgb_viz.text.printable import printable
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import printable
 
 COMMANDS = ("train", "export", "check", "worksheet", "mark", "lab", "course")
 

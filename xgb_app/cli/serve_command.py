@@ -14,7 +14,6 @@ import segno
 from xgb_app.cli import network
 from xgb_app.cli.console import COMMANDS, Parser, lessons_folder
 from xgb_core import InputError
-from xgb_core.io.any_model import read_run_or_model
 from xgb_core.support.assets import app_folder
 from xgb_viz.text.words import Words
 
@@ -52,13 +51,15 @@ def run(given: Namespace, words: Words) -> int:
 
 def checked_run(name: str) -> str:
     """A bad file is reported here, in one line, and not later on every visitor's page."""
+    from xgb_core.io.any_model import read_run_or_model  # slow to import, and the server listens first
+
     read_run_or_model(name)
     return str(Path(name).expanduser().resolve())
 
 
 def announce(port: int, hosts: list[str], open_browser: bool, words: Words) -> None:
     while not network.listens(port):
-        time.sleep(0.1)
+        time.sleep(0.03)
     url = f"http://{network.LOOPBACK}:{port}"
     if hosts:
         show_room_address(os.environ["BOOSTLAB_LAN_URL"], [f"http://{host}:{port}" for host in hosts], words)

@@ -27,8 +27,8 @@ from xgb_core.trace.training import Training
 from xgb_viz.exports.model_text import model_lines, why_no_split
 from xgb_viz.exports.trace_tables import applied_settings, metrics_table, trace_json
 from xgb_viz.text.numerals import numeral
+from xgb_viz.text.printable import printable
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import printable
 
 
 def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:

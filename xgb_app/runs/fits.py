@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from threading import Lock, Semaphore
 from typing import Any
 
+from xgb_app.runs.right_of_way import STEPS
 from xgb_app.runs.settings import Settings
 from xgb_app.runs.source import Source
 from xgb_core import InputError
@@ -84,6 +85,7 @@ class Fit:
 
     def advance(self) -> None:
         """Run one round, or give up after a moment if it is another visitor's turn."""
+        STEPS.give_way()
         if not self.running.acquire(timeout=PATIENCE):
             return
         try:

@@ -48,8 +48,12 @@ def sidebar() -> None:
         for name in shown:
             if name not in folded:
                 draw(name)
-        if folded:
-            with st.expander(message("sidebar.more")):
+        # Drawn only while it is open, since these controls are half the work of the whole page.
+        if (
+            folded
+            and (more := st.expander(message("sidebar.more"), key="more_settings", on_change="rerun")).open
+        ):
+            with more:
                 for name in folded:
                     draw(name)
 

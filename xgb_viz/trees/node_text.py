@@ -11,6 +11,7 @@ from xgb_viz.steps import Answer, Convention, TreeStyle
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import UNKNOWN, numeral
 from xgb_viz.text.phrases import as_test
+from xgb_viz.text.printable import printable
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import FIGURES, DiagramOptions, drawn_nodes
 from xgb_viz.trees.node_states import State, Told
@@ -100,11 +101,6 @@ def lines_of(
         if (line.kind in options.shown_figures or line.kind not in FIGURES)
         and (not state or shows(state, line.kind))
     ]
-
-
-def printable(text: str) -> str:
-    """Control characters are not allowed in SVG."""
-    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 def width_of(text: str) -> float:

@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from xgb_app.links.write_link import link_query
+from xgb_app.runs.right_of_way import STEPS
 from xgb_app.state.stored_work import place_entries
 from xgb_app.state.visitor import Visitor, visitor
 from xgb_app.widgets.binding import widget_value
@@ -30,6 +31,7 @@ def stage(trace: Trace) -> None:
     at = state.place
     at.tree_style = TreeStyle(sent.get("style") or at.tree_style)
     display = Display(state.language, at.convention, tree_style=at.tree_style)
+    STEPS.give_way()
     data = reply(state, sent.get("request") or {}, trace, display, at.epoch.current(trace, display))
     state.stage_line.open(partial(reply_by_route, state))
     data |= {"presenting": at.presenting, "token": state.stage_line.token}
@@ -47,7 +49,8 @@ def stage(trace: Trace) -> None:
 def reply_by_route(state: Visitor, request: Json) -> Json:
     """A request from an epoch that is over gets nothing, since the page is bringing the next."""
     shown = state.place.epoch.showing(request["epoch"])
-    return reply(state, request, *shown, request["epoch"]) if shown else {}
+    with STEPS.taken():
+        return reply(state, request, *shown, request["epoch"]) if shown else {}
 
 
 def reply(state: Visitor, request: Json, trace: Trace, display: Display, epoch: str) -> Json:
