@@ -108,19 +108,25 @@ def part_names(trace: Trace) -> dict[int, str]:
     return {0: first} | names if trace.has_rows else {}
 
 
-def feature_choice(trace: Trace) -> tuple[int, ...]:
-    """One feature for a curve, or two for a surface. They are kept by name, and lapse with their table."""
-    features = trace.problem.features
-    if len(features) == 1:
-        return (0,)
-    first, second = (features[column] for column in strongest_columns(trace))
+def feature_choice(trace: Trace, *more: Trace) -> tuple[int, ...]:
+    """One feature for a curve, or two for a surface. They are kept by name, and lapse with their table.
+
+    Only those are offered that any `more` runs have too.
+    """
+    own = trace.problem.features
+    shared = set(own).intersection(*(each.problem.features for each in more))
+    features = [name for name in own if name in shared]
+    if len(features) < 2:
+        return tuple(map(own.index, features))
+    strongest = [own[column] for column in strongest_columns(trace) if own[column] in shared]
+    first, second, *_ = dict.fromkeys([*strongest, *features[:2]])
     x = select("charts.x_feature", message("results.across"), features, first)
     others: dict[str | int, str] = {name: name for name in features if name != x}
     others[NO_FEATURE] = message("results.curve_only")
     y = select("charts.y_feature", message("results.up"), others, first if x == second else second)
-    return tuple(features.index(name) for name in (x, y) if name != NO_FEATURE)
+    return tuple(own.index(name) for name in (x, y) if name != NO_FEATURE)
 
 
 def note_on_other_features(trace: Trace, columns: tuple[int, ...]) -> None:
-    if len(trace.problem.features) > len(columns):
+    if len(trace.problem.features) > len(columns) > 0:
         st.caption(message("results.others_at_median"))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xgb_core.inputs.problem import Rows
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
@@ -21,6 +22,7 @@ class Cause(StrEnum):
 
     UNKNOWN = auto()  # an opened model does not say
     STOPPED = auto()  # one run left it a leaf
+    OTHER_FEATURES = auto()  # one run has indicators where the other has categories
     OTHER_VALUES = auto()  # the same table, read in two ways, as with a mark for missing values
     OTHER_ROWS = auto()
     OTHER_ALGORITHM = auto()
@@ -31,6 +33,7 @@ class Cause(StrEnum):
     NOT_OFFERED = auto()  # one run never weighed the other's cut, or had to refuse it
     TIE = auto()
     OTHER_SCORE = auto()  # the same sums, scored with other penalties
+    OTHER_BOUNDS = auto()  # the same sums, scored under other monotone constraints
     UNEXPLAINED = auto()  # the same sums and penalties, and yet no tie
 
 
@@ -41,12 +44,19 @@ class CutScore(NamedTuple):
     refused: str | None = None
 
 
+def same_features(first: Trace, second: Trace) -> bool:
+    """One table gives other features when only one run takes its text columns as categories."""
+    return first.problem.features == second.problem.features
+
+
 def same_rows(first: Trace, second: Trace) -> bool:
-    pairs = list(zip(first.problem.parts, second.problem.parts, strict=False))
-    return (
-        first.problem.features == second.problem.features
-        and len(first.problem.parts) == len(second.problem.parts)
-        and all(np.array_equal(a.X, b.X, equal_nan=True) and a.labels.equals(b.labels) for a, b in pairs)
+    def same_cells(a: Rows, b: Rows) -> bool:
+        encoded_alike = same_features(first, second)
+        return np.array_equal(a.X, b.X, equal_nan=True) if encoded_alike else a.table.equals(b.table)
+
+    pairs = zip(first.problem.parts, second.problem.parts, strict=False)
+    return len(first.problem.parts) == len(second.problem.parts) and all(
+        same_cells(a, b) and a.labels.equals(b.labels) for a, b in pairs
     )
 
 
@@ -81,9 +91,10 @@ def same_cut(one: Node, other: Node) -> bool:
     Each run routes its own values, since only one of them may take a number to mark missing values.
     """
     first, second = one.split, other.split
-    if not (first and second and first.column == second.column):
+    if not (first and second and first.feature == second.feature):
         return False
-    ours, theirs = (node.tree.trace.problem.train.X[:, first.column] for node in (one, other))
+    ours = one.tree.trace.problem.train.X[:, first.column]
+    theirs = other.tree.trace.problem.train.X[:, second.column]
     if first._replace(gain=second.gain) == second and np.array_equal(ours, theirs, equal_nan=True):
         return True
     rows = one.rows
@@ -104,7 +115,12 @@ def score_of_cut(node: Node, cut: Split) -> CutScore:
 
 def cross_scores(one: Node, other: Node) -> tuple[CutScore, CutScore] | None:
     """What each run made of the other's cut, where both split and both can be worked out again."""
-    if one.split and other.split and both_replayed(one, other):
+    if (
+        one.split
+        and other.split
+        and both_replayed(one, other)
+        and same_features(one.tree.trace, other.tree.trace)
+    ):
         return score_of_cut(one, other.split), score_of_cut(other, one.split)
     return None
 
@@ -155,8 +171,10 @@ def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -
     first, second = one.tree.trace, other.tree.trace
     if not both_replayed(one, other):
         return Cause.UNKNOWN
-    if not (one.split and other.split and scores):
+    if not (one.split and other.split):
         return Cause.STOPPED
+    if not scores:
+        return Cause.OTHER_FEATURES
     if reads_other_values(one, other):
         return Cause.OTHER_VALUES
     if not np.array_equal(one.rows, other.rows):
@@ -168,7 +186,10 @@ def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -
     if textbook(first).name != textbook(second).name and not (least_squares(first) and least_squares(second)):
         return Cause.OTHER_ALGORITHM
     if all(alike(getattr(one.tree, name), getattr(other.tree, name), first) for name in ("g", "h")):
-        return Cause.OTHER_SCORE if penalties_of(first) != penalties_of(second) else Cause.UNEXPLAINED
+        if penalties_of(first) != penalties_of(second):
+            return Cause.OTHER_SCORE
+        same_bounds = first.params.monotone_constraints == second.params.monotone_constraints
+        return Cause.UNEXPLAINED if same_bounds else Cause.OTHER_BOUNDS
     if not same_loss(first, second):
         return Cause.OTHER_LOSS
     if one.tree.round.index and not np.isclose(first.params.eta, second.params.eta, rtol=NOISE, atol=0):

@@ -96,9 +96,11 @@ def no_difference(first: Trace, second: Trace, words: Words) -> Markup:
     """What is left to say when every split is the same."""
     rounds = min(len(first.rounds), len(second.rounds))
     sentences = [words("compare.same_splits", rounds=rounds)]
-    X = first.problem.train.X
+    ours, theirs = first.problem.train.X, second.problem.train.X
     unlike = (
-        one for one, other in paired_trees(first, second) if not alike(one.output(X), other.output(X), first)
+        one
+        for one, other in paired_trees(first, second)
+        if not alike(one.output(ours), other.output(theirs), first)
     )
     if tree := next(unlike, None):
         sentences.append(

@@ -273,6 +273,24 @@ def test_every_parameter_on_offer_sweeps_with_its_suggested_values(open_page, so
     assert SWEEPS.keys() == {name for name, each in PARAMETERS.items() if not each.choices} - set(AS_TEXT)
 
 
+@pytest.mark.parametrize(
+    ("data", "setting", "told"),
+    [
+        ("mushroom", {"enable_categorical": "true"}, "One run splits on sets of categories"),
+        ("penguins", {"enable_categorical": "true"}, "split"),
+        ("penguins", {"interaction_constraints": "[]"}, "no cut that the constraints allow"),
+        ("sine", {"monotone_constraints": "x:-1"}, "monotone constraint"),
+    ],
+)
+def test_a_run_with_categories_or_constraints_is_compared_with_a_plain_one(
+    open_page, sound, choose, data, setting, told
+):
+    app = open_page("compare", data=data, n_estimators=1, pinned=f"data={data}&n_estimators=1", **setting)
+    assert next(iter(setting)) in page_text(app).replace("\\", "")
+    assert "fit_1" in pictures(sound(choose(app, "compare.tab", "fits")))
+    assert told in read(sound(choose(app, "compare.tab", "trees")), "explanation")
+
+
 @pytest.mark.parametrize("name", READY)
 def test_each_ready_made_comparison_has_trees_that_differ(open_page, sound, choose, name):
     app = choose(choose(open_page("compare"), "compare.mode", "ready"), "compare.tab", "trees")

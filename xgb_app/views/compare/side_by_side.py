@@ -80,9 +80,12 @@ def curves_view(runs: NamedRuns, rounds: int) -> None:
 def fits_view(runs: NamedRuns, rounds: int) -> None:
     traces = list(traces_of(runs).values())
     with toolbar():
-        columns = feature_choice(traces[0])
+        columns = feature_choice(*traces)
         k = class_choice(min(traces, key=lambda trace: trace.problem.outputs)) if len(columns) == 1 else 0
-    charts = [fit_chart(trace, min(rounds, len(trace.rounds)), words(), columns, k) for trace in traces]
+    names, charts = [traces[0].problem.features[column] for column in columns], []
+    for trace in traces:
+        own = tuple(map(trace.problem.features.index, names))
+        charts.append(fit_chart(trace, min(rounds, len(trace.rounds)), words(), own, k))
     small_multiples(runs, charts, "fit")
     note_on_other_features(traces[0], columns)
 

@@ -34,7 +34,7 @@ def feature_follower(trace: Trace, part: int, k: int) -> OnOpen:
     def follow(action: Json) -> None:
         (position, column), state = action["row"], visitor().row
         state.open_feature(trace, column)
-        state.sum_by, state.class_index = "feature", k
+        state.sum_by, state.class_index = "feature", k if trace.problem.outputs > 1 else None
         row_follower(part)({"row": position})
 
     return follow
