@@ -25,6 +25,12 @@ def test_a_first_visit_opens_in_motion_and_one_press_begins_at_start(open_app, s
     reached(page, 0)
 
 
+def test_a_newcomer_sent_the_opening_s_own_address_also_begins_at_start(open_app):
+    page = open_app("/welcome?lang=en")
+    page.locator("[data-way=step]").click()
+    reached(page, 0)
+
+
 def test_with_reduced_motion_it_stands_still_until_asked(open_app):
     page = open_app("/", reduced_motion="reduce", locale="zh-CN")
     expect(newest_term(page)).to_have_text("树 3")

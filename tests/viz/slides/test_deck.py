@@ -126,6 +126,13 @@ def test_an_axis_shows_no_rounding_noise_and_crowded_bars_are_named_apart():
     assert all(box_of(a)[0] + box_of(a)[2] <= box_of(b)[0] for a, b in pairwise(names))
 
 
+def test_the_weights_of_categories_keep_their_scale():
+    slides = slides_of(whole_deck("categories"))
+    groups = [group for slide in slides for group in found(slide, ".//p:grpSp[.//c:chart]")]
+    weights = next(each for each in groups if found(each, ".//p:cNvPr/@name")[0].endswith("city"))
+    assert "0" in texts(weights)
+
+
 def test_users_text_stays_text():
     name, label = '=1+1 <a:t>&"{x}"\x07', "</c:v>$\\"
     X = pd.DataFrame({name: np.arange(12.0)})

@@ -27,6 +27,7 @@ class Plot(NamedTuple):
     y: tuple[float, float]
     names_across: Sequence[tuple[float, str]] = ()  # ticks that are laid over the chart
     names_up: Sequence[tuple[float, str]] = ()
+    title_across: str = ""
 
     def at(self, x: float, y: float, item: Json | None = None) -> Point:
         """Plotly's `item` may measure in shares of the area. No point lies outside it."""
@@ -89,6 +90,8 @@ def draw_over(canvas: Canvas, layout: Json, plot: Plot) -> None:
     soft = TEXT._replace(colour=SOFT_INK)
     for value, text in plot.names_across:
         canvas.label((plot.at(value, 0)[0], plot.frame.bottom + 13), soft._replace(text=text))
+    if plot.title_across:
+        canvas.label((plot.frame.middle, plot.frame.bottom + 31), soft._replace(text=plot.title_across))
     for value, text in plot.names_up:
         canvas.label((plot.frame.x - 6, plot.at(0, value)[1]), soft._replace(text=text), "r")
 

@@ -76,7 +76,7 @@ def write_title(placeholder: Any, sentence: object) -> None:
     style = Run("", 0 if size == template.TITLE_SIZE else size)
     template.write_in(placeholder, paragraph(runs(sentence, style, style._replace(colour=GAIN, bold=True))))
     if counts[size] == 2:  # so that the second line holds more than a word
-        placeholder.text_frame.margin_right = emu(max(0, box.width - 0.75 * text_width(text, size)))
+        placeholder.text_frame.margin_right = emu(max(0, box.width - 0.65 * text_width(text, size)))
 
 
 def progress(focus: Focus, steps: list[Step]) -> list[Run]:

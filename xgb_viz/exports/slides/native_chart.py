@@ -211,19 +211,22 @@ def bar_chart(
     downwards = is_flat and range_[0] > range_[1]
     every = 1 if is_flat else ceil(len(names) * (widest(names) + 10) / (frame.width - 70))
     is_labelled = lanes.get("showticklabels", True)
-    axes = lanes_axis(lanes, is_flat, downwards, is_labelled and every == 1) + number_axis(
+    is_crowded = is_labelled and every > 1  # LibreOffice would skip too few names, and run them together
+    title = "" if is_crowded else title_of(lanes)
+    axes = lanes_axis(title, is_flat, downwards, is_labelled and not is_crowded) + number_axis(
         scale, UP, "b" if is_flat else "l", True, "between", labels="high" if downwards else "low"
     )
     places = bars[0][along][0] - 0.5, bars[0][along][-1] + 0.5
     if is_flat:
         area = plot_frame(frame, top, widest(names), (scale.title, title_of(lanes)))
         return Plot(area, ends(scale), places[::-1] if downwards else places), chart + axes
-    area = plot_frame(frame, top, widest(tick_texts(scale)), (title_of(lanes), scale.title))
-    plot = Plot(area, places, ends(scale))
-    if is_labelled and every > 1:  # LibreOffice would skip too few, and run them together
+    labels = widest(layout["yaxis"].get("ticktext") or tick_texts(scale))
+    area = plot_frame(frame, top, labels, (title_of(lanes), scale.title))
+    plot = Plot(area, places, ends(scale), names_up=named_ticks(layout["yaxis"]))
+    if is_crowded:
         width = (places[1] - places[0]) / len(names)
         ticks = [(places[0] + (i + 0.5) * width, name) for i, name in enumerate(names)]
-        plot = plot._replace(names_across=ticks[::every])
+        plot = plot._replace(names_across=ticks[::every], title_across=title_of(lanes))
     return plot, chart + axes
 
 
@@ -266,7 +269,7 @@ def number_axis(
     return tag("c:valAx", *start, middle, *crossing, setting("c:majorUnit", scale.step))
 
 
-def lanes_axis(axis: Json, is_flat: bool, downwards: bool, has_labels: bool) -> Markup:
+def lanes_axis(title: str, is_flat: bool, downwards: bool, has_labels: bool) -> Markup:
     side, direction = "l" if is_flat else "b", setting("c:orientation", "maxMin" if downwards else "minMax")
     start = (
         setting("c:axId", ACROSS),
@@ -274,7 +277,7 @@ def lanes_axis(axis: Json, is_flat: bool, downwards: bool, has_labels: bool) -> 
         setting("c:delete", 0),
         setting("c:axPos", side),
     )
-    middle = axis_middle(title_of(axis), side, "General", MUTED, "low" if has_labels else "none")
+    middle = axis_middle(title, side, "General", MUTED, "low" if has_labels else "none")
     crossing = setting("c:crossAx", UP), setting("c:crosses", "autoZero"), setting("c:tickLblSkip", 1)
     return tag("c:catAx", *start, middle, *crossing)
 
