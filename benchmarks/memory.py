@@ -3,7 +3,7 @@
 Run `python benchmarks/memory.py`, on Linux or macOS. It prints a Markdown table, and fails if the target is
 missed.
 
-A websocket client (simulated_visitor.py) sets a λ that has not been used before, takes its share of the steps
+A simulated visitor sets a λ that has not been used before, takes its share of the steps
 through the new run, and repeats. The data is breast cancer at depth 4. At each tenth of the way `ps` reads
 the server's resident memory. It has levelled off if the second half adds no more than 5%.
 

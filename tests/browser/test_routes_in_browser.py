@@ -1,22 +1,52 @@
-"""Charts and downloads arrive on a poor network, in a busy room and under a base path."""
+"""Scenes, charts and downloads arrive on a poor network, in a busy room and under a base path."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
 from benchmarks.simulated_visitor import visiting
 from tests.browser.conftest import wait_until_drawn
+from tests.browser.stage_driver import reached
 
 
 def test_charts_and_downloads_work_under_a_base_path(open_app, cold_server):
     page = open_app(cold_server(STREAMLIT_SERVER_BASE_URL_PATH="course/boost") + "/course/boost/?data=dosage")
     expect(page.locator(".bl-upper .bl-plot")).to_be_visible()
+    with page.expect_response(re.compile("/course/boost/boostlab/stage/")) as step:
+        page.keyboard.press("ArrowLeft")
+    assert step.value.ok
     page.get_by_role("link", name="Results").click()
     expect(page.locator(".bl-chart .main-svg").first).to_be_visible()
     with page.expect_download() as download:
         page.locator(".st-key-download_curves button").click()
     assert "train-rmse" in download.value.path().read_text("utf-8")
+
+
+def test_steps_go_on_after_the_network_fails_and_when_another_copy_answers(open_app):
+    page = open_app("/?data=dosage")
+    reached(page, 2)
+    page.route("**/boostlab/stage/*", lambda route: route.abort(), times=1)
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page).to_have_url(re.compile("round=2"))
+    page.route("**/boostlab/stage/*", lambda route: route.fulfill(status=404))
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page).to_have_url(re.compile("round=3"))
+    expect(page.locator(".bl-round")).to_contain_text("3")
+
+
+def test_folded_settings_stay_open_through_a_change_and_another_language(open_app):
+    page = open_app("/?data=dosage")
+    alpha = page.locator(".st-key-set_reg_alpha input")
+    expect(alpha).to_have_count(0)
+    page.get_by_text("More settings").click()
+    alpha.fill("2")
+    alpha.press("Enter")
+    expect(page).to_have_url(re.compile("reg_alpha=2"))
+    page.get_by_text("中文").click()
+    expect(page).to_have_url(re.compile("reg_alpha=2.*lang=zh"))
+    expect(alpha).to_be_visible()
 
 
 def test_charts_are_drawn_after_a_fetch_of_plotly_fails(new_page, server):

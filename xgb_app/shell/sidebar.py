@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from xgb_app.runs.settings import params_of
 from xgb_app.state.current_run import change_settings, source_title, use_dataset, use_run, use_source
 from xgb_app.state.visitor import message, visitor, words
-from xgb_app.widgets.binding import one_of, state_field
+from xgb_app.widgets.binding import bound, one_of, state_field, widget_value
 from xgb_app.widgets.buttons import button
 from xgb_app.widgets.choosers import titles_from
 from xgb_app.widgets.notices import escaped
@@ -48,14 +49,16 @@ def sidebar() -> None:
         for name in shown:
             if name not in folded:
                 draw(name)
-        # Drawn only while it is open, since these controls are half the work of the whole page.
-        if (
-            folded
-            and (more := st.expander(message("sidebar.more"), key="more_settings", on_change="rerun")).open
-        ):
+        if folded and (more := more_settings()).open:
             with more:
                 for name in folded:
                     draw(name)
+
+
+def more_settings() -> Any:
+    """Its controls are half the work of the whole page, so they are drawn only while it is open."""
+    as_it_was = bound("more_settings", bool(widget_value("more_settings")), lambda is_open: None)
+    return st.expander(message("sidebar.more"), **as_it_was)  # or another language's title would close it
 
 
 def opened_model(trace: Trace, origin: Origin) -> None:
