@@ -73,6 +73,7 @@ def test_it_steps_and_opens_a_number(window, server):
     find(window, ".bl-upper .mark path")
     press(window, Keys.ARROW_RIGHT)
     shows(window, ".bl-sentence", "dosage < 30 gains 140.2")
+    until(window, lambda: window.execute_script("return !document.getAnimations().length"))  # the tree glides
     ActionChains(window).click(find(window, '.bl-main .node[data-node="2"] .sums')).perform()
     shows(window, ".bl-formula", "−6.5+(−7.5)+7.5=−6.5")
     until(window, lambda: "select=2" in window.current_url)

@@ -171,7 +171,8 @@ def test_a_printed_threshold_is_true_of_the_rows(x, test, drawn):
 
 
 def test_a_value_on_the_threshold_is_drawn_going_right():
-    trace = stump({"x": [1, 2, 3, 4]}, [0, 0, 1, 1], tree_method="hist")  # its cut is the value 3 itself
+    X = {"x": [1, 2, 3, 4], "u": 0, "v": 0}  # Update shows the tree where there are three features or more
+    trace = stump(X, [0, 0, 1, 1], tree_method="hist")  # its cut is the value 3 itself
     shown = scene(trace, Step(stage=Stage.UPDATE), Selection(row=2))
     assert "x < 3" in text(shown["panels"]["main"]["svg"]) and shown["panels"]["main"]["lit"] == [0, 2]
 

@@ -18,6 +18,7 @@ from xgb_viz.steps import (
     Selection,
     Stage,
     Step,
+    TreeStyle,
     nearest,
     steps_of,
 )
@@ -224,23 +225,25 @@ def test_axes_and_the_tree_s_layout_stay_fixed_while_stepping():
 
 
 @pytest.mark.parametrize(
-    ("step", "answers"),
+    ("step", "style", "answers"),
     [
-        (Step(stage=Stage.GRADIENTS), ["10.5", "−6.5", "-6.5"]),
-        (FIRST_SPLIT, ["120.3", "56.33", "< 15", "&lt; 15"]),
-        (LEAVES, ["3.15", "2.25", "w = 7"]),
-        (UPDATE, ["2.65", "1.75"]),
+        (Step(stage=Stage.GRADIENTS), "data", ["10.5", "−6.5", "-6.5"]),
+        (FIRST_SPLIT, "data", ["120.3", "56.33", "< 15", "&lt; 15"]),
+        (LEAVES, "data", ["3.15", "2.25", "+2.1"]),
+        (LEAVES, "numbers", ["3.15", "2.25", "w = 7"]),
+        (UPDATE, "data", ["2.65", "1.75"]),
     ],
 )
-def test_a_hidden_answer_is_nowhere_in_the_scene(step, answers):
-    def content(display):
+def test_a_hidden_answer_is_nowhere_in_the_scene(step, style, answers):
+    def content(**hiding):
+        display = Display(tree_style=TreeStyle(style), **hiding)
         shown = scene(run("dosage"), step, Selection(row=0), display)
         for panel in filter(None, shown["panels"].values()):
             panel |= {"svg": text(panel.get("svg", "")), "layout": None}  # coordinates are any numbers
         return json.dumps(shown, ensure_ascii=False)
 
-    assert all(answer in content(Display()) for answer in answers)
-    assert not [answer for answer in answers if answer in content(Display(hidden=ANSWERS[step.stage]))]
+    assert all(answer in content() for answer in answers)
+    assert not [answer for answer in answers if answer in content(hidden=ANSWERS[step.stage])]
 
 
 def test_a_user_s_text_stays_text():
