@@ -65,8 +65,6 @@ def line_chart(focus: Focus, search: Search, index: int) -> Json:
             gaps = [gap(at) for at in among]
             dots = marks.dots(gaps, compact(gains[among]), colour, name, size, symbol, yaxis="y2")
             data.append(marks.clickable(dots, "candidate", among) | {"hoverinfo": "y"})
-    side = marks.beside("left" if gap(index) > len(codes) / 2 else "right", 11)
-    worth = marks.note(gap(index), gains[index], numeral(gains[index]), yref="y2", yanchor="bottom", **side)
     least, most = span([0], gains[own], pad=0.15)
     named = places[:: -(-len(places) // MOST_NAMED)]
     longest = max(4, 56 // len(named))
@@ -82,7 +80,7 @@ def line_chart(focus: Focus, search: Search, index: int) -> Json:
     y = axis("w", [low, high + 0.6 * (high - low)], tickvals=ticks, ticktext=[numeral(w, 3) for w in ticks])
     cut = marks.vertical_rule(gap(index), faded(MODEL if index == search.winner else HELD_OUT, 0.8))
     y2 = {"overlaying": "y", "visible": False, "range": [most - 2.6 * (most - least), most]}
-    return figure(data, x, y, [worth], shapes=[cut], yaxis2=y2, showlegend=True)
+    return figure(data, x, y, shapes=[cut], yaxis2=y2, showlegend=True)
 
 
 def listed(focus: Focus, names: Iterable[str]) -> str:

@@ -96,7 +96,8 @@ def searched_weight(focus: Focus) -> list[Line]:
 
 
 def panels(focus: Focus) -> list[Panel]:
-    title = focus.words("panel.objective", node=focus.node.id)
+    held = not focus.trace.algorithm.line_search and holding_bound(focus.node)
+    title = focus.words("constraint.objective" if held else "panel.objective", node=focus.node.id)
     return [table_panel(focus), ChartPanel(objective_chart(focus), title)]
 
 
