@@ -26,6 +26,11 @@ def library_settings(**params):
     return dict(settings_in(json.loads(xgboost.train(params, ROWS, 1).save_config())))
 
 
+def objectives_settings():
+    """Those that the library reports only under their own objective."""
+    return library_settings(objective="reg:tweedie") | library_settings(objective="reg:pseudohubererror")
+
+
 def is_unknown(name, value):
     try:
         xgboost.train({name: value}, ROWS, 1)
@@ -36,6 +41,7 @@ def is_unknown(name, value):
 
 def test_the_marked_names_are_those_that_the_library_does_not_know():
     known = {*library_settings(objective="reg:quantileerror", quantile_alpha=0.5), "num_round"}
+    known |= objectives_settings().keys()
     known |= {*xgboost.XGBRegressor().get_params(), *inspect.signature(xgboost.cv).parameters}
     unknown = {name for each in PARAMETERS.values() for name in (each.name, *each.aliases)} - known
     for name in ("objective", "eval_metric"):
@@ -44,7 +50,9 @@ def test_the_marked_names_are_those_that_the_library_does_not_know():
 
 
 def test_every_other_default_is_the_library_s():
-    theirs = library_settings() | {
+    estimators = xgboost.XGBRegressor().get_params()
+    theirs = {"enable_categorical": estimators["enable_categorical"]} | objectives_settings()
+    theirs |= library_settings() | {
         "n_estimators": inspect.signature(xgboost.train).parameters["num_boost_round"].default
     }
     for name in (
@@ -52,7 +60,7 @@ def test_every_other_default_is_the_library_s():
     ):
         ours = getattr(Params(), name)
         same = (
-            ours == theirs.get(name)
+            ours == str(theirs.get(name)).replace("()", "")  # its way to write no monotone constraint
             if isinstance(ours, str)
             else ours == pytest.approx(float(theirs.get(name, "nan")))
         )
