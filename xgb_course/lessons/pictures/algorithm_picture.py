@@ -93,7 +93,7 @@ def beside(line: str, example: Example, tree: Tree, words: Words, hidden: bool) 
 
 
 def rounds_done(line: str, tree: Tree) -> int:
-    return {"base": 0, "update": tree.round.index + 1, "answer": ROUNDS}.get(line, tree.round.index)
+    return 0 if line == "base" else tree.round.index + (line in ("update", "answer"))
 
 
 def show(example: Example, at: Position, words: Words, hidden: bool) -> View:

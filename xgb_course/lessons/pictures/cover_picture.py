@@ -41,7 +41,7 @@ def controls(example: Example) -> list[Control]:
     return [
         Control("min_child_weight", least, 1.0),
         Control("scale_pos_weight", (1, 2, 4), 1, Kind.ONE_OF),
-        *[Control("round", (1, 2, 3), 1, Kind.ONE_OF)] * (not example.is_plain),
+        *[Control("round", (1, 2), 1, Kind.ONE_OF)] * (not example.is_plain),
     ]
 
 
