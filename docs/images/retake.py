@@ -43,6 +43,7 @@ STEP = """() => {
 
 
 def visit(page: Page, address: str) -> None:
+    page.set_default_timeout(120_000)
     page.goto(address)
     page.locator(".bl svg").first.wait_for()
     page.locator('[data-test-script-state="notRunning"]').wait_for()
