@@ -5,6 +5,17 @@ class PageServer extends Server {
   constructor(parent) {
     super(parent, (request) => this.post(request));
     addEventListener("boostlab-address", ({ detail }) => this.checkLink(detail), { signal: this.stage.listening.signal });
+    // After a lost connection the server may be a new one, which knows nothing until the page has run.
+    const app = document.querySelector("[data-testid=stApp]");
+    this.connection = new MutationObserver(() => {
+      if (app.dataset.testConnectionState === "CONNECTED") this.component.setTriggerValue("request", { serial: Math.random() });
+    });
+    this.connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  }
+
+  stop() {
+    super.stop();
+    this.connection.disconnect();
   }
 
   // What the route refuses is put to the page, which can word an error, and is always on the right copy.

@@ -25,8 +25,8 @@ from xgb_viz.steps import Display, TreeStyle
 CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "style", "present")}
 
 
-@st.fragment
 def stage(trace: Trace) -> None:
+    """Not a fragment, since a restarted server would not know it, and would ignore what the stage asks."""
     state, sent = visitor(), widget_value("stage") or {}
     at = state.place
     at.tree_style = TreeStyle(sent.get("style") or at.tree_style)
