@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.course.homework.students import hand_in
+from tests.course.own_lessons import OWN_LESSON
 from xgb_app.cli import main
 from xgb_app.cli.console import COMMANDS
 from xgb_core.support.catalogues import LANGUAGES, catalogue
+from xgb_course.lessons import files
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
@@ -45,6 +47,9 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("houses.csv").write_text(HOUSES)
     Path("class.csv").write_text("Name,ID\nAda King,1\nNan Li,2\n")
+    Path("my-lessons").mkdir()
+    Path("my-lessons/30-lambda.toml").write_text(OWN_LESSON, "utf-8")
+    monkeypatch.setattr(files, "FOLDER", tmp_path / "no-lessons")  # the course's own take a minute to draw
 
 
 @pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=lambda page: page.name)
