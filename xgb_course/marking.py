@@ -42,6 +42,7 @@ class Slip(StrEnum):
     ETA_IN_WEIGHT = auto()
     ROWS_FOR_H = auto()
     NO_WEIGHT = auto()
+    H_OF_ONE = auto()  # squared error's, under the logistic loss
     SOFTMAX_H = auto()
     MEAN_OF_Y = auto()
     NO_LINE_SEARCH = auto()

@@ -152,7 +152,9 @@ class XGBoostBoxes(Boxes):
     def prediction_before(self, v: Values, t: int, i: int) -> float:
         if not self.logistic:
             return self.margin_before(v, t, i)
-        return 0.5 if t == 1 else v[t - 1, "p", i]
+        if t > 1:
+            return v[t - 1, "p", i]
+        return 0.5 if v[START] == 0.5 else probability(v[START])  # a start of 0.5 is already the probability
 
     def g(self, t: int, i: int) -> Box:
         def rule(v: Values) -> float:
@@ -167,7 +169,10 @@ class XGBoostBoxes(Boxes):
         if not self.logistic:
             return Box((t, "h", i), "h", lambda _: 1.0, {Slip.LOSS_DOUBLED: lambda _: 2.0})
         p, m = partial(self.prediction_before, t=t, i=i), partial(self.margin_before, t=t, i=i)
-        slips: dict[Slip, Rule] = {Slip.MARGIN_FOR_PROBABILITY: lambda v: m(v) * (1 - m(v))}
+        slips: dict[Slip, Rule] = {
+            Slip.MARGIN_FOR_PROBABILITY: lambda v: m(v) * (1 - m(v)),
+            Slip.H_OF_ONE: lambda _: 1.0,
+        }
         return Box((t, "h", i), "h", lambda v: p(v) * (1 - p(v)), slips)
 
     def total(self, t: int, c: int, side: int, term: str) -> Box:

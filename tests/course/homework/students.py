@@ -43,9 +43,12 @@ def xgboost(table, slip, put, choose, _):
     lam, eta = table.reg_lambda * (slip != "no_lambda"), 1 if slip == "no_eta" else table.eta
     new = put("0.m.1", 0 if logistic else sum(y) / len(y))
     m, p = [new] * len(y), [0.5 if logistic else new] * len(y)
+    if slip == "own_start":
+        p = [1 / (1 + math.exp(-new))] * len(y)
+    curved = logistic and slip != "h_of_one"
     for t in (1, 2):
         g = [put(f"{t}.g.{i + 1}", (p[i] - y[i]) * (-1 if slip == "sign" else 1)) for i in range(len(y))]
-        h = [put(f"{t}.h.{i + 1}", p[i] * (1 - p[i]) if logistic else 1) for i in range(len(y))]
+        h = [put(f"{t}.h.{i + 1}", p[i] * (1 - p[i]) if curved else 1) for i in range(len(y))]
         sums, gains = [], []
         for c, cut in enumerate(CUTS, 1):
             G, H = (

@@ -64,6 +64,12 @@ def test_one_wrong_number_costs_that_box_and_no_other(kind):
     assert followed > 100
 
 
+@pytest.mark.parametrize(("start", "slip"), [(0.288, "own_start"), (0.288, None), (0.5, None)])
+def test_a_wrong_first_margin_costs_one_mark_with_its_own_probability_or_the_sheet_s(start, slip):
+    for table in TABLES["classification"]:
+        assert lost(mark_sheet(table, work(table, slip, miswritten={"0.m.1": start}))) == ["0.m.1"]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_wrong_cut_costs_one_mark(kind):
     for table in TABLES[kind]:
@@ -80,6 +86,7 @@ def test_a_wrong_cut_costs_one_mark(kind):
         *((kind, "half", "gain") for kind in KINDS[:2]),
         *((kind, "no_eta", "shrunk") for kind in KINDS[:2]),
         ("classification", "no_parent", "gain"),
+        ("classification", "h_of_one", "h"),
         ("adaboost", "alpha_doubled", "alpha"),
         ("adaboost", "log_base", "alpha"),
         ("adaboost", "not_normalised", "row_weights"),
