@@ -22,27 +22,39 @@ class Params:
     min_child_weight: float = 1.0  # the least H on each side of a split
     max_delta_step: float = 0.0
     base_score: float | tuple[float, ...] | None = None
+
+    # The rest can wait for a second reading. These belong to particular losses:
     scale_pos_weight: float = 1.0
     quantile_alpha: float = 0.5
     huber_slope: float = 1.0
     tweedie_variance_power: float = 1.5
+
+    # Bins, and the order of growth:
     tree_method: str = "exact"
     max_bin: int = 256
     grow_policy: str = "depthwise"
     max_leaves: int = 0
+
+    # Categories and constraints:
     enable_categorical: bool = False
     max_cat_to_onehot: int = 4
     max_cat_threshold: int = 64
     monotone_constraints: str = ""  # such as "age:1,bmi:-1"
     interaction_constraints: str = ""  # such as "age:bmi,bp:s1"
+
+    # Sampling:
     subsample: float = 1.0
     colsample_bytree: float = 1.0
     colsample_bylevel: float = 1.0
     colsample_bynode: float = 1.0
     seed: int = 0
+
+    # GBDT's limits, under scikit-learn's names:
     min_samples_split: int = 2
     min_samples_leaf: int = 1
     min_impurity_decrease: float = 0.0
+
+    # Measuring, and stopping early:
     eval_metric: tuple[str, ...] = ("rmse",)
     early_stopping_rounds: int = 0
 

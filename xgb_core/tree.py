@@ -1,9 +1,8 @@
 """A tree: the test at each of its splits, and the way that rows take from its root to its leaves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import isnan, nan
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,22 +16,7 @@ class Split(NamedTuple):
     threshold: float
     missing_left: bool
     gain: float
-    categories: frozenset[int] | None = None  # in place of a threshold: the codes that go right
-
-    @classmethod
-    def on_categories(
-        cls, feature: str, column: int, categories: Iterable[int], missing_left: bool, gain: float
-    ) -> "Split":
-        """All such splits share one NaN for a threshold, so that equal ones compare as equal."""
-        return cls(feature, column, nan, missing_left, gain, frozenset(map(int, categories)))
-
-    @classmethod
-    def of_candidate(cls, line: Any) -> "Split":
-        """From a line of `node.candidates()`."""
-        column, missing_left = int(line.column), bool(line.missing_left)
-        if isnan(line.threshold):
-            return cls.on_categories(line.feature, column, line.categories, missing_left, line.gain)
-        return cls(line.feature, column, float(line.threshold), missing_left, line.gain)
+    categories: frozenset[int] | None = None  # only in extensions/categories.py: the codes that go right
 
     def goes_left(self, values: Floats) -> Mask:
         """The test. A value on the threshold goes right; a missing one fails both comparisons."""

@@ -10,6 +10,7 @@ The set that a split stores goes right. In a line, it is the categories with the
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import nan
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -19,6 +20,12 @@ from xgb_core.lineup import Cuts, Lineup, Thresholds
 from xgb_core.params import Params
 from xgb_core.support.arrays import Features, Floats, Indices, Mask, Pairs
 from xgb_core.support.fast_arrays import running_sums
+from xgb_core.tree import Split
+
+
+def category_split(feature: str, column: int, right: Iterable[int], missing_left: bool, gain: float) -> Split:
+    """All such splits share one NaN for a threshold, so that equal ones compare as equal."""
+    return Split(feature, column, nan, missing_left, gain, frozenset(map(int, right)))
 
 
 class CategoryCut(NamedTuple):

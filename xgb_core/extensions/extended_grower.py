@@ -9,7 +9,7 @@ from xgb_core.algorithms import Algorithm
 from xgb_core.extensions.bins import Edges, bins_move, column_edges
 from xgb_core.extensions.categories import TableWithCategories
 from xgb_core.extensions.constraints import Constraints
-from xgb_core.extensions.extended_search import extended_search, under
+from xgb_core.extensions.extended_search import constrained_algorithm, extended_search
 from xgb_core.extensions.histogram import BinnedTable
 from xgb_core.extensions.indicators import TableWithIndicators, many_indicators
 from xgb_core.extensions.missing import SortedTableWithMissing
@@ -97,7 +97,7 @@ class ExtendedGrower(Grower):
         tree = super().fill_leaves(margin)
         for node, constraints in zip(self.nodes, self.constraints_by_node, strict=True):
             if constraints and not (node.stop and self.algorithm.line_search):
-                node.weight = under(constraints, self.algorithm).weight(node.G, node.H)
+                node.weight = constrained_algorithm(constraints, self.algorithm).weight(node.G, node.H)
         return tree
 
     def why_none_allowed(self, found: Candidates) -> Stop:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xgb_core.algorithms import Algorithm
-from xgb_core.extensions.categories import CategoryCut, RowsWithCategories
+from xgb_core.extensions.categories import CategoryCut, RowsWithCategories, category_split
 from xgb_core.extensions.constraints import Bounded, Constraints
 from xgb_core.lineup import Lineup
 from xgb_core.split import Candidates, best_allowed, search
@@ -29,7 +29,7 @@ class ExtendedCandidates(Candidates):
         if which < self.first_set:
             return super().split(which, names)
         column, right, missing_left, _ = self.category_cuts[which - self.first_set]
-        return Split.on_categories(names[column], column, right, missing_left, self.gain.item(which))
+        return category_split(names[column], column, right, missing_left, self.gain.item(which))
 
     def same_as(self, split: Split) -> Mask:
         if split.categories is None:
@@ -41,7 +41,7 @@ class ExtendedCandidates(Candidates):
         return same
 
 
-def under(constraints: Constraints | None, algorithm: Algorithm) -> Algorithm:
+def constrained_algorithm(constraints: Constraints | None, algorithm: Algorithm) -> Algorithm:
     """The formulas that hold at a node with these constraints."""
     return Bounded(constraints) if constraints and constraints.monotone else algorithm
 
@@ -54,7 +54,7 @@ def extended_search(
     algorithm: Algorithm,
     constraints: Constraints | None,
 ) -> ExtendedCandidates:
-    found = ExtendedCandidates(*search(lineup, G, H, features, under(constraints, algorithm)))
+    found = ExtendedCandidates(*search(lineup, G, H, features, constrained_algorithm(constraints, algorithm)))
     if constraints is None:
         return found
     sides = (found.G_left, found.H_left), (found.G_right, found.H_right)

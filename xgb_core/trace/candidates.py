@@ -1,12 +1,14 @@
 """A node's candidates as a table. They are too many to store, so the code that trained finds them again."""
 
 from collections.abc import Sequence
+from math import isnan
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xgb_core.algorithms import XGBoost
+from xgb_core.extensions.categories import category_split
 from xgb_core.extensions.extended_search import ExtendedCandidates
 from xgb_core.support.reasons import Refusal
 from xgb_core.tree import Split
@@ -39,3 +41,11 @@ def candidates_frame(found: ExtendedCandidates, chosen: Split | None, names: Seq
     order = XGBoost.tie_order(*thresholds)
     listed = order[(found.two_sided | best)[order]]
     return pd.DataFrame({name: values[listed] for name, values in columns.items()})
+
+
+def candidate_split(line: Any) -> Split:
+    """The split that a line of `node.candidates()` stands for."""
+    column, missing_left = int(line.column), bool(line.missing_left)
+    if isnan(line.threshold):
+        return category_split(line.feature, column, line.categories, missing_left, line.gain)
+    return Split(line.feature, column, float(line.threshold), missing_left, line.gain)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from xgb_core.support.arrays import Floats
 from xgb_core.support.reasons import Stop
-from xgb_core.tree import Split
+from xgb_core.trace.candidates import candidate_split
 from xgb_course.marking import RIGHT, WRONG, CutKey, Gap
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.gains import settings
@@ -66,7 +66,7 @@ def from_rows(examiner: Examiner, found: pd.DataFrame) -> Iterator[Question]:
 
 def gaps(present: Floats, cuts: pd.DataFrame) -> tuple[Gap, ...]:
     """For each cut, the neighbouring values that it parts."""
-    sides = (Split.of_candidate(cut).goes_left(present) for cut in cuts.itertuples())
+    sides = (candidate_split(cut).goes_left(present) for cut in cuts.itertuples())
     values, far = present.astype(float), sys.float_info.max
     return tuple(
         Gap(float(values[left].max(initial=-far)), float(values[~left].min(initial=far))) for left in sides
@@ -102,7 +102,7 @@ def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> 
     if examiner.tree.edges is not None:
         for column in (column for column in columns if column not in categorical):
             cuts = found[found["column"] == column].sort_values("threshold").drop_duplicates("threshold")
-            edges = (threshold_text(examiner.trace, Split.of_candidate(cut)) for cut in cuts.itertuples())
+            edges = (threshold_text(examiner.trace, candidate_split(cut)) for cut in cuts.itertuples())
             yield examiner.say("bin_edges", name=shortened(features[column]), cuts=", ".join(edges))
 
 

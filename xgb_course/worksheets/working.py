@@ -9,8 +9,8 @@ import pandas as pd
 from xgb_core.inputs.problem import prepare
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Trace, Tree
+from xgb_core.trace.candidates import candidate_split
 from xgb_core.trace.training import train
-from xgb_core.tree import Split
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.text.numerals import fixed, numeral
@@ -56,7 +56,7 @@ def votes(values: Floats | list[float]) -> list[str]:
 def round_of(trace: Trace, index: int) -> Round:
     tree = trace.rounds[index].trees[0]
     found = tree.root.candidates().sort_values(["column", "threshold"])
-    cut_names = [test_text(trace, Split.of_candidate(cut), Words()) for cut in found.itertuples()]
+    cut_names = [test_text(trace, candidate_split(cut), Words()) for cut in found.itertuples()]
     columns = adaboost_columns if textbook(trace).signed else xgboost_columns
     rows, cuts, leaves = columns(tree, found)
     return Round(rows, cut_names, cuts, int(found["best"].argmax()), leaves)

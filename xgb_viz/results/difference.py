@@ -11,6 +11,7 @@ from xgb_core.inputs.problem import Rows
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
+from xgb_core.trace.candidates import candidate_split
 from xgb_core.tree import Split
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.results.requirements import require_trees
@@ -108,7 +109,7 @@ def score_of_cut(node: Node, cut: Split) -> CutScore:
     # Only a candidate with the same H on its left can do so, which spares routing the rows by all of them.
     near = np.isclose(candidates["H_left"], node.tree.h[node.rows[left]].sum(), rtol=0, atol=1e-5 * node.H)
     for line in candidates[near & (candidates["column"] == cut.column)].itertuples():
-        if np.array_equal(Split.of_candidate(line).goes_left(values), left):
+        if np.array_equal(candidate_split(line).goes_left(values), left):
             return CutScore(float(line.gain), line.refused if isinstance(line.refused, str) else None)
     return CutScore(np.nan)
 

@@ -11,6 +11,7 @@ from xgb_core.extensions.categories import CategorySums
 from xgb_core.support.arrays import Floats, Indices, Mask
 from xgb_core.support.reasons import Refusal
 from xgb_core.trace import Node
+from xgb_core.trace.candidates import candidate_split
 from xgb_core.tree import Split
 
 
@@ -105,9 +106,7 @@ class Search:
 
     def split(self, index: int) -> Split:
         """A line is read from the columns, since `iloc` is slow on a table of mixed types."""
-        return Split.of_candidate(
-            SimpleNamespace(**{name: cells[index] for name, cells in self.cells.items()})
-        )
+        return candidate_split(SimpleNamespace(**{name: cells[index] for name, cells in self.cells.items()}))
 
     @cached_property
     def cells(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from xgb_core.support.reasons import Refusal
 from xgb_core.trace import Node, Trace
+from xgb_core.trace.candidates import candidate_split
 from xgb_core.tree import Split
 from xgb_viz.text.phrases import column_values, test_text
 from xgb_viz.text.words import Words
@@ -42,7 +43,7 @@ def offered_cuts(node: Node, cuts: pd.DataFrame, words: Words) -> dict[str, pd.S
     spread = rivals.iloc[:: len(rivals) // 8 + 1]
     rivals = pd.concat([rivals.drop_duplicates("column"), spread]).drop_duplicates("gain")
     offered = pd.concat([cuts[cuts["best"]], rivals.head(CHOICES - 1)]).sort_values(["column", "threshold"])
-    named = {cut_name(node.tree.trace, Split.of_candidate(cut), words): cut for _, cut in offered.iterrows()}
+    named = {cut_name(node.tree.trace, candidate_split(cut), words): cut for _, cut in offered.iterrows()}
     return named if len(named) > 1 and any(cut["best"] for cut in named.values()) else {}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from xgb_core.extensions.categories import category_split
 from xgb_core.inputs.encoding import NEARLY_ZERO, Encoding
 from xgb_core.io.models import file_trees
 from xgb_core.io.models.file_trees import FileNode, demand
@@ -170,7 +171,7 @@ def tree_in(block: Block, part: str, features: Sequence[str]) -> ModelTree:
             demand(cuts[i] >= 0, part)
             words = masks[bounds[int(cuts[i])] : bounds[int(cuts[i]) + 1]].astype("<u4")
             codes = np.flatnonzero(np.unpackbits(words.view(np.uint8), bitorder="little"))
-            split = Split.on_categories(features[column], column, codes, True, gains[i])
+            split = category_split(features[column], column, codes, True, gains[i])
             return FileNode(counts[i], None, split, (rights[i], lefts[i]), turn=i)
         threshold = threshold_for(cuts[i])
         # A feature that had no missing value in training takes one as 0.

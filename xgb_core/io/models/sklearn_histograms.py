@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xgb_core.extensions.categories import category_split
 from xgb_core.inputs.encoding import Encoding
 from xgb_core.io.models import file_trees
 from xgb_core.io.models.file_trees import FileNode
@@ -49,7 +50,7 @@ def tree_in(
         words = predictor.raw_left_cat_bitsets[node["bitset_idx"]].astype("<u4")
         goes_left = np.unpackbits(words.view(np.uint8), bitorder="little")[: len(categories[column])]
         codes = np.flatnonzero(goes_left != missing_left)
-        split = Split.on_categories(features[column], column, codes, True, gain)
+        split = category_split(features[column], column, codes, True, gain)
         return FileNode(cover, None, split, (left, right) if missing_left else (right, left))
 
     return file_trees.walked_tree(node_at, "_predictors")[0]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from xgb_core.extensions.categories import category_split
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.saved_runs.archive import Archive, Arrays, require, within
 from xgb_core.support.arrays import Floats, Mask
@@ -165,7 +166,7 @@ def read_nodes(
         left, right, reason, sample, G, H, weight, value, column, threshold, missing_left, gain = lines[node]
         best = None if column == NONE else Split(features[column], column, threshold, missing_left, gain)
         if (codes := sets[node]) is not None:
-            best = Split.on_categories(features[column], column, codes, missing_left, gain)
+            best = category_split(features[column], column, codes, missing_left, gain)
         children = None if left == NONE else (left, right)
         stop = STOPS[reason]
         require(bool(children) == (stop in (None, Stop.PRUNED)), "nodes.npy")

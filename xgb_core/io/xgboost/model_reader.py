@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from xgb_core.algorithms import XGBoost
+from xgb_core.extensions.categories import category_split
 from xgb_core.inputs.constraint_settings import AS_TEXT
 from xgb_core.inputs.encoding import Encoding
 from xgb_core.inputs.keywords import checked
@@ -209,7 +210,7 @@ def tree_in(tree: dict[str, Any], number: int, features: Sequence[str]) -> tuple
             return FileNode(covers[i], cuts[i])  # a leaf's w is not stored reliably
         demand(0 < left < count - 1 and rights[i] == left + 1 and 0 <= column < len(features), part)
         if i in sets:
-            split = Split.on_categories(features[column], column, sets[i], bool(missing_left[i]), gains[i])
+            split = category_split(features[column], column, sets[i], bool(missing_left[i]), gains[i])
         else:
             demand(cuts[i] == cuts[i], part)
             threshold = file_trees.within_range(cuts[i])  # from 3.3 the lowest cut is −∞

@@ -8,7 +8,7 @@ import numpy as np
 from xgb_core.extensions.bins import Edges
 from xgb_core.extensions.constraints import Constraints
 from xgb_core.extensions.extended_grower import SearchTable, search_table
-from xgb_core.extensions.extended_search import extended_search, under
+from xgb_core.extensions.extended_search import constrained_algorithm, extended_search
 from xgb_core.gain import LEAST_GAIN
 from xgb_core.inputs.problem import Problem
 from xgb_core.io.xgboost.model_replay import Replay
@@ -86,7 +86,7 @@ def rivals_of(
     problem: Problem,
     tolerance: float,
 ) -> NodeRivals:
-    algorithm = under(constraints, problem.algorithm)
+    algorithm = constrained_algorithm(constraints, problem.algorithm)
     found = extended_search(lineup, G, H, None, algorithm, constraints)
     gains = np.where(found.two_sided, found.gain, -np.inf)
     forbidden = np.zeros(len(gains), dtype=bool)

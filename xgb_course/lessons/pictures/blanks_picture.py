@@ -5,7 +5,7 @@ import pandas as pd
 
 from xgb_core.objectives import SquaredError
 from xgb_core.support.arrays import Mask
-from xgb_core.tree import Split
+from xgb_core.trace.candidates import candidate_split
 from xgb_course.lessons.column_words import column_title
 from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import BY_HAND, Example
@@ -130,7 +130,7 @@ def side_chart(
     notes = [marks.note((low + high) / 2, 1, words("picture.blanks.pen"), MODEL, yref="paper", yanchor="top")]
     gain = UNKNOWN if hidden else clean_numeral(0 if cut is None else cut.gain)
     if cut is not None and not hidden:
-        left = Split.of_candidate(cut).goes_left(np.where(blank, np.nan, x))
+        left = candidate_split(cut).goes_left(np.where(blank, np.nan, x))
         edge = float(np.clip(cut.threshold, inner[0], inner[1]))
         if cut.missing_left != (way == "left") and blank.any():  # the same two groups, seen in a mirror
             left, edge = ~left, inner[1]

@@ -6,7 +6,7 @@ from xgb_core.link import sigmoid
 from xgb_core.objectives import Logistic
 from xgb_core.support.arrays import Mask
 from xgb_core.trace import Trace, Tree
-from xgb_core.tree import Split
+from xgb_core.trace.candidates import candidate_split
 from xgb_course.lessons.day_table import Line, day_table
 from xgb_course.lessons.example import Example
 from xgb_course.lessons.kiosk import QUEUE
@@ -48,7 +48,7 @@ def controls(example: Example) -> list[Control]:
 def left_rows(tree: Tree) -> Mask:
     """The left side of the cut that the tree made or, failing that, of the best that it had to refuse."""
     cuts = tree.root.candidates()
-    split = tree.root.split or Split.of_candidate(cuts.loc[cuts["gain"].idxmax()])
+    split = tree.root.split or candidate_split(cuts.loc[cuts["gain"].idxmax()])
     return split.goes_left(tree.trace.problem.train.X[:, 0])
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from xgb_core.gain import score
 from xgb_core.trace import Node
+from xgb_core.trace.candidates import candidate_split
 from xgb_core.tree import Split
 from xgb_course.lessons.column_words import column_name
 from xgb_course.lessons.day_table import Line, day_table
@@ -68,7 +69,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     }
     parts = at.get("show", ("running_sums", "gains"))
     panels: list[list[LessonPanel]] = [
-        [sorted_rows(example, Split.of_candidate(cut), "running_sums" in parts, words)]
+        [sorted_rows(example, candidate_split(cut), "running_sums" in parts, words)]
     ]
     if "split" in parts:
         labels = [f"G = {clean_numeral(G)}, H = {clean_numeral(H)}" for G, H in sums]
