@@ -22,7 +22,7 @@ from xgb_viz.stage.packing import SCRIPTS
 from xgb_viz.steps import Display, TreeStyle
 
 # Streamlit passes on only those values of a component that have a callback.
-CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "style", "present")}
+CALLBACKS = {f"on_{name}_change": lambda: None for name in ("request", "save", "style")}
 
 
 def stage(trace: Trace) -> None:
@@ -40,10 +40,12 @@ def stage(trace: Trace) -> None:
         if notice:
             st.toast(worded(notice), duration="long")
     draw = component("stage", *SCRIPTS, "address.js", "stage_server.js", "stage_component.js")
-    shown = draw(key="stage", data=data, **CALLBACKS)
-    if shown.present:
-        at.presenting = bool(shown.present["on"])
-        st.rerun()
+    draw(key="stage", data=data, on_present_change=present, **CALLBACKS)
+
+
+def present() -> None:
+    if wanted := widget_value("stage").get("present"):
+        visitor().place.presenting = bool(wanted["on"])
 
 
 def reply_by_route(state: Visitor, request: Json) -> Json:
