@@ -2,6 +2,7 @@
 
     class_list ─▶ assignment ─▶ hand_out ─▶ answer_file ─▶ collecting ─▶ gradebook, feedback
 
-`boxes` says how each answer follows from the earlier ones. `follow_through` marks by it, `form` lays it
-out, and `moodle` turns it into questions.
+Each answer is a box with a rule that says how it follows from the earlier ones. `xgboost_boxes` and
+`adaboost_boxes` have the rules, and `answer_key` works them out. `follow_through` marks by them, `form` lays
+the boxes out, and `moodle` turns them into questions.
 """

@@ -7,7 +7,8 @@ from enum import StrEnum, auto
 from functools import cached_property
 from math import inf, isfinite
 
-from xgb_course.homework.boxes import Box, Place, boxes_of, right_answers, worked
+from xgb_course.homework.answer_key import boxes_of, right_answers
+from xgb_course.homework.boxes import Box, Place, worked
 from xgb_course.marking import Slip, mark_number
 from xgb_course.typed import readings
 from xgb_course.worksheets.exercise import Exercise

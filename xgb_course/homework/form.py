@@ -9,7 +9,8 @@ from functools import cache
 
 from markupsafe import Markup
 
-from xgb_course.homework.boxes import NEW_ROW, SIDES, START, Box, Place, boxes_of, cut_name
+from xgb_course.homework.answer_key import boxes_of
+from xgb_course.homework.boxes import NEW_ROW, SIDES, START, Box, Place, cut_name
 from xgb_course.worksheets.exercise import Exercise, cuts_of, exercise
 from xgb_course.worksheets.sheet import rules
 from xgb_course.worksheets.working import DECIMALS, FEATURES, fractions, solved

@@ -10,7 +10,8 @@ from functools import partial
 
 from markupsafe import Markup
 
-from xgb_course.homework.boxes import START, Box, Place, Values, boxes_of, right_answers
+from xgb_course.homework.answer_key import boxes_of, right_answers
+from xgb_course.homework.boxes import START, Box, Place, Values
 from xgb_course.homework.form import Form, answer_text
 from xgb_course.marking import CARRIED, Slip
 from xgb_course.worksheets import check_request

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.course.homework.students import work
-from xgb_course.homework.boxes import boxes_of, right_answers
+from xgb_course.homework.answer_key import boxes_of, right_answers
 from xgb_course.homework.follow_through import Outcome, mark_sheet
 from xgb_course.homework.form import answer_text
 from xgb_course.worksheets import KINDS
