@@ -19,7 +19,7 @@ from pandas.api.types import is_integer, is_list_like
 from xgb_core.extensions.constraints import Constraints
 from xgb_core.inputs.encoding import Encoding
 from xgb_core.params import Params
-from xgb_core.support.errors import InputError
+from xgb_core.support.errors import InputError, listing
 
 Key = str | int  # a name, or the position of one of the table's columns
 MONOTONE, INTERACTION = "monotone_constraints", "interaction_constraints"
@@ -130,8 +130,6 @@ def features_called(key: Key, encoding: Encoding, parameter: str) -> list[int]:
         key = encoding.columns[key].name
     places = [at for at, each in enumerate(encoding.features) if key in (each.name, each.source.name)]
     if not places:
-        names = ", ".join(column.name for column in encoding.columns[:20]) + ", …" * (
-            len(encoding.columns) > 20
-        )
+        names = listing((column.name for column in encoding.columns), most=20)
         raise InputError("constraint_feature", name=parameter, feature=key[:80], names=names)
     return places

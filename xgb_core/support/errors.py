@@ -1,5 +1,6 @@
 """Errors and notices are a code with its values, so that each language can word them."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
@@ -35,3 +36,9 @@ class Notice(Worded, UserWarning):
     """Something that was assumed, renamed or left out on the user's behalf."""
 
     section = "notice"
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    """The first few items, for a message to name."""
+    texts = [str(item) for item in items]
+    return ", ".join(texts[:most] + ["…"] * (len(texts) > most))

@@ -3,8 +3,11 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from xgb_core.support.errors import InputError
 
@@ -49,3 +52,15 @@ def swap_in(target: Path, content: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zip_bytes(
+    files: Iterable[tuple[str, str | bytes]], comment: bytes = b"", level: int | None = None
+) -> bytes:
+    """A ZIP file of these names and contents. Level 1 packs fastest."""
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED, compresslevel=level) as archive:
+        archive.comment = comment
+        for name, data in files:
+            archive.writestr(name, data)
+    return content.getvalue()

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 from functools import partial
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from markupsafe import Markup
 
 from xgb_core.support.assets import asset
+from xgb_core.support.user_files import zip_bytes
 from xgb_course.homework.answer_file import FORMAT
 from xgb_course.homework.assignment import VERSION, Assignment, Ticket, data_element
 from xgb_course.homework.boxes import NEW_ROW, Box
@@ -39,12 +38,7 @@ def sheets_zip(assignment: Assignment, language: str) -> bytes:
 
 
 def zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
-    content = BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        archive.comment = OWN_ARCHIVE
-        for name, data in files:
-            archive.writestr(name, data)
-    return content.getvalue()
+    return zip_bytes(files, comment=OWN_ARCHIVE)
 
 
 def file_stem(number: int, student: Student) -> str:

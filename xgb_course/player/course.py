@@ -7,8 +7,6 @@
 They are scripts, since a page that was opened from a folder may load scripts but fetch nothing.
 """
 
-import base64
-import gzip
 import hashlib
 import re
 from collections.abc import Iterator
@@ -29,7 +27,7 @@ from xgb_course.player.frames import FRAMES_IN_FILE, Reel, reels_of
 from xgb_course.player.lesson_data import lesson_json
 from xgb_viz.charts.figure import Json
 from xgb_viz.exports.save_buttons import SAVE_WORDS
-from xgb_viz.stage.packing import as_json
+from xgb_viz.stage.packing import as_json, gzipped_base64
 from xgb_viz.text.numerals import NOISE
 from xgb_viz.text.words import Words
 
@@ -150,7 +148,7 @@ def path_stem(name: str) -> str:
 
 
 def packed(data: Json) -> str:
-    return base64.b64encode(gzip.compress(as_json(data).encode(), 6, mtime=0)).decode()
+    return gzipped_base64(as_json(data))
 
 
 @lru_cache(maxsize=64)

@@ -1,13 +1,11 @@
 """Writing the static course into a folder, or into a zip file."""
 
 from collections.abc import Callable
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_core.support.errors import InputError
-from xgb_core.support.user_files import PATH_ERRORS, reason_of
+from xgb_core.support.user_files import PATH_ERRORS, reason_of, zip_bytes
 from xgb_course.lessons.files import lesson_files
 from xgb_course.player.site import site_files
 from xgb_viz.text.words import Words
@@ -57,8 +55,4 @@ def write_site(folder: Path, own_folder: Path | None, begun: Callable[[str], obj
 
 
 def zipped_site(own_folder: Path | None) -> bytes:
-    content = BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for path, data in site_files(own_folder):
-            archive.writestr(path, data)
-    return content.getvalue()
+    return zip_bytes(site_files(own_folder), level=1)

@@ -1,7 +1,5 @@
 """The course as a static site. The app serves these same files, so both show a lesson alike."""
 
-import base64
-import gzip
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -15,7 +13,7 @@ from xgb_core.support.catalogues import LANGUAGES
 from xgb_course import opening
 from xgb_course.lessons.lesson import Lesson
 from xgb_course.player.course import Course
-from xgb_viz.exports.replay import run_json
+from xgb_viz.exports.replay import REPLAY_SCRIPTS, run_json
 from xgb_viz.exports.save_buttons import SAVE_SCRIPTS
 from xgb_viz.stage import packing
 from xgb_viz.steps import Display
@@ -31,7 +29,7 @@ PLAYER = (
 )
 BUNDLES = {
     "course": (*PLAYER, *opening.SCRIPTS, *SAVE_SCRIPTS, "course/site.css", "course/site.js"),
-    "replay": (*packing.SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js"),
+    "replay": REPLAY_SCRIPTS,
 }
 SHARED = ("index.html", "plotly.min.js", *(f"{name}.{end}" for name in BUNDLES for end in ("css", "js")))
 MOST_REPLAYED_STEPS = 150  # a longer run is cut at the end of a round, to keep the site small
@@ -95,6 +93,6 @@ def replay_page(lesson: Lesson, title: str, words: Words) -> bytes:
     trace = picture.view(picture.start, Words(lesson.language), False).run.trace
     ends = packing.outline(trace).starts[1:]
     rounds = max(sum(end <= MOST_REPLAYED_STEPS for end in ends), min(len(ends), 1))
-    run = gzip.compress(run_json(trace, Display(words.language), rounds).encode(), 6, mtime=0)
-    data = tag("script", base64.b64encode(run).decode(), id="run", type="application/octet-stream")
+    run = packing.gzipped_base64(run_json(trace, Display(words.language), rounds))
+    data = tag("script", run, id="run", type="application/octet-stream")
     return page(words.language, title, "../../replay", data)

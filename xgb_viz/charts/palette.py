@@ -6,6 +6,7 @@ GAIN = "#8a4fd6"
 TRAIN, HELD_OUT = "#7d8796", "#12a08a"
 MODEL = "#d6407f"  # what the model predicts, and whatever is selected
 MUTED = "#8b93a1"
+INK, SOFT_INK = "#1f2430", "#596170"  # text on white; the style sheets turn these to suit a dark page
 CLASSES = ("#2b6cc4", "#f29a2e", "#12a08a", "#d6407f", "#8a4fd6", "#a8762a", "#56b4e9", "#7d8796")
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "star", "triangle-down", "x")
 

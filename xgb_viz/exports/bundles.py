@@ -2,7 +2,6 @@
 
 import io
 import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -13,13 +12,15 @@ import graphviz
 from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 
 from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.user_files import zip_bytes
 from xgb_core.trace import Node, Trace, Tree
+from xgb_viz.charts.palette import INK
 from xgb_viz.steps import Stage, Step, places_in
 from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram import diagram_dot, font_notice, tree_bytes
 from xgb_viz.trees.diagram_options import DiagramOptions, branches, drawn_nodes
-from xgb_viz.trees.dot import FONT, INK
+from xgb_viz.trees.dot import FONT
 from xgb_viz.trees.node_text import printable
 from xgb_viz.trees.titles import tree_title
 from xgb_viz.trees.tree_layout import Size, render
@@ -133,11 +134,10 @@ def bundle(pictures: Sequence[TreeImage], images: str | None, options: DiagramOp
 
 
 def as_zip(pictures: Iterable[TreeImage], file_format: str, options: DiagramOptions) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, _, tree, step in pictures:
-            archive.writestr(f"{name}.{file_format}", tree_bytes(tree, file_format, options, step))
-    return content.getvalue()
+    return zip_bytes(
+        (f"{name}.{file_format}", tree_bytes(tree, file_format, options, step))
+        for name, _, tree, step in pictures
+    )
 
 
 def as_pdf(pictures: Sequence[TreeImage], options: DiagramOptions) -> bytes:

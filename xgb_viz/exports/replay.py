@@ -1,7 +1,5 @@
 """A whole run as one HTML file, which steps through its scenes with no server and no network."""
 
-import base64
-import gzip
 from os import PathLike
 from string import Template
 
@@ -10,12 +8,13 @@ from xgb_core.support.errors import InputError
 from xgb_core.support.user_files import write_whole
 from xgb_core.trace import Trace
 from xgb_viz.exports.save_buttons import SAVE_SCRIPTS
-from xgb_viz.stage.packing import SCRIPTS, as_json, outline, packed_scene, run_facts
+from xgb_viz.stage.packing import SCRIPTS, as_json, gzipped_base64, outline, packed_scene, run_facts
 from xgb_viz.steps import Convention, Display, Selection, Stage, TreeStyle
 from xgb_viz.text.math_style import math_style
 from xgb_viz.text.words import Words
 
 MOST_STEPS = 3000
+REPLAY_SCRIPTS = (*SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js")
 
 
 def save_replay(
@@ -51,13 +50,12 @@ def replay_html(
         raise InputError("rounds_out_of_range", rounds=rounds, most=len(trace.rounds))
     if rounds > replayable_rounds(trace):
         raise InputError("replay_too_long", limit=MOST_STEPS, rounds=replayable_rounds(trace))
-    sources = (*SCRIPTS, *SAVE_SCRIPTS, "replay.css", "replay.js")
     return Template(asset("browser", "replay.html").read_text("utf-8")).substitute(
         language=language,
         title=Words(language).html("replay.title", target=trace.problem.target.name),
-        style=browser_code(sources, ".css") + math_style(),
-        script=browser_code(sources, ".js"),
-        run=base64.b64encode(gzip.compress(run_json(trace, display, rounds).encode(), mtime=0)).decode(),
+        style=browser_code(REPLAY_SCRIPTS, ".css") + math_style(),
+        script=browser_code(REPLAY_SCRIPTS, ".js"),
+        run=gzipped_base64(run_json(trace, display, rounds), level=9),
     )
 
 

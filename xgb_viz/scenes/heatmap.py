@@ -5,7 +5,7 @@ import numpy as np
 from xgb_core.support.arrays import Floats, Indices
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure, label
-from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, faded
+from xgb_viz.charts.palette import GAIN, HELD_OUT, INK, MODEL, MUTED, faded
 from xgb_viz.charts.panels import EM, ChartPanel, Panel, Scrolling
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.node_search import Search
@@ -13,7 +13,7 @@ from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import column_values
 from xgb_viz.text.rich import ColourScale
 from xgb_viz.trace_cache import kept_with_trace
-from xgb_viz.trees.dot import INK, width_of
+from xgb_viz.trees.node_text import width_of
 
 ROOMY, FINE = 10, 24  # cells across; roomy ones have their gain written in
 LONGEST_NAME = 22
@@ -93,15 +93,15 @@ def axes(focus: Focus, search: Search, across: int) -> tuple[Json, Json]:
 
 
 def feature_label(focus: Focus, search: Search, column: int, best: int) -> str:
-    name = label(shortened(focus.trace.problem.features[column]))
+    name = label(shortened_in_middle(focus.trace.problem.features[column]))
     if best < 0 or not search.allowed[best]:
         return f'<span style="color:{MUTED}">{name} ×</span>'
     text = f"{name} ({numeral(focus.merit(search, search.gain[best]))})"
     return f"<b>{text}</b>" if best == search.winner else text
 
 
-def shortened(name: str) -> str:
-    """Its middle is left out, since names often differ only at the end, as the values of one column do."""
+def shortened_in_middle(name: str) -> str:
+    """Names often differ only at the end, as the values of one column do."""
     half = LONGEST_NAME // 2
     return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 

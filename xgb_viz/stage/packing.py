@@ -1,5 +1,7 @@
 """Scenes made ready for the browser: numbered, with their place in the run, and with heavy parts shared."""
 
+import base64
+import gzip
 import hashlib
 import json
 from bisect import bisect_right
@@ -62,6 +64,11 @@ def run_facts(trace: Trace, words: Words) -> Json:
 
 def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+
+
+def gzipped_base64(text: str, level: int = 6) -> str:
+    """Data as an offline page carries it. It holds no clock time, so the same text gives the same file."""
+    return base64.b64encode(gzip.compress(text.encode(), level, mtime=0)).decode()
 
 
 def packed_scene(trace: Trace, index: int, selection: Selection, display: Display) -> Packed:

@@ -5,7 +5,7 @@ import html
 import graphviz
 
 from xgb_core.trace import Node, Tree
-from xgb_viz.charts.palette import GAIN, MUTED, signed_colour
+from xgb_viz.charts.palette import GAIN, INK, MUTED, SOFT_INK, signed_colour
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.steps import Answer, Step, TreeStyle
 from xgb_viz.text.words import Words
@@ -14,7 +14,7 @@ from xgb_viz.trees.node_states import State, Told, states_at
 from xgb_viz.trees.node_text import Line, node_lines, printable, shows, width_of, wrapped  # noqa: F401
 
 FONT = "Helvetica,Arial,Noto Sans CJK SC,PingFang SC,Microsoft YaHei,sans-serif"
-INK, SOFT_INK, CLEAR = "#1f2430", "#596170", "#ffffff00"
+CLEAR = "#ffffff00"
 LONGEST_LINE = 13  # in ems
 STRONG = ("test", "value")
 

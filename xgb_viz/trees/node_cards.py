@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from xgb_core.trace import Node, Tree
-from xgb_viz.charts.palette import MUTED, signed_colour
+from xgb_viz.charts.palette import INK, MUTED, SOFT_INK, signed_colour
 from xgb_viz.text.numerals import UNKNOWN
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import FIGURES
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.feature_axis import TICK_SIZE, feature_axis
 from xgb_viz.trees.node_charts import Chart, along_chart, gathered_chart, mean_line, residual_ticks
 from xgb_viz.trees.node_states import State

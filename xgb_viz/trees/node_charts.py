@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices, Mask
-from xgb_viz.charts.palette import GAIN, MUTED, NEGATIVE, POSITIVE
+from xgb_viz.charts.palette import GAIN, INK, MUTED, NEGATIVE, POSITIVE, SOFT_INK
 from xgb_viz.text.numerals import numeral
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.feature_axis import TICK_SIZE, FeatureAxis
 from xgb_viz.trees.shapes import Area, Bars, Dots, Label, Shape, Stroke
 from xgb_viz.trees.tree_layout import Frame

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from xgb_viz.charts.palette import MUTED
-from xgb_viz.trees.dot import FONT, INK, inert
+from xgb_viz.charts.palette import INK, MUTED
+from xgb_viz.trees.dot import FONT, inert
 from xgb_viz.trees.node_text import width_of
 from xgb_viz.trees.tree_layout import Frame
 

@@ -3,11 +3,10 @@
 from math import ceil
 
 from xgb_core.trace import Tree
-from xgb_viz.charts.palette import GAIN, MUTED, NEGATIVE, POSITIVE
+from xgb_viz.charts.palette import GAIN, INK, MUTED, NEGATIVE, POSITIVE, SOFT_INK
 from xgb_viz.formulas.textbooks import textbook
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.words import Words
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.node_charts import SHADES
 from xgb_viz.trees.node_text import printable, width_of
 from xgb_viz.trees.shapes import Area, Bars, Box, Dots, Group, Label, Shape, Stroke

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from xgb_core.trace import Node, Tree
 from xgb_viz.steps import Opened, TreeStyle
+from xgb_viz.text.markup import button_attributes
 from xgb_viz.text.words import Words
 from xgb_viz.trees.data_tree import DataTree, data_tree
 from xgb_viz.trees.diagram_options import DiagramOptions
@@ -47,7 +48,7 @@ def shifted(group: Group) -> str:
 
 
 def clickable(node: int) -> dict[str, str]:
-    return {"data-open": json.dumps({"node": node}), "tabindex": "0", "role": "button"}
+    return {key.replace("_", "-"): str(value) for key, value in button_attributes({"node": node}).items()}
 
 
 def opening(node: int, kind: str) -> dict[str, str]:

@@ -21,10 +21,9 @@ from xgb_core.inputs.encoding import (
     is_sparse,
 )
 from xgb_core.io.models.file_trees import demand
-from xgb_core.io.tables.typed_columns import listing
 from xgb_core.link import LOG, LOGIT, Link, sigmoid
 from xgb_core.support.arrays import Features, Floats
-from xgb_core.support.errors import InputError
+from xgb_core.support.errors import InputError, listing
 from xgb_core.support.limits import MAX_MODEL_CATEGORIES, check_cells, check_size
 from xgb_core.trace.model import Model, ModelTree, Origin
 

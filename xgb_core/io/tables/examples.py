@@ -10,10 +10,10 @@ import pandas as pd
 
 from xgb_core.inputs.target import class_codes
 from xgb_core.io.tables.column_advice import Reason, advise, why_unfit
-from xgb_core.io.tables.typed_columns import listing, whole_if_possible
+from xgb_core.io.tables.typed_columns import whole_if_possible
 from xgb_core.io.tables.written_numbers import find_numerals
 from xgb_core.objectives import Logistic, Softmax, SquaredError
-from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.errors import InputError, Notice, listing
 from xgb_core.support.limits import MAX_CLASSES
 
 REGRESSION, CLASSIFICATION = TASKS = ("regression", "classification")

@@ -5,8 +5,7 @@ import io
 import pandas as pd
 import pyarrow as pa
 
-from xgb_core.io.tables.typed_columns import listing
-from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.errors import InputError, Notice, listing
 from xgb_core.support.limits import MAX_UNPACKED_BYTES, check_size
 
 ROW_LABELS = "__index_level_"  # how pandas names an index that has no name

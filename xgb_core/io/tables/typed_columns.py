@@ -1,7 +1,6 @@
 """Turn a table's cells into columns of numbers, of true and false, or of text."""
 
 import unicodedata
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -9,15 +8,9 @@ import pandas as pd
 from xgb_core.io.tables.csv_writer import unguarded
 from xgb_core.io.tables.read_options import USUAL_MARKS, Options
 from xgb_core.io.tables.written_numbers import READS_EITHER_WAY, Numerals, find_numerals
-from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.errors import InputError, Notice, listing
 
 MAX_COMPARED_VALUES = 1000
-MAX_LISTED = 8
-
-
-def listing(items: Iterable[object]) -> str:
-    texts = [str(item) for item in items]
-    return ", ".join(texts[:MAX_LISTED] + ["…"] * (len(texts) > MAX_LISTED))
 
 
 def whole_if_possible(values: pd.Series) -> pd.Series:

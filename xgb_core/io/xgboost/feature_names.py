@@ -9,9 +9,8 @@ import pandas as pd
 
 from xgb_core.inputs.encoding import Column, DerivedColumn, Encoding, as_frame, as_pandas
 from xgb_core.io.models.opened_model import numbered, spellings_of, tidied
-from xgb_core.io.tables.typed_columns import listing
 from xgb_core.io.xgboost.model_reader import XgboostModel
-from xgb_core.support.errors import InputError, Notice
+from xgb_core.support.errors import InputError, Notice, listing
 from xgb_core.support.limits import check_cells, check_size
 
 LOOKALIKES = str.maketrans("[]<", "()＜")

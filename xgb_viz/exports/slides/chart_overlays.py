@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from xgb_viz.charts.figure import Json
+from xgb_viz.charts.palette import INK, SOFT_INK
 from xgb_viz.exports.slides.canvas import Canvas, around
 from xgb_viz.exports.slides.chart_series import POINTS_IN_A_PIXEL, TEXT
 from xgb_viz.exports.slides.colour_scales import surface_image
 from xgb_viz.exports.slides.drawing_ml import fill, outline
 from xgb_viz.exports.slides.text_runs import plotly_run
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.shapes import Point
 from xgb_viz.trees.tree_layout import Frame
 

@@ -9,13 +9,12 @@ from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
 from xgb_viz.charts.figure import Json
-from xgb_viz.charts.palette import MUTED
+from xgb_viz.charts.palette import INK, MUTED
 from xgb_viz.exports.slides.colour_scales import colour_on
 from xgb_viz.exports.slides.drawing_ml import Run, fill, outline, paragraph, setting
 from xgb_viz.exports.slides.text_runs import plotly_run
 from xgb_viz.text.markup import tag
 from xgb_viz.text.numerals import numeral
-from xgb_viz.trees.dot import INK
 from xgb_viz.trees.node_text import printable
 
 TEXT = Run("", 12, INK)

@@ -6,7 +6,7 @@ from typing import Any
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.trace import Trace
 from xgb_viz.charts.fit_chart import fit_chart
-from xgb_viz.charts.palette import GAIN, MUTED
+from xgb_viz.charts.palette import GAIN, INK, MUTED, SOFT_INK
 from xgb_viz.exports.slides import template
 from xgb_viz.exports.slides.canvas import Canvas
 from xgb_viz.exports.slides.deck_steps import DeckSteps
@@ -25,7 +25,6 @@ from xgb_viz.text.numerals import numeral
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import DiagramOptions
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.node_states import states_at
 from xgb_viz.trees.node_text import printable
 from xgb_viz.trees.tree_layout import Frame

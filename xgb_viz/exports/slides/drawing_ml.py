@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 from pptx.oxml import parse_xml
 
-from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, MUTED, NEGATIVE, POSITIVE
+from xgb_viz.charts.palette import GAIN, HELD_OUT, INK, MODEL, MUTED, NEGATIVE, POSITIVE, SOFT_INK
 from xgb_viz.text.markup import tag
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.node_text import printable
 
 OFFICE = "http://schemas.openxmlformats.org"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from xgb_viz.charts.palette import SOFT_INK
 from xgb_viz.exports.slides.canvas import NO_STYLE, Canvas, preset
 from xgb_viz.exports.slides.drawing_ml import (
     OFFICE,
@@ -20,7 +21,6 @@ from xgb_viz.formulas.formula import Equation
 from xgb_viz.scenes.view import Line
 from xgb_viz.text.markup import tag
 from xgb_viz.text.math_parser import Row, parse
-from xgb_viz.trees.dot import SOFT_INK
 from xgb_viz.trees.tree_layout import Frame
 
 LARGE, SMALL = (20, 18, 16), (15, 14, 13, 12)

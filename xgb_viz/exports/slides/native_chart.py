@@ -12,7 +12,7 @@ from pptx.parts.chart import ChartPart
 
 from xgb_viz.charts.figure import Json, round_step, span
 from xgb_viz.charts.marks import line
-from xgb_viz.charts.palette import MODEL, MUTED
+from xgb_viz.charts.palette import MODEL, MUTED, SOFT_INK
 from xgb_viz.exports.slides.canvas import NO_STYLE, Canvas
 from xgb_viz.exports.slides.chart_overlays import Plot, draw_behind, draw_over, named_ticks
 from xgb_viz.exports.slides.chart_series import (
@@ -28,7 +28,6 @@ from xgb_viz.exports.slides.drawing_ml import DECLARATIONS, RULE, outline, setti
 from xgb_viz.exports.slides.text_runs import plotly_run, text_width
 from xgb_viz.text.markup import tag
 from xgb_viz.text.numerals import clean_numeral
-from xgb_viz.trees.dot import SOFT_INK
 from xgb_viz.trees.tree_layout import Frame
 
 SOFT_TEXT = TEXT._replace(colour=SOFT_INK)
@@ -160,7 +159,8 @@ def scatter_chart(
         y, UP, "l", has_grid, "midCat"
     )
     area = plot_frame(frame, top, labels, (x.title, y.title))
-    return Plot(area, ends(x), ends(y), *(named_ticks(layout[f"{name}axis"]) for name in "xy")), chart + axes
+    names_across, names_up = named_ticks(layout["xaxis"]), named_ticks(layout["yaxis"])
+    return Plot(area, ends(x), ends(y), names_across, names_up), chart + axes
 
 
 def ends(scale: Scale) -> tuple[float, float]:

@@ -7,14 +7,13 @@ import numpy as np
 from markupsafe import Markup
 
 from xgb_viz.charts.figure import Json
-from xgb_viz.charts.palette import GAIN, MODEL, MUTED, faded
+from xgb_viz.charts.palette import GAIN, INK, MODEL, MUTED, SOFT_INK, faded
 from xgb_viz.charts.panels import TablePanel
 from xgb_viz.exports.slides.canvas import Canvas
 from xgb_viz.exports.slides.colour_scales import colour_on
 from xgb_viz.exports.slides.drawing_ml import RULE, WHITE, Run, emu, fill, outline, paragraph
 from xgb_viz.exports.slides.text_runs import LINE, plain, plotly_run, text_width
 from xgb_viz.text.markup import shortened, tag
-from xgb_viz.trees.dot import INK, SOFT_INK
 from xgb_viz.trees.tree_layout import Frame
 
 SIZE, SMALLEST, ROW_HEIGHT, PAD = 15.0, 11.0, 25.0, 6.0

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from xgb_core.trace import Node
-from xgb_viz.charts.palette import MUTED
+from xgb_viz.charts.palette import MUTED, SOFT_INK
 from xgb_viz.charts.panels import ChartPanel, MessagePanel, Panel, TablePanel, TreePanel
 from xgb_viz.exports.slides.canvas import Canvas
 from xgb_viz.exports.slides.drawing_ml import Run
@@ -20,7 +20,6 @@ from xgb_viz.steps import Stage
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.rich import Text, joined
 from xgb_viz.trees.diagram_options import DiagramOptions, branches
-from xgb_viz.trees.dot import SOFT_INK
 from xgb_viz.trees.tree_layout import Frame
 
 GAP, HEADING = 14.0, 19.0

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from xgb_core.trace import Node, Tree
-from xgb_viz.charts.palette import MODEL, MUTED
+from xgb_viz.charts.palette import INK, MODEL, MUTED, SOFT_INK
 from xgb_viz.exports.slides.canvas import BOTTOM, LEFT, RIGHT, TOP, Canvas, site
 from xgb_viz.exports.slides.drawing_ml import WHITE, Run, fill, outline, paragraph, text_body
 from xgb_viz.exports.slides.tree_window import ANSWER_SIZE, LEGEND_HEIGHT, Window
 from xgb_viz.steps import TreeStyle
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import branches
-from xgb_viz.trees.dot import INK, SOFT_INK, STRONG, box, box_lines, plain_box
+from xgb_viz.trees.dot import STRONG, box, box_lines, plain_box
 from xgb_viz.trees.node_states import State
 from xgb_viz.trees.node_text import Line, shows
 from xgb_viz.trees.shapes import FADED, Area, Bars, Box, Dots, Group, Label, Point, Shape, Stroke
