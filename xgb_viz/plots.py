@@ -88,7 +88,7 @@ def plot_residuals(
 ) -> Figure:
     """Residuals against predictions, with their histogram."""
     return as_figure(
-        residual_chart(trace, rounds_of(trace, rounds), part_of(trace, held_out), Words(language))
+        residual_chart(trace, rounds_of(trace, rounds), row_set_of(trace, held_out), Words(language))
     )
 
 
@@ -185,7 +185,7 @@ def plot_beeswarm(
     language: str = "en",
 ) -> Figure:
     """The SHAP values of the ten strongest features, with a dot for each row, coloured by its value."""
-    chosen = rounds_of(trace, rounds), part_of(trace, held_out), output_of(trace, class_name)
+    chosen = rounds_of(trace, rounds), row_set_of(trace, held_out), output_of(trace, class_name)
     return as_figure(beeswarm_chart(ExplainedRows.of(trace, *chosen), Words(language)))
 
 
@@ -200,7 +200,7 @@ def plot_dependence(
     language: str = "en",
 ) -> Figure:
     """A column's SHAP values against its values. Unless `colour` names a feature, one is chosen."""
-    chosen = rounds_of(trace, rounds), part_of(trace, held_out), output_of(trace, class_name)
+    chosen = rounds_of(trace, rounds), row_set_of(trace, held_out), output_of(trace, class_name)
     column, explained = table_column_of(trace, feature), ExplainedRows.of(trace, *chosen)
     if colour is None:
         shading = next(iter(colour_columns(explained, column)), None)
@@ -219,7 +219,7 @@ def plot_partial_dependence(
     language: str = "en",
 ) -> Figure:
     """The mean prediction as one column is set to each of its values, with single rows' (ICE) curves."""
-    chosen = rounds_of(trace, rounds), part_of(trace, held_out), output_of(trace, class_name)
+    chosen = rounds_of(trace, rounds), row_set_of(trace, held_out), output_of(trace, class_name)
     what_if = WhatIf.of(trace, *chosen, table_column_of(trace, feature))
     return as_figure(partial_dependence_chart(what_if, Words(language)))
 
@@ -253,8 +253,8 @@ def rounds_of(trace: Trace, rounds: Any) -> int:
     return most if rounds is None else int(rounds)
 
 
-def part_of(trace: Trace, held_out: bool) -> int:
-    last = len(checked(trace).problem.parts) - 1
+def row_set_of(trace: Trace, held_out: bool) -> int:
+    last = len(checked(trace).problem.row_sets) - 1
     if held_out and not last:
         raise InputError("view_needs_held_out")
     return last if held_out else 0
@@ -272,7 +272,7 @@ def output_of(trace: Trace, class_name: Any) -> int:
 def classification_of(
     trace: Trace, threshold: Any, class_name: Any, rounds: int | None, held_out: bool
 ) -> classification.Classification:
-    count, part = rounds_of(trace, rounds), part_of(trace, held_out)
+    count, row_set = rounds_of(trace, rounds), row_set_of(trace, held_out)
     if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
         raise InputError("threshold_out_of_range", value=threshold)
     positive = 1 if trace.problem.outputs == 1 else None
@@ -280,13 +280,13 @@ def classification_of(
         positive = position("class_name", class_name, trace.classes)
     if positive is None and threshold != 0.5:
         raise InputError("threshold_needs_class")
-    return classification.Classification(trace, count, part, positive, float(threshold))
+    return classification.Classification(trace, count, row_set, positive, float(threshold))
 
 
 def followed_row_of(trace: Trace, row: Row, held_out: bool) -> FollowedRow:
     if isinstance(row, Mapping | pd.Series):
         return FollowedRow.typed(checked(trace), {str(name): cell for name, cell in row.items()})
-    return FollowedRow.of_row(trace, part_of(trace, held_out), row)
+    return FollowedRow.of_row(trace, row_set_of(trace, held_out), row)
 
 
 def table_column_of(trace: Trace, name: str | None) -> TableColumn:

@@ -87,7 +87,7 @@ def test_uploaded_counts_hold_out_their_share_and_are_no_classes(open_page, soun
     app = upload(open_tab(open_page, "file"), "file", "counts.csv", COUNTS.to_csv(index=False))
     sound(app.selectbox(key="set_objective").set_value(POISSON).run())
     trace = run_of(sound(app.select_slider(key="file_held_out").set_value(0.3).run())).trace
-    assert ([len(rows.X) for rows in trace.problem.parts], trace.classes) == ([70, 30], None)
+    assert ([len(rows.X) for rows in trace.problem.row_sets], trace.classes) == ([70, 30], None)
     assert_predicts_as_xgboost(trace)
 
 
@@ -117,7 +117,7 @@ def test_the_command_line_trains_checks_and_writes_its_script(tmp_path, monkeypa
     assert main(f"train counts.csv --objective {POISSON} --held-out 0.2 --n-estimators 3".split()) == 0
     printed, trace = capsys.readouterr().out, load("counts.boostlab")
     assert "poisson-nloglik" in printed and "max_delta_step=0.7" in printed
-    assert [len(rows.X) for rows in trace.problem.parts] == [80, 20]
+    assert [len(rows.X) for rows in trace.problem.row_sets] == [80, 20]
     assert_predicts_as_xgboost(trace)
     assert (main(["check", "counts.boostlab"]), main(["export", "counts.boostlab", "-o", "s.py"])) == (0, 0)
     assert (

@@ -14,7 +14,7 @@ def assert_script_repeats(trace, tmp_path, language="en"):
     names = {}
     (tmp_path / "run.py").write_text(script(trace, language), "utf-8")
     exec((tmp_path / "run.py").read_text("utf-8"), names)
-    for name, rows in zip(trace.problem.part_names, trace.problem.parts, strict=True):
+    for name, rows in zip(trace.problem.row_set_names, trace.problem.row_sets, strict=True):
         expected = trace.predict(rows.table, output_margin=True)
         found = names["booster"].predict(names["matrix"](names["ROWS"][name]), output_margin=True)
         np.testing.assert_allclose(found, expected, atol=1e-5 * abs(expected).max())

@@ -44,24 +44,28 @@ def test_everything_that_the_core_offers_has_an_entry():
 def test_a_loss_without_an_entry_is_not_shown_as_another(monkeypatch):
     monkeypatch.delitem(loss_formulas.LOSSES, "reg:squarederror")
     with pytest.raises(KeyError, match="reg:squarederror"):
-        textbooks.textbook(run("dosage"))
+        textbooks.textbook_of(run("dosage"))
 
 
 @pytest.mark.parametrize("name", [name for name in RUNS if name not in ("own loss", "adaboost")])
 def test_the_rules_for_a_row(name):
     trace = run(name)
-    book, margins, y = textbooks.textbook(trace), trace.margins(1).astype(float), trace.algorithm.y
+    textbook, margins, y = textbooks.textbook_of(trace), trace.margins(1).astype(float), trace.algorithm.y
     loss, metric = trace.algorithm.loss_at(margins), trace.params.eval_metric[-1]
     (g, h), p = loss.gradients(y, margins), loss.prediction(margins)
-    constant = {book.loss.constant[1]: getattr(loss, book.loss.constant[0])} if book.loss.constant else {}
+    constant = (
+        {textbook.loss.constant[1]: getattr(loss, textbook.loss.constant[0])}
+        if textbook.loss.constant
+        else {}
+    )
     terms = row_terms(metric, trace.problem, y, margins)
     for row in range(len(y)):
         symbols = {"y": y[row, 0], "m": margins[row, 0], "p": p[row, 0], "ŷ": p[row, 0], **constant}
-        expected = [(book.loss.g, g[row]), (book.loss.h, h[row]), (book.loss.r, -g[row])]
+        expected = [(textbook.loss.g, g[row]), (textbook.loss.h, h[row]), (textbook.loss.r, -g[row])]
         if y.shape[1] == 1:
             term = metric_formulas.METRICS[metric].row(weighted=False)
             expected += [
-                (book.link.forward, p[row]),
+                (textbook.link.forward, p[row]),
                 (term, terms[row]),
             ]
         for formula, value in expected:
@@ -73,20 +77,20 @@ def test_the_rules_for_a_row(name):
 @pytest.mark.parametrize("name", ["pruned", "two classes", "clipped"])
 def test_the_rules_for_a_node(name):
     trace = run(name)
-    book, params = textbooks.textbook(trace), trace.params
+    textbook, params = textbooks.textbook_of(trace), trace.params
     for node in trace.trees[0].grown:
         symbols = {"G": node.G, "H": node.H, "λ": params.reg_lambda, "max_delta_step": params.max_delta_step}
-        w = evaluated(book.leaf().rule, **symbols)
+        w = evaluated(textbook.leaf().rule, **symbols)
         assert w == pytest.approx(node.weight, rel=1e-5, abs=1e-7)
         score = trace.algorithm.score(node.G, node.H)
-        assert evaluated(book.score().rule, w=w, **symbols) == pytest.approx(score, rel=1e-5, abs=1e-7)
+        assert evaluated(textbook.score().rule, w=w, **symbols) == pytest.approx(score, rel=1e-5, abs=1e-7)
 
 
 def test_large_counts_do_not_hide_a_real_sum_as_rounding_noise():
     trace = xgb_core.fit([[0], [1]], [100_000, 100_200], objective="count:poisson", n_estimators=1)
-    book, root = textbooks.textbook(trace), trace.trees[0].root
-    assert book.sums(root.G, root.H)["G"] == 0
-    assert book.sums(root.left.G, root.left.H)["G"] == pytest.approx(100, abs=0.1)
+    textbook, root = textbooks.textbook_of(trace), trace.trees[0].root
+    assert textbook.sums(root.G, root.H)["G"] == 0
+    assert textbook.sums(root.left.G, root.left.H)["G"] == pytest.approx(100, abs=0.1)
 
 
 def test_formulas_as_plain_text():

@@ -3,7 +3,15 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from xgb_viz.text.numerals import addends, apart, cell_numeral, cut_numeral, inequality, numeral, read
+from xgb_viz.text.numerals import (
+    addends,
+    cell_numeral,
+    cut_numeral,
+    distinct_numerals,
+    inequality,
+    numeral,
+    read,
+)
 
 
 @pytest.mark.parametrize(
@@ -47,8 +55,8 @@ def test_a_shown_threshold_parts_the_shown_values_as_the_real_one_does():
 
 
 def test_numbers_that_differ_look_different():
-    assert apart(1.00001, 1.00002) == ("1.00001", "1.00002")
-    assert apart(1 / 3, 1 / 3) == ("0.3333", "0.3333")
+    assert distinct_numerals(1.00001, 1.00002) == ("1.00001", "1.00002")
+    assert distinct_numerals(1 / 3, 1 / 3) == ("0.3333", "0.3333")
 
 
 def test_equal_terms_stay_equal():

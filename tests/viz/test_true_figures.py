@@ -85,7 +85,7 @@ def assert_path_is_true(row, index, k):
 
 def test_every_answer_on_a_path_is_true_of_the_row_s_own_value():
     trace = bundled("penguins")
-    table = trace.problem.parts[1].table
+    table = trace.problem.row_sets[1].table
     for value in np.arange(400, 460) / 10:
         row = FollowedRow(trace, dict(table.iloc[0]) | {"bill_length_mm": value})
         for k in range(3):

@@ -40,9 +40,9 @@ def run(given: Namespace, words: Words) -> int:
         print_status(words("cli.mark.set_aside", file=file, reason=reason))
     if not marks.marked:
         raise InputError("homework_nothing_marked", path=given.folder)
-    book = WRITERS[ending.lower()](gradebook(marks, words))
+    gradebook_file = WRITERS[ending.lower()](gradebook(marks, words))
     for path, content in zip(
-        paths, (book, feedback_zip(marks), class_report(marks, words).encode()), strict=True
+        paths, (gradebook_file, feedback_zip(marks), class_report(marks, words).encode()), strict=True
     ):
         write_whole(path, content)
         print_status(words("cli.wrote", path=path))

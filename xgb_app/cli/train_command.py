@@ -96,13 +96,13 @@ def trained(problem: Problem, words: Words, quiet: bool) -> Trace:
         if counting:
             print(progress, end="\r", file=sys.stderr, flush=True)
         if not quiet and done * 10 // total > (done - 1) * 10 // total:
-            value = measure(metric, problem, problem.parts[-1], training.margins[-1][-1])
-            print_status(f"{progress}  {problem.part_names[-1]}-{metric} {numeral(value)}")
+            value = measure(metric, problem, problem.row_sets[-1], training.margins[-1][-1])
+            print_status(f"{progress}  {problem.row_set_names[-1]}-{metric} {numeral(value)}")
     return training.trace()
 
 
 def summary_lines(trace: Trace, words: Words) -> list[str]:
-    train, *held_out = trace.problem.parts
+    train, *held_out = trace.problem.row_sets
     settings = applied_settings(trace) | {"eval_metric": ",".join(trace.params.eval_metric)}
     settings["base_score"] = ",".join(f"{score:.6g}" for score in trace.base_score)
     counts = {"rows": len(train.X), "held_out": sum(len(rows.X) for rows in held_out)}

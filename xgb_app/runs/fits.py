@@ -41,7 +41,7 @@ def nodes_per_round(problem: Problem) -> int:
 def bytes_per_round(problem: Problem) -> int:
     """The margins of every row, the nodes, and the bins that approx makes anew for each tree."""
     params, (rows, features) = problem.params, problem.train.X.shape
-    margins = sum(part.y.size for part in problem.parts) * 8
+    margins = sum(rows.y.size for rows in problem.row_sets) * 8
     edges = problem.outputs * features * (100 + 4 * min(rows, params.max_bin))
     return margins + nodes_per_round(problem) * BYTES_PER_NODE + edges * (params.tree_method == "approx")
 
@@ -64,7 +64,7 @@ class Fit:
         most = max(MAX_FIT_BYTES // bytes_per_round(problem), 1)
         if self.rounds > most:
             raise InputError("fit_too_large", rounds=self.rounds, most=most)
-        cells = sum(part.X.size for part in problem.parts)
+        cells = sum(rows.X.size for rows in problem.row_sets)
         self.bytes = self.rounds * bytes_per_round(problem) + cells * BYTES_PER_CELL
         self.work = work_of(problem)
         self.turns = turns_for(self.work, self.rounds)

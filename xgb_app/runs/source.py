@@ -50,7 +50,7 @@ class Source:
     @staticmethod
     def of_trace(trace: Trace, title: str = "") -> "Source":
         """Rows that the app held out go back into the table, so that their share can be changed again."""
-        train, *held = (rows.indexed for rows in trace.problem.parts)
+        train, *held = (rows.indexed for rows in trace.problem.row_sets)
         objective = None if trace.params.objective == OwnLoss.name else trace.params.objective
         weights = trace.problem.train.weights
         as_stored = Source(

@@ -98,7 +98,7 @@ FORMS = {
 
 def written_part(value: Any, form: Form) -> Part:
     if isinstance(value, Trace):
-        least = sum(rows.table.size for rows in value.problem.parts) * BYTES_PER_CELL
+        least = sum(rows.table.size for rows in value.problem.row_sets) * BYTES_PER_CELL
     else:
         least = len(value) if isinstance(value, bytes) else value.size * BYTES_PER_CELL
     try:

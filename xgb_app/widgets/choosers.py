@@ -101,9 +101,11 @@ def class_choice(trace: Trace, path: str = "charts.class_index", default: int = 
     return select(path, message("results.class"), titles, default, width=170)
 
 
-def part_names(trace: Trace) -> dict[int, str]:
+def row_set_names(trace: Trace) -> dict[int, str]:
     held_out = message("results.held_out_rows")
-    names = {part: held_out + f" {part}" * (part > 1) for part in range(1, len(trace.problem.parts))}
+    names = {
+        row_set: held_out + f" {row_set}" * (row_set > 1) for row_set in range(1, len(trace.problem.row_sets))
+    }
     first = message("results.training_rows" if trace.replayed else "opened.your_rows")
     return {0: first} | names if trace.has_rows else {}
 

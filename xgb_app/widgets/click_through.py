@@ -59,10 +59,10 @@ def step_button(trace: Trace, rounds: int) -> None:
     button("results.open_round", partial(open_step, step_after(trace, rounds)))
 
 
-def row_follower(part: int) -> OnOpen:
+def row_follower(row_set: int) -> OnOpen:
     def follow(action: Json) -> None:
         row = visitor().row
-        row.part, row.number, row.tab = part, action["row"] + 1, "sum"
+        row.part, row.number, row.tab = row_set, action["row"] + 1, "sum"
         visitor().next_page = "row.py"
         st.rerun()
 

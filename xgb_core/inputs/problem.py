@@ -51,7 +51,7 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    parts: tuple[Rows, ...]  # the training rows, then each held-out set
+    row_sets: tuple[Rows, ...]  # the training rows, then each held-out set
     encoding: Encoding
     target: Target
     settings: Params  # as the user wrote them, for showing and saving
@@ -81,11 +81,11 @@ class Problem:
 
     @property
     def train(self) -> Rows:
-        return self.parts[0]
+        return self.row_sets[0]
 
     @property
-    def part_names(self) -> list[str]:
-        return ["train", "valid", *(f"valid{i}" for i in range(2, len(self.parts)))][: len(self.parts)]
+    def row_set_names(self) -> list[str]:
+        return ["train", "valid", *(f"valid{i}" for i in range(2, len(self.row_sets)))][: len(self.row_sets)]
 
     @property
     def outputs(self) -> int:
@@ -137,29 +137,29 @@ def prepare(
             weights,
         )
 
-    parts = [rows_of(frame, labels, y, as_weights(sample_weight, len(frame)))]
+    row_sets = [rows_of(frame, labels, y, as_weights(sample_weight, len(frame)))]
     for held_X, held_y in as_pairs(eval_set):
         held = encoding.matched(held_X)
         if held.empty:
             raise InputError("empty_table")
-        parts.append(rows_of(held, as_labels(held_y, len(held)), held_y))
-    notices += encoding.numbers_in_text(frame) + encoding.merged_values(frame, parts[0].X)
+        row_sets.append(rows_of(held, as_labels(held_y, len(held)), held_y))
+    notices += encoding.numbers_in_text(frame) + encoding.merged_values(frame, row_sets[0].X)
 
-    outputs = parts[0].y.shape[1]
+    outputs = row_sets[0].y.shape[1]
     if num_class is not None and str(num_class) != str(len(target.classes or ())):
         raise InputError("num_class_differs", given=num_class, count=len(target.classes or ()))
     if isinstance(settings.base_score, tuple) and len(settings.base_score) != outputs:
         raise InputError("base_score_length", given=len(settings.base_score), outputs=outputs)
-    if settings.early_stopping_rounds and len(parts) == 1:
+    if settings.early_stopping_rounds and len(row_sets) == 1:
         raise InputError("early_stopping_needs_rows")
-    margins_per_round = outputs * sum(len(rows.X) for rows in parts)
+    margins_per_round = outputs * sum(len(rows.X) for rows in row_sets)
     if settings.n_estimators * margins_per_round > MAX_MARGINS:
         raise InputError(
             "trace_too_large", rounds=settings.n_estimators, most=MAX_MARGINS // margins_per_round
         )
     own_function = values["objective"] if settings.loss_type is OwnLoss else None
-    problem = Problem(tuple(parts), encoding, target, settings, tuple(notices), own_function)
-    for rows in parts:
+    problem = Problem(tuple(row_sets), encoding, target, settings, tuple(notices), own_function)
+    for rows in row_sets:
         check_labels(problem.loss, rows.y)
     return replace(problem, notices=(*notices, *surprises(problem)))
 

@@ -29,7 +29,9 @@ def fold_problems(problem: Problem, nfold: int, folds: Any = None) -> Iterator[P
         )
     settings = replace(problem.settings, early_stopping_rounds=0)
     for pair in fold_positions(folds, codes):
-        yield replace(problem, settings=settings, parts=tuple(subset(rows, part) for part in pair))
+        yield replace(
+            problem, settings=settings, row_sets=tuple(subset(rows, positions) for positions in pair)
+        )
 
 
 def fold_positions(folds: Any, codes: Indices) -> list[tuple[Indices, Indices]]:
@@ -64,8 +66,8 @@ def fold_summary(traces: Iterable[Trace]) -> pd.DataFrame:
     folds = defaultdict(list)
     for trace in traces:
         for metric in trace.params.eval_metric:
-            for part, name in enumerate(("train", "test")):
-                folds[f"{name}-{metric}"].append(trace.curve(metric, part))
+            for row_set, name in enumerate(("train", "test")):
+                folds[f"{name}-{metric}"].append(trace.curve(metric, row_set))
     columns: dict[str, Floats] = {}
     for name, curves in folds.items():
         # A fold that ended early, as AdaBoost can, keeps its last value.

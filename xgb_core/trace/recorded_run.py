@@ -26,7 +26,7 @@ class RecordedRun(Summarised):
 
     problem: Problem
     model: Model
-    staged_margins: tuple[tuple[Floats, ...], ...]  # after 0, 1, 2, … rounds, for each part of the rows
+    staged_margins: tuple[tuple[Floats, ...], ...]  # after 0, 1, 2, … rounds, for each row set
     records: tuple[RoundRecord, ...] | None  # None for an opened model that its table does not reproduce
     ending: Ending
 
@@ -87,9 +87,9 @@ class RecordedRun(Summarised):
     def base_margin(self) -> Floats:
         return self.model.base_margin
 
-    def margins(self, rounds: int, part: int = 0) -> Floats:
-        """Rows × outputs after so many rounds. Part 0 is the training rows, and 1 the first held-out set."""
-        return self.staged_margins[rounds][part]
+    def margins(self, rounds: int, row_set: int = 0) -> Floats:
+        """Rows × outputs after so many rounds. Row set 0 is the training rows; the held-out sets follow."""
+        return self.staged_margins[rounds][row_set]
 
     def row_number(self, row: int) -> int:
         """What the user's own table calls the training row at this position."""
@@ -116,21 +116,23 @@ class RecordedRun(Summarised):
     def _curves(self) -> dict[tuple[str, int], Floats]:
         return {}
 
-    def curve(self, metric: str, part: int = 0) -> Floats:
+    def curve(self, metric: str, row_set: int = 0) -> Floats:
         """A metric after 0, 1, 2, … rounds."""
-        if (metric, part) not in self._curves:
+        if (metric, row_set) not in self._curves:
             self.require_labels()
-            rows = self.problem.parts[part]
-            values = [measure(metric, self.problem, rows, margins[part]) for margins in self.staged_margins]
-            self._curves[metric, part] = frozen(np.array(values))
-        return self._curves[metric, part]
+            rows = self.problem.row_sets[row_set]
+            values = [
+                measure(metric, self.problem, rows, margins[row_set]) for margins in self.staged_margins
+            ]
+            self._curves[metric, row_set] = frozen(np.array(values))
+        return self._curves[metric, row_set]
 
     @property
     def history(self) -> pd.DataFrame:
         """The metrics after each round, in columns such as `train-rmse` and `valid-rmse`."""
         curves = {
-            f"{name}-{metric}": self.curve(metric, part)[1:]
-            for part, name in enumerate(self.problem.part_names)
+            f"{name}-{metric}": self.curve(metric, row_set)[1:]
+            for row_set, name in enumerate(self.problem.row_set_names)
             for metric in self.params.eval_metric
         }
         return pd.DataFrame(curves).rename_axis("round")
@@ -138,10 +140,10 @@ class RecordedRun(Summarised):
     @property
     def best_iteration(self) -> int | None:
         """The round, from 0, with the best last metric on the last held-out set."""
-        metric, part = self.params.eval_metric[-1], len(self.problem.parts) - 1
-        if not part or not self.model.round_count or np.isnan(self.curve(metric, part)).any():
+        metric, row_set = self.params.eval_metric[-1], len(self.problem.row_sets) - 1
+        if not row_set or not self.model.round_count or np.isnan(self.curve(metric, row_set)).any():
             return None
-        return best_round(metric, self.curve(metric, part)[1:])
+        return best_round(metric, self.curve(metric, row_set)[1:])
 
     @cached_property
     def _search_tables(self) -> dict[bool, tuple[Edges | None, SearchTable]]:

@@ -45,8 +45,8 @@ class Trace(RecordedRun):
         problem: Problem, model: Model, records: tuple[RoundRecord, ...] | None, ending: Ending
     ) -> Trace:
         """The margins come from adding up the model again, as training did."""
-        by_part = (map(frozen, model.staged_margins(rows.X)) for rows in problem.parts)
-        return Trace(problem, model, tuple(zip(*by_part, strict=True)), records, ending)
+        by_row_set = (map(frozen, model.staged_margins(rows.X)) for rows in problem.row_sets)
+        return Trace(problem, model, tuple(zip(*by_row_set, strict=True)), records, ending)
 
     def __repr__(self) -> str:
         return f"<Trace: {self.params.algorithm}, {self.params.objective}, {len(self.rounds)} rounds>"

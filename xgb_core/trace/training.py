@@ -51,7 +51,7 @@ class Training:
         self.coefficients: list[Floats] = []
         self.rounds: list[RoundRecord] = []
         start = Model.of(problem, self.algorithm.base_score, ())
-        self.margins = [tuple(frozen(start.margins(part.X, 0)) for part in problem.parts)]
+        self.margins = [tuple(frozen(start.margins(rows.X, 0)) for rows in problem.row_sets)]
         self.early_stopping = EarlyStopping(problem.params)
         self.ending = Ending.STOPPED
 
@@ -82,7 +82,7 @@ class Training:
         return self.algorithm.ending([(leaf.G, leaf.H) for leaf in latest.trees[-1].leaves])
 
     def record(self, latest: TreeRound | LinearRound) -> None:
-        held_out = zip(self.problem.parts[1:], self.margins[-1][1:], strict=True)
+        held_out = zip(self.problem.row_sets[1:], self.margins[-1][1:], strict=True)
         # Built-in losses can give their g and h again. A user's function may be gone by then.
         kept = (frozen(latest.g), frozen(latest.h)) if isinstance(self.problem.loss, OwnLoss) else None
         if isinstance(latest, LinearRound):
@@ -113,7 +113,7 @@ class Training:
     def held_out_metric(self) -> float:
         """What early stopping watches: the last metric on the last held-out set."""
         problem = self.problem
-        return measure(problem.params.eval_metric[-1], problem, problem.parts[-1], self.margins[-1][-1])
+        return measure(problem.params.eval_metric[-1], problem, problem.row_sets[-1], self.margins[-1][-1])
 
     def trace(self) -> Trace:
         model = Model.of(self.problem, self.algorithm.base_score, self.trees, self.coefficients)

@@ -14,7 +14,7 @@ from xgb_course.homework.boxes import NEW_ROW, SIDES, START, Box, Place, cut_nam
 from xgb_course.worksheets.exercise import Exercise, cuts_of, exercise
 from xgb_course.worksheets.sheet import rules
 from xgb_course.worksheets.working import DECIMALS, FEATURES, fractions, solved
-from xgb_viz.formulas.textbooks import Textbook, textbook
+from xgb_viz.formulas.textbooks import Textbook, textbook_of
 from xgb_viz.text.markup import Cell, html_table, tag
 from xgb_viz.text.mathml import Word, math
 from xgb_viz.text.numerals import fixed, numeral
@@ -29,8 +29,8 @@ IN_FRACTIONS = ("row_weights", "class_sums", "error")
 
 
 @cache
-def book_of(kind: str) -> Textbook:
-    return textbook(solved(exercise(kind, 0)))
+def textbook_of_kind(kind: str) -> Textbook:
+    return textbook_of(solved(exercise(kind, 0)))
 
 
 @cache
@@ -58,7 +58,7 @@ class Form:
     def __init__(
         self, table: Exercise, words: Words, fill: Callable[[Box], object], only: Collection[Place] = ()
     ) -> None:
-        self.table, self.words, self.fill, self.book = table, words, fill, book_of(table.kind)
+        self.table, self.words, self.fill, self.textbook = table, words, fill, textbook_of_kind(table.kind)
         self.boxes = {box.place: box for box in boxes_of(table) if not only or box.place in only}
         self.adaboost = table.kind == "adaboost"
         self.stages = ADABOOST_STAGES if self.adaboost else XGBOOST_STAGES
@@ -105,14 +105,14 @@ class Form:
     def formulas(self, t: int) -> tuple[Sequence[str], ...]:
         """Those of the printed sheet, each in the stage that uses it."""
         if self.adaboost:
-            error, alpha, update, next_weight = rules(self.book)
+            error, alpha, update, next_weight = rules(self.textbook)
             return [next_weight] if t > 1 else [], [error], [alpha], [update]
-        *link, g, h, gain, weight, update = rules(self.book)
+        *link, g, h, gain, weight, update = rules(self.textbook)
         rates = self.rates()
         return [g, h], [gain, f"λ = {rates['lam']}"], [weight, f"η = {rates['eta']}"], [update, *link]
 
     def heading(self, t: int, column: str) -> str:
-        margin = f"{self.book.margin_symbol}_{min(t, NEW_ROW - 1)}" + "(x)" * self.adaboost
+        margin = f"{self.textbook.margin_symbol}_{min(t, NEW_ROW - 1)}" + "(x)" * self.adaboost
         named = {
             "m": margin,
             "p": f"p_{min(t, NEW_ROW - 1)}",

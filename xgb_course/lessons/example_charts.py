@@ -38,9 +38,9 @@ def true_curve(words: Words) -> Json:
     return marks.line(grid, usual_sales(grid), MUTED, words("picture.true_curve"), 2, dash="dot")
 
 
-def summer_dots(trace: Trace, name: str, part: int = 0) -> Json:
-    rows = trace.problem.parts[part]
-    style = (HELD_OUT, name, 6, "diamond") if part else (TRAIN, name, 6, "circle")
+def summer_dots(trace: Trace, name: str, row_set: int = 0) -> Json:
+    rows = trace.problem.row_sets[row_set]
+    style = (HELD_OUT, name, 6, "diamond") if row_set else (TRAIN, name, 6, "circle")
     return marks.dots(rows.X[:, 0], rows.y[:, 0], *style)
 
 

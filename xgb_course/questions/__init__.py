@@ -65,5 +65,5 @@ def questions_at(trace: Trace, step: Step, selection: Selection, display: Displa
     if not trace.has_labels:
         return []
     examiner = Examiner(trace, step, selection, display)
-    asked = (ASKED_AT | OWN_QUESTIONS.get(type(examiner.book), {}))[step.stage]
+    asked = (ASKED_AT | OWN_QUESTIONS.get(type(examiner.textbook), {}))[step.stage]
     return [question for ask in asked for question in ask(examiner)]

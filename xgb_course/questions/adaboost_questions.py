@@ -53,7 +53,7 @@ def row_weight(examiner: Examiner) -> Iterator[Question]:
         w=last.h[row],
         a=last.coefficient,
         e=error_of(last),
-        y=examiner.book.label(examiner.trace.algorithm.y[row, 0]),
+        y=examiner.textbook.label(examiner.trace.algorithm.y[row, 0]),
         v=last.path(examiner.trace.problem.train.X[row])[-1].weight,
     )
     w, a, e, y, v = givens.exact.values()
@@ -82,7 +82,7 @@ def weighted_error(examiner: Examiner) -> Iterator[Question]:
     if not examiner.node.best:
         return
     left, right = gains.sides_of_the_cut(examiner)
-    (a, b), (c, d) = (examiner.book.exact_sums(side.G, side.H).values() for side in (left, right))
+    (a, b), (c, d) = (examiner.textbook.exact_sums(side.G, side.H).values() for side in (left, right))
     givens = Givens(lambda a, b, c, d: min(a, b) + min(c, d), a=a, b=b, c=c, d=d)
     sides = gains.cut_lines(examiner, givens.listed(a="W₊", b="W₋"), givens.listed(c="W₊", d="W₋"))
     slips = {Slip.ACCURACY_FOR_ERROR: left.H + right.H - givens.result()}
@@ -95,7 +95,7 @@ def weighted_error(examiner: Examiner) -> Iterator[Question]:
 
 def leaf_vote(examiner: Examiner) -> Iterator[Question]:
     leaf = examiner.chosen_leaf
-    plus, minus = examiner.book.exact_sums(leaf.G, leaf.H).values()
+    plus, minus = examiner.textbook.exact_sums(leaf.G, leaf.H).values()
     lines = (
         examiner.say("leaf_has", node=leaf.id, givens=examiner.sums(leaf.G, leaf.H)),
         examiner.say("ask.vote"),
@@ -107,7 +107,7 @@ def leaf_vote(examiner: Examiner) -> Iterator[Question]:
 def alpha(examiner: Examiner) -> Iterator[Question]:
     tree, eta, least = examiner.tree, examiner.params.eta, algorithms.AdaBoost.noise
     e, votes = error_of(tree), np.sign(tree.output(examiner.trace.problem.train.X))
-    missed = votes != examiner.book.label(examiner.trace.algorithm.y[:, 0])
+    missed = votes != examiner.textbook.label(examiner.trace.algorithm.y[:, 0])
     givens = Givens(lambda e, eta: eta * np.log((1 - e) / e) / 2, e=max(e, least), eta=eta)
     lines = (
         examiner.say("perfect" if e <= least else "missed", count=missed.sum(), rows=len(votes)),

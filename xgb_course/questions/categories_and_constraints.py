@@ -15,7 +15,7 @@ from xgb_viz.scenes.constraint_notes import path_names, way_of
 from xgb_viz.scenes.node_search import Search
 from xgb_viz.steps import Selection
 from xgb_viz.text.markup import shortened
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 
 FEW_CATEGORIES = 4
 
@@ -85,7 +85,7 @@ def the_right_way(examiner: Examiner, search: Search) -> Iterator[Question]:
         *(examiner.say(f"bound_{bound.end}", value=numeral(bound.value, 5)) for bound in bounds_of(node)),
         examiner.say("ask.allowed"),
     ]
-    shown = dict(zip(("left", "right"), apart(w_left, w_right), strict=True))
+    shown = dict(zip(("left", "right"), distinct_numerals(w_left, w_right), strict=True))
     moves = examiner.say("weights_rise" if w_right > w_left else "weights_fall", **shown)
     verdict = examiner.say("outcome.allowed_because" if allowed else "outcome.refused_because")
     yield yes_or_no(examiner, lines, allowed, f"{moves}\n{verdict}")

@@ -75,7 +75,9 @@ def gaps(present: Floats, cuts: pd.DataFrame) -> tuple[Gap, ...]:
 
 def merit(examiner: Examiner, gain: float) -> str:
     """The figure by which a cut of the node is ranked, with its name."""
-    return examiner.say("merit", value=numeral(examiner.book.merit(gain, examiner.node.G, examiner.node.H)))
+    return examiner.say(
+        "merit", value=numeral(examiner.textbook.merit(gain, examiner.node.G, examiner.node.H))
+    )
 
 
 def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> Iterator[str]:
@@ -96,8 +98,8 @@ def rows_listed(examiner: Examiner, found: pd.DataFrame, columns: list[int]) -> 
             cells = [cell_numeral(value) for value in X[rows, column]]
         yield f"{shortened(features[column])}:  " + ",  ".join(cells)
     y, g, h = examiner.trace.algorithm.y[rows, examiner.k], examiner.tree.g[rows], examiner.tree.h[rows]
-    g = examiner.book.slopes(g, h, examiner.before[rows, examiner.k])
-    for name, values in examiner.book.row_figures(y, g, h).items():
+    g = examiner.textbook.slopes(g, h, examiner.before[rows, examiner.k])
+    for name, values in examiner.textbook.row_figures(y, g, h).items():
         yield f"{examiner.say(name) if name == 'weight' else name}:  " + ",  ".join(map(numeral, values))
     if examiner.tree.edges is not None:
         for column in (column for column in columns if column not in categorical):
@@ -130,7 +132,7 @@ def why_no_cut(examiner: Examiner, found: pd.DataFrame) -> Question:
     """For a root that had no cut to weigh."""
     node = examiner.node
     facts = [examiner.say("node_size", node=node.id, count=node.count, cuts=len(found))]
-    if examiner.book.second_order:
+    if examiner.textbook.second_order:
         facts.append(
             f"H = {numeral(node.H)},  min_child_weight = {numeral(examiner.params.min_child_weight)}"
         )

@@ -9,7 +9,7 @@ from xgb_core.params import Params
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.tree import Split
-from xgb_viz.formulas.textbooks import Textbook, textbook
+from xgb_viz.formulas.textbooks import Textbook, textbook_of
 from xgb_viz.scenes.offered_cuts import cut_name
 from xgb_viz.steps import Convention, Display, Selection, Step
 from xgb_viz.text.numerals import numeral
@@ -25,13 +25,13 @@ class Examiner:
     display: Display
 
     @cached_property
-    def book(self) -> Textbook:
+    def textbook(self) -> Textbook:
         """Prompts give G and H, even where the screen speaks of similarity scores."""
         on_paper = self.display.convention is Convention.PAPER
-        return textbook(self.trace, Convention.PAPER if on_paper else Convention.LIBRARY)
+        return textbook_of(self.trace, Convention.PAPER if on_paper else Convention.LIBRARY)
 
     def say(self, key: str, /, **values: Any) -> str:
-        return Words(self.display.language)(self.book.key(f"question.{key}"), **values)
+        return Words(self.display.language)(self.textbook.key(f"question.{key}"), **values)
 
     @property
     def params(self) -> Params:
@@ -83,7 +83,7 @@ class Examiner:
         return float(self.trace.problem.loss.prediction(margins[None, :].astype(float))[0, self.k])
 
     def sums(self, G: float, H: float) -> str:
-        sums, digits = self.book.exact_sums(G, H), 4 if self.book.signed else 5
+        sums, digits = self.textbook.exact_sums(G, H), 4 if self.textbook.signed else 5
         return ", ".join(f"{name} = {numeral(value, digits)}" for name, value in sums.items())
 
     def test(self, split: Split) -> str:

@@ -16,7 +16,7 @@ from xgb_viz.formulas.bounds import bounds_of
 from xgb_viz.formulas.textbooks import L1_SIZE, SIDES, over_sides
 from xgb_viz.steps import Answer, Convention, Selection
 from xgb_viz.text.mathml import bracketed
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 from xgb_viz.text.plain_math import plain_math
 
 HIDES = (Answer.GAIN, Answer.PRUNED, Answer.WEIGHT)
@@ -31,7 +31,7 @@ class Side(NamedTuple):
 def settings(examiner: Examiner, limits: bool = False) -> str:
     """The parameters that bear on a score and, with `limits`, on which cuts are allowed."""
     params = examiner.params
-    if not examiner.book.second_order:
+    if not examiner.textbook.second_order:
         return f"min_samples_leaf = {params.min_samples_leaf}" * (limits and params.min_samples_leaf > 1)
     optional = {"α": params.reg_alpha, "max_delta_step": params.max_delta_step}
     optional["min_child_weight"] = params.min_child_weight * limits
@@ -94,7 +94,7 @@ def cut_lines(examiner: Examiner, left: str, right: str) -> tuple[str, ...]:
 
 
 def structure_gain(examiner: Examiner) -> Iterator[Question]:
-    node, book, gamma = examiner.node, examiner.book, examiner.params.gamma
+    node, textbook, gamma = examiner.node, examiner.textbook, examiner.params.gamma
     if not node.best:
         return
     (left, right), gain = sides_of_the_cut(examiner), node.best.gain
@@ -103,7 +103,7 @@ def structure_gain(examiner: Examiner) -> Iterator[Question]:
     def calculate(GL: Any, HL: Any, GR: Any, HR: Any, price: Any, **rest: Any) -> Any:
         sums = ((GL, HL), (GR, HR), (GL + GR, HL + HR))
         bracket = split_gain(*(score_of(G, H, monotone, **rest) for G, H in sums))
-        return bracket / 2 - price if book.on_paper else bracket
+        return bracket / 2 - price if textbook.on_paper else bracket
 
     givens = Givens(
         calculate,
@@ -117,10 +117,10 @@ def structure_gain(examiner: Examiner) -> Iterator[Question]:
     )
     slips = penalty_slips(givens) | {
         Slip.ROWS_FOR_H: givens.result(HL=left.rows, HR=right.rows),
-        Slip.NO_PARENT: book.gain(gain + float(node.algorithm.score(node.G, node.H))),
+        Slip.NO_PARENT: textbook.gain(gain + float(node.algorithm.score(node.G, node.H))),
     }
     rule, bracket = score_working(examiner, left, right)
-    if book.on_paper:
+    if textbook.on_paper:
         slips |= {Slip.NO_HALF: gain - gamma / 2, Slip.NO_GAMMA: gain / 2}
         bracket = f"½ × ({bracket})" + " − {price}" * bool(gamma)
     else:
@@ -129,23 +129,23 @@ def structure_gain(examiner: Examiner) -> Iterator[Question]:
         examiner.say("counted", count=left.rows, sums=givens.listed(GL="G", HL="H")),
         examiner.say("counted", count=right.rows, sums=givens.listed(GR="G", HR="H")),
     )
-    price = f",  γ = {numeral(gamma / 2 if book.on_paper else gamma)}" if gamma else ""
+    price = f",  γ = {numeral(gamma / 2 if textbook.on_paper else gamma)}" if gamma else ""
     ask = examiner.say(f"ask.gain_{examiner.display.convention}")
     lines = (*cut_lines(examiner, *sides), settings(examiner) + price, *bound_lines(examiner, givens), ask)
     working = f"{rule}\n{examiner.say('gain')} = {bracket}"
-    yield number_question(lines, givens, working, HIDES, Selection(node=node.id), book.gain(gain), slips)
+    yield number_question(lines, givens, working, HIDES, Selection(node=node.id), textbook.gain(gain), slips)
 
 
 def score_working(examiner: Examiner, left: Side, right: Side) -> tuple[str, str]:
     """The rule for a node's score, and the left's score plus the right's less the whole's."""
     name = examiner.say("similarity" if examiner.display.convention is Convention.SIMILARITY else "score")
-    score, places = examiner.book.score(), {"GL": "{GL}", "GR": "{GR}", "GP": "({GL} + {GR})"}
+    score, places = examiner.textbook.score(), {"GL": "{GL}", "GR": "{GR}", "GP": "({GL} + {GR})"}
     rule = f"{name} = {plain_math(score.rule.replace('$', ''))}"
-    if examiner.book.clips:
+    if examiner.textbook.clips:
         rule = examiner.say(
             "bounded_score" if examiner.params.monotone_constraints else "clipped_score", name=name
         )
-        whole = examiner.book.without_noise(left.G + right.G, left.H + right.H)
+        whole = examiner.textbook.without_noise(left.G + right.G, left.H + right.H)
         sums = zip(SIDES, (left.G, right.G, whole), (left.H, right.H, left.H + right.H), strict=True)
         places |= {
             f"w{side}": bracketed(numeral(weight_of(G, H, **penalties(examiner), **bounds(examiner.node)), 6))
@@ -168,7 +168,7 @@ def fall_in_error(examiner: Examiner) -> Iterator[Question]:
 
     givens = Givens(calculate, GL=-left.G, HL=left.H, GR=-right.G, HR=right.H)
     sides = cut_lines(examiner, givens.listed(GL="Σr", HL="n"), givens.listed(GR="Σr", HR="n"))
-    worked = plain_math(over_sides(examiner.book.score().worked), GP="({GL} + {GR})", HP="({HL} + {HR})")
+    worked = plain_math(over_sides(examiner.textbook.score().worked), GP="({GL} + {GR})", HP="({HL} + {HR})")
     slips = {Slip.NO_PARENT: score(left.G, left.H) + score(right.G, right.H)}
     lines, working = (*sides, examiner.say("ask.fall")), f"{examiner.say('fall_rule')}\n{worked}"
     yield number_question(lines, givens, working, HIDES, Selection(node=node.id), node.best.gain, slips)
@@ -183,7 +183,7 @@ def made_or_refused(examiner: Examiner) -> Iterator[Question]:
         facts, reason = against_gamma(examiner, node)
     elif params.min_impurity_decrease:
         total = examiner.trace.algorithm.total_weight
-        fall, least = apart(node.best.gain / total, params.min_impurity_decrease)
+        fall, least = distinct_numerals(node.best.gain / total, params.min_impurity_decrease)
         facts = examiner.say("impurity", fall=numeral(node.best.gain, 6), rows=numeral(total, 6), least=least)
         reason = (
             f"{numeral(node.best.gain, 6)}/{numeral(total, 6)} = {fall} {'<' if node.stop else '≥'} {least}"
@@ -205,13 +205,13 @@ def against_gamma(examiner: Examiner, node: Node) -> tuple[str, str]:
     assert node.best
     gain, gamma = node.best.gain, examiner.params.gamma
     sign = "<" if gain < gamma else "≥"
-    if examiner.book.on_paper:
-        half, price = apart(gain / 2, gamma / 2)
+    if examiner.textbook.on_paper:
+        half, price = distinct_numerals(gain / 2, gamma / 2)
         facts = examiner.say(
             "gains_on_paper", node=node.id, test=examiner.test(node.best), gain=half, gamma=price
         )
         return facts, f"{half} − {price} {sign} 0"
-    shown, price = apart(gain, gamma)
+    shown, price = distinct_numerals(gain, gamma)
     facts = examiner.say("gains", node=node.id, test=examiner.test(node.best), gain=shown, gamma=price)
     return facts, f"{shown} {sign} {price}"
 
@@ -224,8 +224,8 @@ def kept_or_pruned(examiner: Examiner) -> Iterator[Question]:
     node = examiner.selected(splits) or min(saved or splits, key=lambda node: abs(splits[node] - gamma))
     below = [gain for other, gain in splits.items() if node in other.lineage[:-1]]
     facts, reason = against_gamma(examiner, node)
-    strongest = apart(
-        max(below, default=0) / (1 + examiner.book.on_paper), gamma / (1 + examiner.book.on_paper)
+    strongest = distinct_numerals(
+        max(below, default=0) / (1 + examiner.textbook.on_paper), gamma / (1 + examiner.textbook.on_paper)
     )[0]
     lines = (
         facts,

@@ -17,19 +17,19 @@ from xgb_viz.text.plain_math import plain_math
 
 
 def of_a_row(examiner: Examiner) -> Iterator[Question]:
-    if examiner.book.loss.known:
-        yield from (derivative(examiner, formula) for formula in examiner.book.derivatives())
+    if examiner.textbook.loss.known:
+        yield from (derivative(examiner, formula) for formula in examiner.textbook.derivatives())
 
 
 def derivative(examiner: Examiner, formula: Formula) -> Question:
     """XGBoost's g or h, which carry the row's weight, or the residual r = −g of its ancestors."""
-    name, row, k, loss = formula.symbol, examiner.row, examiner.k, examiner.book.loss
+    name, row, k, loss = formula.symbol, examiner.row, examiner.k, examiner.textbook.loss
     weights = None if name == "r" else examiner.trace.algorithm.weights
     weight = 1.0 if weights is None else float(weights[row])
     factor = -1.0 if name == "r" else weight
     givens, symbols = row_givens(examiner, factor, of_h=name == "h")
     first, places = prediction_working(examiner)
-    rule = plain_math(formula.with_margin(examiner.book.link.margin).rule)
+    rule = plain_math(formula.with_margin(examiner.textbook.link.margin).rule)
     worked = plain_math(formula.worked, **places)
     if weight != 1:
         rule, worked = f"s × ({rule or 1})", f"{numeral(weight)} × ({worked or 1})"
@@ -53,7 +53,7 @@ def derivative(examiner: Examiner, formula: Formula) -> Question:
 
 def row_givens(examiner: Examiner, factor: float, of_h: bool) -> tuple[Givens, dict[str, str]]:
     """The figures that a row's g or h follows from, and their symbols."""
-    k, margins, constant = examiner.k, examiner.before[examiner.row], examiner.book.loss.constant
+    k, margins, constant = examiner.k, examiner.before[examiner.row], examiner.textbook.loss.constant
     loss, by_probability = examiner.trace.algorithm.loss_at(examiner.before), len(margins) > FEW_CLASSES
     figures = {"y": examiner.trace.algorithm.y[examiner.row, k], "m": margins}
     symbols = {"y": "y", "m": margins_name(examiner)}
@@ -72,7 +72,7 @@ def row_givens(examiner: Examiner, factor: float, of_h: bool) -> tuple[Givens, d
 
 def prediction_working(examiner: Examiner) -> tuple[str, dict[str, str]]:
     """The line that turns the row's margin into its prediction, and what then stands for #p and #q."""
-    link, margins = examiner.book.link, examiner.before[examiner.row]
+    link, margins = examiner.textbook.link, examiner.before[examiner.row]
     if not link.forward:
         return "", {"p": "{m}"}
     p = examiner.prediction(margins)

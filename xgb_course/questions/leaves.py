@@ -20,28 +20,28 @@ from xgb_viz.formulas.linear_step import MOVE, UNPENALISED_MOVE, best_weight
 from xgb_viz.formulas.link_formulas import FACTOR, LINKS
 from xgb_viz.formulas.textbooks import HUBER_LEAF, L1_SIZE, LOGISTIC_LEAF
 from xgb_viz.steps import Answer, Selection
-from xgb_viz.text.numerals import apart
+from xgb_viz.text.numerals import distinct_numerals
 from xgb_viz.text.plain_math import plain_math, plain_working
 
 HIDES = (Answer.WEIGHT,)
 
 
 def of_a_leaf(examiner: Examiner) -> Iterator[Question]:
-    leaf, eta, symbol = examiner.chosen_leaf, examiner.params.eta, examiner.book.weight_symbol
+    leaf, eta, symbol = examiner.chosen_leaf, examiner.params.eta, examiner.textbook.weight_symbol
     if examiner.trace.algorithm.line_search:
         yield searched_weight(examiner, leaf)
     else:
-        yield (newton_weight if examiner.book.second_order else mean_residual)(examiner, leaf)
-    weight, value = examiner.book.held(leaf)
+        yield (newton_weight if examiner.textbook.second_order else mean_residual)(examiner, leaf)
+    weight, value = examiner.textbook.held(leaf)
     if eta != 1:
         givens = Givens(lambda eta, w: eta * w, eta=eta, w=weight)
         facts = examiner.say("leaf_has", node=leaf.id, givens=givens.listed(w=symbol, eta="η"))
-        worked = examiner.book.leaf_value().worked
+        worked = examiner.textbook.leaf_value().worked
         working = f"{plain_math(worked, eta='η', w=symbol)} = {plain_math(worked)}"
         slips = {Slip.NO_ETA: weight, Slip.ETA_TWICE: eta * value}
         lines = (facts, examiner.say("ask.value"))
         yield number_question(lines, givens, working, HIDES, Selection(node=leaf.id), value, slips)
-    if examiner.book.link is LINKS["log"]:
+    if examiner.textbook.link is LINKS["log"]:
         yield factor(examiner, leaf)
 
 
@@ -60,23 +60,23 @@ def soft_thresholded(value: str, alpha: str, times: str) -> str:
 
 def leaf_slips(examiner: Examiner, leaf: Node) -> dict[Slip, float]:
     labels = examiner.trace.algorithm.y[leaf.rows, examiner.k]
-    return {Slip.ETA_IN_WEIGHT: examiner.book.held(leaf)[1], Slip.MEAN_OF_Y: float(labels.mean())}
+    return {Slip.ETA_IN_WEIGHT: examiner.textbook.held(leaf)[1], Slip.MEAN_OF_Y: float(labels.mean())}
 
 
 def newton_weight(examiner: Examiner, leaf: Node) -> Question:
     params, selection = examiner.params, Selection(node=leaf.id)
     too_light = max(params.min_child_weight, 1e-300) > leaf.H
-    G = examiner.book.without_noise(leaf.G, leaf.H)
+    G = examiner.textbook.without_noise(leaf.G, leaf.H)
     givens = Givens(
         (lambda **_: 0) if too_light else weight_of, G=G, H=leaf.H, **penalties(examiner), **bounds(leaf)
     )
     top = soft_thresholded("{G}", "{alpha}", " × ") if params.reg_alpha else "{G}"
-    formula, places = examiner.book.leaf(), {"G": top}
+    formula, places = examiner.textbook.leaf(), {"G": top}
     if bound := holding_bound(leaf):
         formula, places["bound"] = bound.holding(formula), f"{{{bound.end}}}"
     working = plain_working(formula, **places).replace("T(G)", soft_thresholded("G", "α", "·"))
     if too_light:
-        H, least = apart(leaf.H, params.min_child_weight)
+        H, least = distinct_numerals(leaf.H, params.min_child_weight)
         working = examiner.say("too_light", H=H, least=least) + "\nw"
     lines = (
         examiner.say("leaf_rows", node=leaf.id, count=leaf.count, givens=givens.listed(G="G", H="H")),
@@ -87,14 +87,14 @@ def newton_weight(examiner: Examiner, leaf: Node) -> Question:
     slips = (
         penalty_slips(givens) | {Slip.ROWS_FOR_H: givens.result(H=leaf.count)} | leaf_slips(examiner, leaf)
     )
-    return number_question(lines, givens, working, HIDES, selection, examiner.book.held(leaf)[0], slips)
+    return number_question(lines, givens, working, HIDES, selection, examiner.textbook.held(leaf)[0], slips)
 
 
 def mean_residual(examiner: Examiner, leaf: Node) -> Question:
-    total, weight = examiner.book.without_noise(-leaf.G, leaf.H), examiner.book.held(leaf)[0]
+    total, weight = examiner.textbook.without_noise(-leaf.G, leaf.H), examiner.textbook.held(leaf)[0]
     givens = Givens(lambda G, H: examiner.trace.algorithm.weight(-G, H), G=total, H=leaf.H)
     facts = examiner.say("leaf_has", node=leaf.id, givens=givens.listed(G="Σr", H="n"))
-    lines, working = (facts, examiner.say("ask.constant")), plain_working(examiner.book.leaf())
+    lines, working = (facts, examiner.say("ask.constant")), plain_working(examiner.textbook.leaf())
     slips = leaf_slips(examiner, leaf)
     return number_question(lines, givens, working, HIDES, Selection(node=leaf.id), weight, slips)
 
@@ -104,7 +104,7 @@ def searched_weight(examiner: Examiner, leaf: Node) -> Question:
     algorithm, margins, selection = examiner.trace.algorithm, examiner.before, Selection(node=leaf.id)
     loss, (residuals, weights) = algorithm.loss_at(margins), algorithm.residuals(leaf.rows, margins)
     s = np.ones(len(residuals)) if weights is None else weights
-    match examiner.book.loss.leaf_rule:
+    match examiner.textbook.loss.leaf_rule:
         case "huber":
             assert isinstance(loss, Huber)
             median = lower_quantile(residuals, 0.5, weights)

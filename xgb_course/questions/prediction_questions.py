@@ -23,16 +23,16 @@ FEW_CLASSES = 5  # of more, a prompt does not list all the margins
 
 
 def start(examiner: Examiner) -> Iterator[Question]:
-    trace, book, row = examiner.trace, examiner.book, examiner.row
-    right, formula = float(trace.base_margin[examiner.k]), BASE_SCORES[book.base_score]
+    trace, textbook, row = examiner.trace, examiner.textbook, examiner.row
+    right, formula = float(trace.base_margin[examiner.k]), BASE_SCORES[textbook.base_score]
     if trace.problem.outputs > 1:
         yield class_probability(examiner, trace.base_margin, Selection(), examiner.say("at_the_start"), {})
-    elif book.link.inverse:
+    elif textbook.link.inverse:
         yield base_margin(examiner, of_mean=formula is MEAN)
     elif formula is MEAN:
         sums, weighted = label_sums(examiner)
         givens = Givens(lambda total, n: total / n, **sums)
-        stated = examiner.say(f"loss.{book.loss.key}")
+        stated = examiner.say(f"loss.{textbook.loss.key}")
         lines = (stated, givens.listed(total="Σy", n="n"), weighted, examiner.say("ask.base"))
         working = f"{plain_math(MEAN.worked, total='Σy', n='n')} = {plain_math(MEAN.worked)}"
         yield number_question(lines, givens, working, HIDES, Selection(), right)
@@ -60,7 +60,11 @@ def label_sums(examiner: Examiner) -> tuple[dict[str, float], str]:
 
 def base_margin(examiner: Examiner, of_mean: bool) -> Question:
     """The link turns the base score, which is the mean label or is given, into the first margin."""
-    trace, link, inverse = examiner.trace, examiner.book.link, examiner.trace.problem.loss.link.base_margin
+    trace, link, inverse = (
+        examiner.trace,
+        examiner.textbook.link,
+        examiner.trace.problem.loss.link.base_margin,
+    )
     assert link.forward and link.inverse
     score, right = float(trace.base_score[0]), float(trace.base_margin[0])
     if of_mean:
@@ -87,12 +91,12 @@ def new_margin(examiner: Examiner) -> Iterator[Question]:
 
 def weight_givens(examiner: Examiner) -> tuple[Givens, str, str]:
     """The figures of an update, those of the leaf as a prompt lists them, and the term that they add."""
-    book, before = examiner.book, examiner.before[examiner.row, examiner.k]
+    textbook, before = examiner.textbook, examiner.before[examiner.row, examiner.k]
     givens = Givens(
         lambda m, eta, w: m + eta * w, m=before, eta=examiner.tree.coefficient, w=examiner.row_leaf.weight
     )
-    facts = givens.listed(w=book.weight_symbol, eta=book.coefficient_symbol)
-    return givens, facts, plain_math(book.leaf_value().worked)
+    facts = givens.listed(w=textbook.weight_symbol, eta=textbook.coefficient_symbol)
+    return givens, facts, plain_math(textbook.leaf_value().worked)
 
 
 def value_added(examiner: Examiner) -> Iterator[Question]:
@@ -101,7 +105,7 @@ def value_added(examiner: Examiner) -> Iterator[Question]:
         lambda m, v: m + v, m=examiner.before[examiner.row, examiner.k], v=examiner.row_leaf.value
     )
     yield leaf_added(
-        examiner, givens, givens.listed(v="η × w" if examiner.book.name == "xgboost" else "f(x)"), "{v}"
+        examiner, givens, givens.listed(v="η × w" if examiner.textbook.name == "xgboost" else "f(x)"), "{v}"
     )
 
 
@@ -138,7 +142,7 @@ def margin_question(
     examiner: Examiner, givens: Givens, facts: str, added: str, slips: dict[Slip, float]
 ) -> Question:
     """The row's margin after the round. `givens` has its margin before as m, and `added` is the rest."""
-    row, link = examiner.row, examiner.book.link
+    row, link = examiner.row, examiner.textbook.link
     before, after = (margins[row].astype(float) for margins in (examiner.before, examiner.after))
     right, step = after[examiner.k], (after - before)[examiner.k]
     usual = {Slip.UNCHANGED: before[examiner.k], Slip.NO_BASE: step}
@@ -149,7 +153,7 @@ def margin_question(
     output = examiner.say(f"output.{kind}", name=examiner.class_name)
     was = examiner.say("row_was", row=examiner.trace.row_number(row), output=output, value=givens.shown["m"])
     lines = (was, facts, examiner.say("ask.update", output=output))
-    working = plain_math(examiner.book.update().worked, added=added)
+    working = plain_math(examiner.textbook.update().worked, added=added)
     return number_question(lines, givens, working, HIDES, Selection(row=row), right, usual | slips)
 
 
@@ -163,12 +167,12 @@ def margins_name(examiner: Examiner) -> str:
     """What a prompt calls a row's margin, or its margins for all classes."""
     if examiner.trace.problem.outputs > 1:
         return examiner.say("margins", classes=", ".join(map(str, examiner.trace.classes or ())))
-    return examiner.say("margin") if examiner.book.link.forward else "ŷ"
+    return examiner.say("margin") if examiner.textbook.link.forward else "ŷ"
 
 
 def link_working(examiner: Examiner, margins: Floats) -> str:
     """From a row's margins to its prediction. A single margin is left as {m}."""
-    forward = examiner.book.link.forward
+    forward = examiner.textbook.link.forward
     assert forward
     places = {"negated": "−{m}"}
     if len(margins) > 1:
@@ -179,7 +183,7 @@ def link_working(examiner: Examiner, margins: Floats) -> str:
 
 def through_the_link(examiner: Examiner) -> Iterator[Question]:
     """The row's prediction after the round, where that is not simply its margin."""
-    link, selection = examiner.book.link, Selection(row=examiner.row)
+    link, selection = examiner.textbook.link, Selection(row=examiner.row)
     if not link.forward:
         return
     before, after = (margins[examiner.row].astype(float) for margins in (examiner.before, examiner.after))

@@ -22,7 +22,7 @@ def quantile_question(
     selection: Selection,
 ) -> Question:
     """Textbooks and libraries interpolate quantiles in different ways, so it asks which one, by name."""
-    loss = examiner.book.loss
+    loss = examiner.textbook.loss
     level = without_noise(examiner.params.quantile_alpha) if loss.base_score == "quantile" else 0.5
 
     def named(share: float) -> str:

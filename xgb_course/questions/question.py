@@ -10,7 +10,7 @@ import numpy as np
 from xgb_course.marking import RIGHT, AnswerKey, ChoiceKey, Marking, NumberKey, Slip, mark
 from xgb_viz.steps import Answer, Selection
 from xgb_viz.text.mathml import bracketed
-from xgb_viz.text.numerals import DIGITS, NOISE, apart, numeral, read
+from xgb_viz.text.numerals import DIGITS, NOISE, distinct_numerals, numeral, read
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def number_question(
     key = NumberKey(right, slips, slack if np.isfinite(slack) else 0.0)
     answer = "0" if givens.as_shown == 0 and abs(right) < NOISE else numeral(right)
     if answer != "0" and abs(right - slips.get(Slip.UNCHANGED, right)) > 10 * NOISE * abs(right):
-        answer = apart(right, slips[Slip.UNCHANGED])[0]
+        answer = distinct_numerals(right, slips[Slip.UNCHANGED])[0]
     return Question(
         paragraph(lines), frozenset(hides), selection, answer, f"{givens.filled(working)} = {answer}", key
     )

@@ -6,7 +6,7 @@ from xgb_course.marking import RIGHT, WRONG
 from xgb_course.questions.examiner import Examiner
 from xgb_course.questions.question import Givens, Question, choice_question, number_question
 from xgb_viz.steps import Answer, Selection
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 
 
 def of_a_sample(examiner: Examiner) -> Iterator[Question]:
@@ -31,6 +31,6 @@ def of_a_sample(examiner: Examiner) -> Iterator[Question]:
     for share in shares.values():
         working = f"max(1, ⌊{numeral(share, 6)} × {working}⌋)"
     drawn = next(node.features for node in examiner.tree.grown if node.features is not None)
-    settings = ", ".join(f"{name} = {apart(share, 1)[0]}" for name, share in shares.items())
+    settings = ", ".join(f"{name} = {distinct_numerals(share, 1)[0]}" for name, share in shares.items())
     lines = (examiner.say("features_drawn", count=count, settings=settings),)
     yield number_question(lines, Givens(drawn.sum), working, (Answer.SPLIT,), Selection())

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
 from xgb_course.worksheets.working import FEATURES, Columns, Round, decimals, new_row, round_of, solved
 from xgb_viz.formulas.formula import Formula
-from xgb_viz.formulas.textbooks import AdaBoost, Textbook, textbook
+from xgb_viz.formulas.textbooks import AdaBoost, Textbook, textbook_of
 from xgb_viz.text.markup import tag
 from xgb_viz.text.mathml import Word, math
 from xgb_viz.text.numerals import numeral
@@ -17,17 +17,21 @@ from xgb_viz.text.words import Words
 CUT_ERROR = "e = min(W_L^+, W_L^-) + min(W_R^+, W_R^-)"
 
 
-def rules(book: Textbook) -> list[str]:
+def rules(textbook: Textbook) -> list[str]:
     """The formulas at the top of a sheet."""
-    update = book.update("t-1", "t").statement
-    if isinstance(book, AdaBoost):
-        return [CUT_ERROR, book.alpha(shrunk=False).statement, update, book.NEXT_WEIGHT.statement]
-    of_rows = [book.link.forward, book.loss.g, book.loss.h if book.loss.h.rule else Formula("h", "1")]
-    score = book.score().rule
+    update = textbook.update("t-1", "t").statement
+    if isinstance(textbook, AdaBoost):
+        return [CUT_ERROR, textbook.alpha(shrunk=False).statement, update, textbook.NEXT_WEIGHT.statement]
+    of_rows = [
+        textbook.link.forward,
+        textbook.loss.g,
+        textbook.loss.h if textbook.loss.h.rule else Formula("h", "1"),
+    ]
+    score = textbook.score().rule
     parent = score.replace("G$", "(G_L + G_R)").replace("H$", "H_L + H_R")
     gain = f"#gain = {score.replace('$', '_L')} + {score.replace('$', '_R')} - {parent}"
-    first = [formula.with_margin(book.margin_symbol).statement for formula in of_rows if formula]
-    return [*first, gain, book.leaf().statement, update]
+    first = [formula.with_margin(textbook.margin_symbol).statement for formula in of_rows if formula]
+    return [*first, gain, textbook.leaf().statement, update]
 
 
 class Sheet:
@@ -73,7 +77,7 @@ class Sheet:
             "section",
             self.heading(),
             tag("p", self.say(f"task.{kind}", **rates), Markup("<br>"), self.say("rules")),
-            tag("div", *map(self.formula, rules(textbook(self.trace))), class_="formulas"),
+            tag("div", *map(self.formula, rules(textbook_of(self.trace))), class_="formulas"),
             tag("h2", self.say("rows")),
             tag("p", self.say(f"start.{kind}", blank=start)),
             self.rows(),

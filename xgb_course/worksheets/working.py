@@ -12,7 +12,7 @@ from xgb_core.trace import Trace, Tree
 from xgb_core.trace.candidates import candidate_split
 from xgb_core.trace.training import train
 from xgb_course.worksheets.exercise import ROUNDS, Exercise
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.text.numerals import fixed, numeral
 from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
@@ -57,7 +57,7 @@ def round_of(trace: Trace, index: int) -> Round:
     tree = trace.rounds[index].trees[0]
     found = tree.root.candidates().sort_values(["column", "threshold"])
     cut_names = [test_text(trace, candidate_split(cut), Words()) for cut in found.itertuples()]
-    columns = adaboost_columns if textbook(trace).signed else xgboost_columns
+    columns = adaboost_columns if textbook_of(trace).signed else xgboost_columns
     rows, cuts, leaves = columns(tree, found)
     return Round(rows, cut_names, cuts, int(found["best"].argmax()), leaves)
 
@@ -83,7 +83,7 @@ def adaboost_columns(tree: Tree, found: pd.DataFrame) -> tuple[Columns, Columns,
     error = np.zeros(len(found))
     for side, name in (("L", "left"), ("R", "right")):
         pairs = zip(found[f"G_{name}"], found[f"H_{name}"], strict=True)
-        plus, minus = np.transpose([[*textbook(trace).sums(G, H).values()] for G, H in pairs])
+        plus, minus = np.transpose([[*textbook_of(trace).sums(G, H).values()] for G, H in pairs])
         cuts |= {f"W_{side}^+": fractions(plus), f"W_{side}^-": fractions(minus)}
         error += np.minimum(plus, minus)
     leaves = {
@@ -95,14 +95,14 @@ def adaboost_columns(tree: Tree, found: pd.DataFrame) -> tuple[Columns, Columns,
 
 def outcome(trace: Trace, margins: Floats, rounds: int) -> Columns:
     """What the model says of some rows after so many rounds."""
-    book = textbook(trace)
-    margin, shown = f"{book.margin_symbol}_{rounds}", decimals(margins[:, 0])
-    if book.signed:
+    textbook = textbook_of(trace)
+    margin, shown = f"{textbook.margin_symbol}_{rounds}", decimals(margins[:, 0])
+    if textbook.signed:
         return {f"{margin}(x)": shown, f"sign({margin}(x))": votes(margins[:, 0])}
-    if not book.link.forward:
+    if not textbook.link.forward:
         return {margin: shown}
     predicted = decimals(trace.problem.loss.prediction(margins)[:, 0])
-    return {margin: shown, f"{book.link.forward.symbol}_{rounds}": predicted}
+    return {margin: shown, f"{textbook.link.forward.symbol}_{rounds}": predicted}
 
 
 def new_row(table: Exercise, trace: Trace) -> Columns:

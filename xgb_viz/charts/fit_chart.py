@@ -107,8 +107,8 @@ def outcome_span(trace: Trace, after: int | None = None) -> list[float]:
     return span(trace.problem.train.y, trace.problem.loss.prediction(ends), pad=0.1)
 
 
-def class_codes(trace: Trace, part: int = 0) -> Indices:
-    y = trace.problem.parts[part].y
+def class_codes(trace: Trace, row_set: int = 0) -> Indices:
+    y = trace.problem.row_sets[row_set].y
     return (y[:, 0] if y.shape[1] == 1 else y.argmax(axis=1)).astype(np.intp)
 
 

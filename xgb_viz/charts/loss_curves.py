@@ -7,9 +7,9 @@ from xgb_viz.charts.palette import HELD_OUT, TRAIN
 from xgb_viz.text.words import Words
 
 
-def part_name(part: int, words: Words, trained_on: bool = True) -> str:
-    name = words("chart.held_out" if part else "chart.train" if trained_on else "opened.your_rows")
-    return name if part < 2 else f"{name} {part}"
+def row_set_name(row_set: int, words: Words, trained_on: bool = True) -> str:
+    name = words("chart.held_out" if row_set else "chart.train" if trained_on else "opened.your_rows")
+    return name if row_set < 2 else f"{name} {row_set}"
 
 
 def loss_chart(
@@ -20,16 +20,16 @@ def loss_chart(
     A click gives `{"rounds": n}`.
     """
     metric = metric or trace.params.eval_metric[-1]
-    curves = [trace.curve(metric, part) for part in range(len(trace.problem.parts))]
+    curves = [trace.curve(metric, row_set) for row_set in range(len(trace.problem.row_sets))]
     total, counts = len(trace.rounds), list(range(rounds + 1))
     sizes, lines = [5 if total <= 40 else 1] * rounds + [10], []
-    for part, curve in enumerate(curves):
-        colour, dash, symbol = (HELD_OUT, "dot", "diamond") if part else (TRAIN, "solid", "circle")
+    for row_set, curve in enumerate(curves):
+        colour, dash, symbol = (HELD_OUT, "dot", "diamond") if row_set else (TRAIN, "solid", "circle")
         line = marks.dots(
             counts,
             compact(curve[: rounds + 1], 6),
             colour,
-            part_name(part, words, trace.replayed),
+            row_set_name(row_set, words, trace.replayed),
             sizes,
             symbol,
         )

@@ -329,7 +329,7 @@ class AdaBoost(Textbook):
 TEXTBOOKS = {"xgboost": XGBoost, "gbdt": GBDT, "residual": GBDT, "adaboost": AdaBoost}
 
 
-def textbook(trace: Trace, convention: Convention = Convention.LIBRARY) -> Textbook:
+def textbook_of(trace: Trace, convention: Convention = Convention.LIBRARY) -> Textbook:
     if trace.replayed:
         return TEXTBOOKS[trace.algorithm.name](trace, convention)
     if trace.model.origin and not trace.model.origin.is_xgboost:

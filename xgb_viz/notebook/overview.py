@@ -14,10 +14,10 @@ from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.trace.model import Model, ModelNode, ModelTree
-from xgb_viz.charts.loss_curves import part_name
+from xgb_viz.charts.loss_curves import row_set_name
 from xgb_viz.charts.palette import GAIN, HELD_OUT, TRAIN, signed_colour
 from xgb_viz.exports.trace_tables import applied_settings
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.notebook.still_chart import Curve, curves_picture
 from xgb_viz.results.learning_curves import best_rounds, learning_summary
 from xgb_viz.results.overlaid_runs import setting_text
@@ -71,7 +71,7 @@ def run_name(trace: Trace, words: Words) -> str:
 
 
 def row_counts(trace: Trace, words: Words) -> str:
-    train, *held_out = (len(rows.X) for rows in trace.problem.parts)
+    train, *held_out = (len(rows.X) for rows in trace.problem.row_sets)
     key = "notebook.rows_and_held_out" if held_out else "notebook.rows"
     return words(key, rows=train, held_out=sum(held_out))
 
@@ -120,10 +120,14 @@ def panel(title: Any, *content: Any) -> Markup:
 
 
 def learning_curves(trace: Trace, metric: str, words: Words) -> Markup:
-    parts = range(len(trace.problem.parts))
-    curves = [Curve(textbook(trace).curve(metric, k), HELD_OUT if k else TRAIN, dashed=k > 0) for k in parts]
+    row_sets = range(len(trace.problem.row_sets))
+    curves = [
+        Curve(textbook_of(trace).curve(metric, k), HELD_OUT if k else TRAIN, dashed=k > 0) for k in row_sets
+    ]
     keys = (
-        tag("span", "┅ " if k else "━ ", part_name(k, words, trace.replayed), style=f"color:{curve.colour}")
+        tag(
+            "span", "┅ " if k else "━ ", row_set_name(k, words, trace.replayed), style=f"color:{curve.colour}"
+        )
         for k, curve in enumerate(curves)
     )
     about = learning_summary(trace, metric, len(trace.rounds), words).striptags()

@@ -10,7 +10,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_core.trace.contributions import tree_contributions
 from xgb_viz.charts.figure import shown_rows
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import cell_numeral
 from xgb_viz.text.phrases import class_name
@@ -74,7 +74,7 @@ class ExplainedRows(NamedTuple):
     """The contributions of one set of rows, or of a sample of it."""
 
     trace: Trace
-    part: int
+    row_set: int
     k: int
     rows: Indices  # their positions in the set
     X: Features
@@ -82,19 +82,19 @@ class ExplainedRows(NamedTuple):
     final: Floats  # the same after the last round, which keeps the axes still
 
     @classmethod
-    def of(cls, trace: Trace, rounds: int, part: int, k: int) -> "ExplainedRows":
+    def of(cls, trace: Trace, rounds: int, row_set: int, k: int) -> "ExplainedRows":
         trace.require_rows()
         if not rounds:
             raise InputError("view_needs_a_round")
-        X, last = trace.problem.parts[part].X, most_rounds(trace, k)
+        X, last = trace.problem.row_sets[row_set].X, most_rounds(trace, k)
         affordable = LEAF_VISITS // max(int(leaves_after(trace, k)[last]), 1)
         rows = shown_rows(len(X), min(MOST_ROWS, max(affordable, FEWEST_ROWS)))
         values, final = (contributions_of(trace, X[rows], count, k) for count in (rounds, last))
-        return cls(trace, part, k, rows, X[rows], values, final)
+        return cls(trace, row_set, k, rows, X[rows], values, final)
 
     @property
     def numbers(self) -> Indices:
-        return self.trace.problem.parts[self.part].numbers[self.rows]
+        return self.trace.problem.row_sets[self.row_set].numbers[self.rows]
 
     @property
     def mean_sizes(self) -> Floats:
@@ -107,14 +107,14 @@ class ExplainedRows(NamedTuple):
         return table
 
 
-def sample_text(trace: Trace, part: int, shown: int, words: Words) -> str:
-    count = len(trace.problem.parts[part].X)
+def sample_text(trace: Trace, row_set: int, shown: int, words: Words) -> str:
+    count = len(trace.problem.row_sets[row_set].X)
     return words("why.rows_sampled", shown=shown, count=count) if shown < count else ""
 
 
 def scale_name(trace: Trace, k: int, words: Words) -> str:
     """What contributions add up to: the prediction itself, or the margin that a link turns into it."""
-    kind = "margin" if textbook(trace).link.forward else "prediction"
+    kind = "margin" if textbook_of(trace).link.forward else "prediction"
     if trace.classes:
         return words(f"why.scale.class_{kind}", name=shortened(class_name(trace, k), 20))
     return words(f"why.scale.{kind}")
@@ -122,7 +122,7 @@ def scale_name(trace: Trace, k: int, words: Words) -> str:
 
 def scale_note(trace: Trace, k: int, words: Words) -> str:
     """A sentence on the link, if the run has one."""
-    if not textbook(trace).link.forward:
+    if not textbook_of(trace).link.forward:
         return ""
     return (
         words("why.scale_note.class", name=class_name(trace, k))
@@ -134,7 +134,7 @@ def scale_note(trace: Trace, k: int, words: Words) -> str:
 def cover_text(trace: Trace, words: Words) -> str:
     """What a node's cover adds up. Libraries other than xgboost count rows, as GBDT does."""
     origin = trace.model.origin
-    return words(f"why.cover.{'gbdt' if origin and not origin.is_xgboost else textbook(trace).name}")
+    return words(f"why.cover.{'gbdt' if origin and not origin.is_xgboost else textbook_of(trace).name}")
 
 
 def value_text(trace: Trace, column: int, value: float, words: Words, longest: int = 60) -> str:

@@ -108,7 +108,7 @@ def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
         "range": [len(names) - 0.35 + len(names) / 25, -0.5]
     }  # with room for the notes
     across = axis(words("why.contribution_to", scale=scale_name(trace, explained.k, words)), extent)
-    notes = sample_notes(sample_text(trace, explained.part, count, words))
+    notes = sample_notes(sample_text(trace, explained.row_set, count, words))
     for lane, column in enumerate(columns):
         notes += category_notes(explained, column, lane, extent)
     for side, colour in (("left", NEGATIVE), ("right", POSITIVE)):

@@ -31,7 +31,7 @@ class Classification:
 
     trace: Trace
     rounds: int
-    part: int
+    row_set: int
     positive: int | None
     threshold: float = 0.5
 
@@ -42,15 +42,15 @@ class Classification:
 
     @cached_property
     def probabilities(self) -> Floats:
-        return class_probabilities(predictions(self.trace, self.rounds, self.part))
+        return class_probabilities(predictions(self.trace, self.rounds, self.row_set))
 
     @property
     def weights(self) -> Floats | None:
-        return self.trace.problem.parts[self.part].weights
+        return self.trace.problem.row_sets[self.row_set].weights
 
     @cached_property
     def codes(self) -> Indices:
-        return class_codes(self.trace, self.part)
+        return class_codes(self.trace, self.row_set)
 
     @property
     def truth(self) -> Indices:
@@ -102,7 +102,7 @@ class Classification:
 
 def rows_behind(classified: Classification, truth: int, predicted: int, words: Words) -> pd.DataFrame:
     """The lines of `hardest_rows` in one count, with the prediction that the threshold gives them."""
-    rows = hardest_rows(classified.trace, classified.rounds, classified.part)
+    rows = hardest_rows(classified.trace, classified.rounds, classified.row_set)
     counted = rows[rows.index.isin(classified.rows_in(truth, predicted))]
     return counted.assign(prediction=classified.names(words)[predicted])
 

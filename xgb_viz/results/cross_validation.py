@@ -14,7 +14,7 @@ from xgb_core.trace.training import train
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure
 from xgb_viz.charts.palette import HELD_OUT, TRAIN, faded
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.by_round import round_axis, round_mark
 from xgb_viz.results.requirements import require_settings
 from xgb_viz.text.words import Words
@@ -23,7 +23,7 @@ from xgb_viz.text.words import Words
 def check_repeatable(trace: Trace) -> None:
     """Refuse a run that we could not train again."""
     require_settings(trace)
-    if not textbook(trace).loss.known and trace.problem.own_function is None:
+    if not textbook_of(trace).loss.known and trace.problem.own_function is None:
         raise InputError("view_needs_loss")
 
 

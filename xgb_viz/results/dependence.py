@@ -79,7 +79,7 @@ def places_across(explained: ExplainedRows, column: TableColumn, words: Words) -
     values = column.values(explained.X)
     if column.source.kind == "number":
         return values, axis(column.source.name, span(values), zeroline=False)
-    codes = column.commonest(explained.trace.problem.parts[explained.part].X)
+    codes = column.commonest(explained.trace.problem.row_sets[explained.row_set].X)
     places = np.where(np.isnan(values), np.nan, pd.Index(codes, dtype=float).get_indexer(values))
     more = [words("why.other_categories")] * bool((places < 0).any())
     places[places < 0] = len(codes)
@@ -127,5 +127,5 @@ def dependence_chart(explained: ExplainedRows, column: TableColumn, colour: int 
         across["domain"], layout["xaxis2"] = [0, 0.85], axis("", [-0.5, 0.5], domain=[0.89, 1], **ticks)
     title = words("why.contribution_to", scale=scale_name(trace, explained.k, words))
     up = axis(title, span(y, explained.final[:, column.features].sum(axis=1), [0]))
-    notes = sample_notes(sample_text(trace, explained.part, len(y), words))
+    notes = sample_notes(sample_text(trace, explained.row_set, len(y), words))
     return figure(data, across, up, notes, **layout)

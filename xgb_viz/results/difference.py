@@ -13,7 +13,7 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace, Tree
 from xgb_core.trace.candidates import candidate_split
 from xgb_core.tree import Split
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.requirements import require_trees
 from xgb_viz.text.numerals import NOISE
 
@@ -55,8 +55,8 @@ def same_rows(first: Trace, second: Trace) -> bool:
         encoded_alike = same_features(first, second)
         return np.array_equal(a.X, b.X, equal_nan=True) if encoded_alike else a.table.equals(b.table)
 
-    pairs = zip(first.problem.parts, second.problem.parts, strict=False)
-    return len(first.problem.parts) == len(second.problem.parts) and all(
+    pairs = zip(first.problem.row_sets, second.problem.row_sets, strict=False)
+    return len(first.problem.row_sets) == len(second.problem.row_sets) and all(
         same_cells(a, b) and a.labels.equals(b.labels) for a, b in pairs
     )
 
@@ -133,7 +133,7 @@ def both_replayed(one: Node, other: Node) -> bool:
 def same_loss(first: Trace, second: Trace) -> bool:
     """The same formula, with the same constants and the same weights on the rows."""
     return (
-        textbook(first).loss == textbook(second).loss
+        textbook_of(first).loss == textbook_of(second).loss
         and vars(first.problem.loss) == vars(second.problem.loss)
         and np.array_equal(np.asarray(first.algorithm.weights), np.asarray(second.algorithm.weights))
     )
@@ -145,11 +145,11 @@ def penalties_of(trace: Trace) -> tuple[float, ...]:
 
 def least_squares(trace: Trace) -> bool:
     """Whether it scores a cut as GBDT does. So does XGBoost, if h is constant and nothing is penalised."""
-    book = textbook(trace)
+    textbook = textbook_of(trace)
     return (
         trace.problem.loss.constant_h and not any(penalties_of(trace))
-        if book.second_order
-        else not book.signed
+        if textbook.second_order
+        else not textbook.signed
     )
 
 
@@ -184,7 +184,9 @@ def cause_of(one: Node, other: Node, scores: tuple[CutScore, CutScore] | None) -
         return Cause.NOT_OFFERED
     if np.allclose([found.gain for found in scores], [one.split.gain, other.split.gain], rtol=1e-6, atol=0):
         return Cause.TIE
-    if textbook(first).name != textbook(second).name and not (least_squares(first) and least_squares(second)):
+    if textbook_of(first).name != textbook_of(second).name and not (
+        least_squares(first) and least_squares(second)
+    ):
         return Cause.OTHER_ALGORITHM
     if all(alike(getattr(one.tree, name), getattr(other.tree, name), first) for name in ("g", "h")):
         if penalties_of(first) != penalties_of(second):

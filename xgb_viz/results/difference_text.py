@@ -7,7 +7,7 @@ from markupsafe import Markup
 from xgb_core.gain import LEAST_GAIN
 from xgb_core.support.reasons import Stop
 from xgb_core.trace import Node, Trace
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.difference import (
     Cause,
     CutScore,
@@ -18,7 +18,7 @@ from xgb_viz.results.difference import (
 )
 from xgb_viz.results.result_tables import split_step, tree_name
 from xgb_viz.text.markup import html_table, link, paragraph
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 from xgb_viz.text.phrases import test_text
 from xgb_viz.text.words import Words
 
@@ -36,7 +36,7 @@ def explain(nodes: tuple[Node, Node], names: tuple[str, str], words: Words) -> M
             where=where,
         )
     ]
-    leaf_last = sorted(zip(tests_apart(nodes, words), names, strict=True), key=lambda pair: not pair[0])
+    leaf_last = sorted(zip(distinct_tests(nodes, words), names, strict=True), key=lambda pair: not pair[0])
     sentences += [
         words("compare.splits_it" if test else "compare.leaves_it", run=name, test=test)
         for test, name in leaf_last
@@ -44,14 +44,14 @@ def explain(nodes: tuple[Node, Node], names: tuple[str, str], words: Words) -> M
     if cause is Cause.STOPPED:
         sentences.append(why_it_stopped(other if one.split else one, words))
     else:
-        starts = apart(*(float(node.tree.trace.base_margin[tree.class_index]) for node in nodes))
-        rates = apart(*(node.tree.trace.problem.settings.eta for node in nodes))
+        starts = distinct_numerals(*(float(node.tree.trace.base_margin[tree.class_index]) for node in nodes))
+        rates = distinct_numerals(*(node.tree.trace.problem.settings.eta for node in nodes))
         first, second = rates if cause is Cause.OTHER_RATE else starts
         sentences.append(words(f"compare.cause.{cause}", first=first, second=second))
     return paragraph(*sentences) + (gains_table(nodes, scores, names, words) if scores else Markup())
 
 
-def tests_apart(nodes: tuple[Node, Node], words: Words) -> list[str]:
+def distinct_tests(nodes: tuple[Node, Node], words: Words) -> list[str]:
     """Each node's test, or nothing for a leaf. The side for missing values is named if only it differs."""
     tests = [test_text(node.tree.trace, node.split, words) if node.split else "" for node in nodes]
     sides = ["left" if node.split and node.split.missing_left else "right" for node in nodes]
@@ -62,9 +62,9 @@ def tests_apart(nodes: tuple[Node, Node], words: Words) -> list[str]:
 
 def why_it_stopped(leaf: Node, words: Words) -> str:
     params = leaf.tree.trace.problem.settings
-    gain, gamma = apart(leaf.best.gain if leaf.best else 0, params.gamma)
+    gain, gamma = distinct_numerals(leaf.best.gain if leaf.best else 0, params.gamma)
     values = {"gain": gain, "gamma": gamma, "H": numeral(leaf.H), "params": params}
-    key = textbook(leaf.tree.trace).unused_gain(leaf)[0] if leaf.stop is Stop.NO_GAIN else leaf.stop
+    key = textbook_of(leaf.tree.trace).unused_gain(leaf)[0] if leaf.stop is Stop.NO_GAIN else leaf.stop
     return words(
         "compare.because", reason=words(f"compare.stop.{key}", least_gain=numeral(LEAST_GAIN), **values)
     )
@@ -74,7 +74,7 @@ def gains_table(
     nodes: tuple[Node, Node], scores: tuple[CutScore, CutScore], names: tuple[str, str], words: Words
 ) -> Markup:
     """Both cuts as each run scored them."""
-    lines, head = [], [words("compare.gain_of"), *tests_apart(nodes, words)]
+    lines, head = [], [words("compare.gain_of"), *distinct_tests(nodes, words)]
     for place, (node, rival, name) in enumerate(zip(nodes, scores, names, strict=True)):
         assert node.split
         if isnan(rival.gain):
@@ -84,7 +84,7 @@ def gains_table(
         ):
             own = others = numeral(node.split.gain)
         else:
-            own, others = apart(node.split.gain, rival.gain)
+            own, others = distinct_numerals(node.split.gain, rival.gain)
         if rival.refused:
             others = words(f"compare.refused.{rival.refused}", gain=others)
         cells = [link(text, step=split_step(node), run=place) for text in (f"★ {own}", others)]

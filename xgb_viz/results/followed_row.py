@@ -12,7 +12,7 @@ import pandas as pd
 from xgb_core.support.arrays import Floats
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.requirements import require_trees
 from xgb_viz.steps import Stage, Step
 
@@ -32,14 +32,14 @@ class FollowedRow:
     training_row: int | None = None
 
     @classmethod
-    def of_row(cls, trace: Trace, part: int, row: int) -> "FollowedRow":
-        rows = trace.problem.parts[part]
+    def of_row(cls, trace: Trace, row_set: int, row: int) -> "FollowedRow":
+        rows = trace.problem.row_sets[row_set]
         if not isinstance(row, int | np.integer) or not 0 <= row < len(rows.X):
             raise InputError("row_out_of_range", row=row, most=len(rows.X) - 1)
         (cells,) = rows.table.iloc[[row]].to_dict("records")
         cells = {name: None if pd.isna(cell) else cell for name, cell in cells.items()}
         return cls(
-            trace, cells, rows.labels.iloc[row] if trace.has_labels else None, None if part else int(row)
+            trace, cells, rows.labels.iloc[row] if trace.has_labels else None, None if row_set else int(row)
         )
 
     @classmethod
@@ -86,7 +86,7 @@ class FollowedRow:
         base = Term(float(self.trace.base_margin[k]), Step())
         if not self.trace.params.linear:
             leaves = [leaves[k] for leaves in self.leaves[:rounds]]
-            return [base, *(Term(textbook(self.trace).held(leaf)[1], leaf_step(leaf)) for leaf in leaves)]
+            return [base, *(Term(textbook_of(self.trace).held(leaf)[1], leaf_step(leaf)) for leaf in leaves)]
         weights = self.trace.coefficients(rounds)[:, k]
         products = [weights[-1], *(weights[:-1] * np.nan_to_num(self.x))] if rounds else []
         steps = (Step(rounds - 1, k, Stage.COORDINATE, place) for place in range(len(products)))
@@ -94,13 +94,13 @@ class FollowedRow:
 
     def gradients(self, k: int) -> tuple[Floats, Floats]:
         """g and h at the start of each round. Only a training row's are ever summed into a tree."""
-        trace, book = self.trace, textbook(self.trace)
+        trace, textbook = self.trace, textbook_of(self.trace)
         trace.require_training()
         if self.training_row is not None:
             pairs = [[table[self.training_row, k] for table in each.gradients] for each in trace.rounds]
         elif self.y is None:
             raise InputError("gradients_need_label")
-        elif book.shares_weight or not book.loss.known:
+        elif textbook.shares_weight or not textbook.loss.known:
             raise InputError("gradients_need_training_row")
         else:
             pairs = [self.unseen_gradients(self.y, index, k) for index in range(len(trace.rounds))]
@@ -111,7 +111,7 @@ class FollowedRow:
         """g and h of a row that training never saw, taken as a row of weight 1."""
         loss = self.trace.algorithm.loss_at(self.trace.margins(index))
         g, h = loss.gradients(y, self.margins[[index]])
-        return [g[0, k], h[0, k] if textbook(self.trace).second_order else 1.0]
+        return [g[0, k], h[0, k] if textbook_of(self.trace).second_order else 1.0]
 
 
 def leaf_step(leaf: Node) -> Step:
@@ -126,7 +126,7 @@ def history_table(followed: FollowedRow, k: int) -> pd.DataFrame:
     return table.rename_axis("round").reset_index()
 
 
-class Detour(NamedTuple):
+class ChangedPath(NamedTuple):
     """A tree that sends a changed row to another leaf."""
 
     fork: Node  # the split at which the two paths part
@@ -134,12 +134,12 @@ class Detour(NamedTuple):
     after: Node
 
 
-def detours(followed: FollowedRow, changed: FollowedRow, rounds: int) -> list[Detour]:
+def changed_paths(followed: FollowedRow, changed: FollowedRow, rounds: int) -> list[ChangedPath]:
     require_trees(followed.trace)
     if not rounds:
         raise InputError("view_needs_a_round")
     return [
-        Detour([node for node in before.lineage if node in after.lineage][-1], before, after)
+        ChangedPath([node for node in before.lineage if node in after.lineage][-1], before, after)
         for old, new in zip(followed.leaves[:rounds], changed.leaves, strict=False)
         for before, after in zip(old, new, strict=True)
         if before != after

@@ -11,7 +11,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json
 from xgb_viz.charts.loss_curves import loss_chart
 from xgb_viz.charts.palette import HELD_OUT, MUTED
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.by_round import round_axis, round_mark
 from xgb_viz.text.markup import link, paragraph
 from xgb_viz.text.numerals import numeral
@@ -20,16 +20,17 @@ from xgb_viz.text.words import Words
 
 def metric_table(trace: Trace, metric: str) -> pd.DataFrame:
     curves = {
-        f"{name}-{metric}": trace.curve(metric, part) for part, name in enumerate(trace.problem.part_names)
+        f"{name}-{metric}": trace.curve(metric, row_set)
+        for row_set, name in enumerate(trace.problem.row_set_names)
     }
     return pd.DataFrame(curves).rename_axis("round").reset_index()
 
 
 def best_rounds(trace: Trace, metric: str) -> int | None:
     """How many rounds do best on the last held-out set, which is the one that early stopping watches."""
-    part = len(trace.problem.parts) - 1
-    values = trace.curve(metric, part)[1:]
-    return best_round(metric, values) + 1 if part and np.isfinite(values).any() else None
+    row_set = len(trace.problem.row_sets) - 1
+    values = trace.curve(metric, row_set)[1:]
+    return best_round(metric, values) + 1 if row_set and np.isfinite(values).any() else None
 
 
 def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None = None) -> Json:
@@ -39,7 +40,7 @@ def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None =
     data, shapes = list(chart["data"]), round_mark(rounds, total)
 
     def mark(count: int, name: str, symbol: str, colour: str) -> None:
-        value = trace.curve(metric, len(trace.problem.parts) - 1)[count]
+        value = trace.curve(metric, len(trace.problem.row_sets) - 1)[count]
         point = marks.dots([count], [value], colour, words(f"results.{name}_mark", rounds=count), 15, symbol)
         data.append(marks.clickable(point | {"hoverinfo": "all"}, "rounds", [count]))
         shapes.append(marks.vertical_rule(count, colour, width=1.5))
@@ -52,10 +53,10 @@ def learning_chart(trace: Trace, metric: str, words: Words, rounds: int | None =
 
 
 def learning_summary(trace: Trace, metric: str, rounds: int, words: Words) -> Markup:
-    def at(count: int, part: int) -> Markup:
-        return link(numeral(textbook(trace).curve(metric, part)[count]), rounds=count)
+    def at(count: int, row_set: int) -> Markup:
+        return link(numeral(textbook_of(trace).curve(metric, row_set)[count]), rounds=count)
 
-    last, total = len(trace.problem.parts) - 1, len(trace.rounds)
+    last, total = len(trace.problem.row_sets) - 1, len(trace.rounds)
     key = "results.metric_on_both" if last else "results.metric_on_training"
     key = key if last or trace.replayed else "opened.metric_on_rows"
     sentences = [

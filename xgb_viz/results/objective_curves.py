@@ -11,7 +11,7 @@ from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json, axis, compact, figure
 from xgb_viz.charts.palette import GAIN, MODEL, TRAIN, faded
 from xgb_viz.formulas.objective import tree_penalty, weight_penalty
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.by_round import round_axis, round_line
 from xgb_viz.results.requirements import require_settings
 from xgb_viz.text.markup import link, paragraph
@@ -22,7 +22,7 @@ from xgb_viz.trace_cache import remembered
 
 @remembered(16)
 def objective_table(trace: Trace) -> pd.DataFrame:
-    if not textbook(trace).loss.known:
+    if not textbook_of(trace).loss.known:
         raise InputError("view_needs_loss")
     require_settings(trace)
     counts = range(len(trace.rounds) + 1)
@@ -49,7 +49,7 @@ def objective_summary(trace: Trace, rounds: int, words: Words) -> Markup:
     line = objective_table(trace).iloc[rounds]
     (loss, penalty), total, sign = addends([line["loss"], line["penalty"]])
     terms = {"loss": link(loss, rounds=rounds), "penalty": penalty, "objective": total, "sign": sign}
-    kind = "none" if not textbook(trace).second_order else "linear" if trace.params.linear else "trees"
+    kind = "none" if not textbook_of(trace).second_order else "linear" if trace.params.linear else "trees"
     return paragraph(words.html("results.objective_is", **terms), words(f"results.penalty_of.{kind}"))
 
 

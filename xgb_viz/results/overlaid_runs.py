@@ -12,9 +12,9 @@ from xgb_core.support.errors import InputError
 from xgb_core.trace import Trace
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, span
-from xgb_viz.charts.loss_curves import part_name
+from xgb_viz.charts.loss_curves import row_set_name
 from xgb_viz.charts.palette import CLASSES
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.by_round import dash, round_axis, round_line, round_mark
 from xgb_viz.results.learning_curves import best_rounds, metric_table
 from xgb_viz.text.markup import html_table, link
@@ -66,22 +66,22 @@ def curves_chart(runs: Runs, metric: str, words: Words, rounds: int | None = Non
 
     A click gives `{"run_rounds": [the run's place, rounds]}`.
     """
-    parts = sorted({0, len(next(iter(runs.values())).problem.parts) - 1})
+    row_sets = sorted({0, len(next(iter(runs.values())).problem.row_sets) - 1})
     last, data, axes, shapes = max(len(trace.rounds) for trace in runs.values()), [], {}, []
-    for panel, part in enumerate(parts):
+    for panel, row_set in enumerate(row_sets):
         suffix = panel + 1 if panel else ""
         for place, (name, trace) in enumerate(runs.items()):
-            curve = trace.curve(metric, part)
+            curve = trace.curve(metric, row_set)
             line = round_line(
                 compact(curve, 6), CLASSES[place % len(CLASSES)], label(name), 2.5, dash=dash(place)
             )
             line |= {"xaxis": f"x{suffix}", "showlegend": not panel, "legendgroup": str(place)}
             data.append(marks.clickable(line, "run_rounds", ([place, count] for count in range(len(curve)))))
-        domain = [panel / len(parts), (panel + 0.95) / len(parts)]
+        domain = [panel / len(row_sets), (panel + 0.95) / len(row_sets)]
         axes[f"xaxis{suffix}"] = round_axis(words, last, domain=domain)
-        axes[f"xaxis{suffix}"]["title"]["text"] += f" ({part_name(part, words)})"
+        axes[f"xaxis{suffix}"]["title"]["text"] += f" ({row_set_name(row_set, words)})"
         shapes += [line | {"xref": f"x{suffix}"} for line in round_mark(rounds, last)]
-    extent = span(*(trace.curve(metric, part) for trace in runs.values() for part in parts))
+    extent = span(*(trace.curve(metric, row_set) for trace in runs.values() for row_set in row_sets))
     return figure(data, {}, axis(metric, extent), shapes=shapes, **axes)
 
 
@@ -108,20 +108,20 @@ def on_same_axes(charts: list[Json]) -> list[Json]:
 def runs_list(runs: Runs, metric: str, rounds: int, words: Words) -> Markup:
     """How the runs differ, and how each does after `rounds` or, if it has fewer, at its end."""
     everyone = [trace.problem.settings for trace in runs.values()]
-    parts, lines = sorted({0, len(next(iter(runs.values())).problem.parts) - 1}), []
+    row_sets, lines = sorted({0, len(next(iter(runs.values())).problem.row_sets) - 1}), []
     for place, (name, trace) in enumerate(runs.items()):
 
-        def at(count: int, part: int, place: int = place, trace: Trace = trace) -> Markup:
-            return link(numeral(textbook(trace).curve(metric, part)[count]), run_rounds=[place, count])
+        def at(count: int, row_set: int, place: int = place, trace: Trace = trace) -> Markup:
+            return link(numeral(textbook_of(trace).curve(metric, row_set)[count]), run_rounds=[place, count])
 
         count, best = min(rounds, len(trace.rounds)), best_rounds(trace, metric)
         settings = "; ".join(own_settings(trace.problem.settings, everyone)) or BLANK
-        line = [name, settings, count, *(at(count, part) for part in parts)]
-        if len(parts) > 1:
+        line = [name, settings, count, *(at(count, row_set) for row_set in row_sets)]
+        if len(row_sets) > 1:
             line.append(
-                words.html("compare.best_at", value=at(best, parts[-1]), rounds=best) if best else BLANK
+                words.html("compare.best_at", value=at(best, row_sets[-1]), rounds=best) if best else BLANK
             )
         lines.append(line)
     head = [words("compare.run"), words("compare.own_settings"), words("chart.rounds")]
-    head += [f"{metric} ({part_name(part, words)})" for part in parts]
-    return html_table(head + [words("compare.best")] * (len(parts) - 1), lines)
+    head += [f"{metric} ({row_set_name(row_set, words)})" for row_set in row_sets]
+    return html_table(head + [words("compare.best")] * (len(row_sets) - 1), lines)

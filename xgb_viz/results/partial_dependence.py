@@ -24,7 +24,7 @@ MOST_CELLS = 10_000_000  # in all the changed rows together
 
 class WhatIf(NamedTuple):
     trace: Trace
-    part: int
+    row_set: int
     k: int
     column: TableColumn
     rows: Indices  # positions in the set
@@ -33,10 +33,10 @@ class WhatIf(NamedTuple):
     own: Floats  # each row's prediction as it is
 
     @classmethod
-    def of(cls, trace: Trace, rounds: int, part: int, k: int, column: TableColumn) -> "WhatIf":
+    def of(cls, trace: Trace, rounds: int, row_set: int, k: int, column: TableColumn) -> "WhatIf":
         trace.require_rows()
-        X = trace.problem.parts[part].X
-        grid = values_to_try(trace, rounds, part, column)
+        X = trace.problem.row_sets[row_set].X
+        grid = values_to_try(trace, rounds, row_set, column)
         rows = shown_rows(len(X), min(MOST_ROWS, max(MOST_CELLS // (len(grid) * X.shape[1]), 1)))
         changed = X[rows].repeat(len(grid), axis=0)
         cells = (
@@ -48,25 +48,25 @@ class WhatIf(NamedTuple):
         predict = trace.problem.loss.prediction
         curves = predict(trace.model.margins(changed, rounds))[:, k].reshape(len(rows), len(grid))
         own = predict(trace.model.margins(X[rows], rounds))[:, k]
-        return cls(trace, part, k, column, rows, grid, curves.astype(np.float64), own)
+        return cls(trace, row_set, k, column, rows, grid, curves.astype(np.float64), own)
 
     @property
     def mean(self) -> Floats:
         """The partial dependence. Weighted rows count by their weight."""
-        weights = self.trace.problem.parts[self.part].weights
+        weights = self.trace.problem.row_sets[self.row_set].weights
         weights = None if weights is None or not weights[self.rows].any() else weights[self.rows]
         return np.average(self.curves, axis=0, weights=weights)
 
     def table(self) -> pd.DataFrame:
-        source, numbers = self.column.source, self.trace.problem.parts[self.part].numbers[self.rows]
+        source, numbers = self.column.source, self.trace.problem.row_sets[self.row_set].numbers[self.rows]
         values = [source.values[int(code)] for code in self.grid] if source.values else self.grid
         curves = {f"row {number}": curve for number, curve in zip(numbers, self.curves, strict=True)}
         return pd.DataFrame({"value": values, "mean": self.mean, **curves})
 
 
-def values_to_try(trace: Trace, rounds: int, part: int, column: TableColumn) -> Floats:
+def values_to_try(trace: Trace, rounds: int, row_set: int, column: TableColumn) -> Floats:
     """A curve of trees can step only at their thresholds, so those are tried, or an even choice of them."""
-    X = trace.problem.parts[part].X
+    X = trace.problem.row_sets[row_set].X
     values = column.values(X)
     if column.source.kind != "number":
         values = np.array(column.commonest(X), dtype=float)
@@ -87,7 +87,7 @@ def values_to_try(trace: Trace, rounds: int, part: int, column: TableColumn) -> 
 def partial_dependence_chart(what_if: WhatIf, words: Words) -> Json:
     """Single rows' curves, with their mean in bold. A click on a row's dot gives `{"row": its position}`."""
     trace, column, grid = what_if.trace, what_if.column, what_if.grid
-    rows = trace.problem.parts[what_if.part]
+    rows = trace.problem.row_sets[what_if.row_set]
     drawn = shown_rows(len(what_if.rows), MOST_CURVES)
     x, own = grid, column.values(rows.X[what_if.rows[drawn]])
     shape, across = (
@@ -113,7 +113,9 @@ def partial_dependence_chart(what_if: WhatIf, words: Words) -> Json:
     dots = marks.dots(own, what_if.own[drawn], MUTED, size=7, hoverinfo="text+y")
     dots["hovertext"] = [words("results.row_number", row=n) for n in rows.numbers[what_if.rows[drawn]]]
     name = outcome_name(trace, what_if.k, words)
-    final = trace.problem.loss.prediction(trace.margins(len(trace.rounds), what_if.part)[what_if.rows[drawn]])
+    final = trace.problem.loss.prediction(
+        trace.margins(len(trace.rounds), what_if.row_set)[what_if.rows[drawn]]
+    )
     extent = span([0, 1]) if trace.classes else span(ends, what_if.mean, final[:, what_if.k])
     up = axis(name if trace.classes else words("why.predicted", name=name), extent, zeroline=False)
     counts = {"curves": len(drawn), "shown": len(what_if.rows), "count": len(rows.X)}

@@ -15,34 +15,37 @@ from xgb_viz.trace_cache import remembered
 BINS = 31
 
 
-def residual_table(trace: Trace, rounds: int, part: int) -> pd.DataFrame:
+def residual_table(trace: Trace, rounds: int, row_set: int) -> pd.DataFrame:
     if trace.classes is not None:
         raise InputError("view_needs_numbers")
-    y, prediction = trace.problem.parts[part].y[:, 0], predictions(trace, rounds, part)[:, 0]
-    rows = trace.problem.parts[part].numbers
+    y, prediction = trace.problem.row_sets[row_set].y[:, 0], predictions(trace, rounds, row_set)[:, 0]
+    rows = trace.problem.row_sets[row_set].numbers
     return pd.DataFrame(
-        {"row": rows, "label": y, "prediction": prediction, "residual": residuals(trace, rounds, part)}
+        {"row": rows, "label": y, "prediction": prediction, "residual": residuals(trace, rounds, row_set)}
     )
 
 
-def regression_scores(trace: Trace, rounds: int, part: int) -> dict[str, float]:
-    misses, weights = residual_table(trace, rounds, part)["residual"].abs(), trace.problem.parts[part].weights
+def regression_scores(trace: Trace, rounds: int, row_set: int) -> dict[str, float]:
+    misses, weights = (
+        residual_table(trace, rounds, row_set)["residual"].abs(),
+        trace.problem.row_sets[row_set].weights,
+    )
     mse = float(np.average(misses**2, weights=weights))
     return {"mse": mse, "rmse": mse**0.5, "mae": float(np.average(misses, weights=weights))}
 
 
 @remembered(16)
-def extents(trace: Trace, part: int) -> tuple[list[float], list[float]]:
+def extents(trace: Trace, row_set: int) -> tuple[list[float], list[float]]:
     """The ranges of prediction and residual over the whole run, so that the axes stay still."""
-    y, counts = trace.problem.parts[part].y, range(len(trace.rounds) + 1)
-    staged = [trace.problem.loss.prediction(trace.margins(count, part)) for count in counts]
+    y, counts = trace.problem.row_sets[row_set].y, range(len(trace.rounds) + 1)
+    staged = [trace.problem.loss.prediction(trace.margins(count, row_set)) for count in counts]
     worst = max(float(np.abs(y - predicted).max()) for predicted in staged)
     return span([(predicted.min(), predicted.max()) for predicted in staged]), span([-worst, worst])
 
 
-def residual_chart(trace: Trace, rounds: int, part: int, words: Words) -> Json:
+def residual_chart(trace: Trace, rounds: int, row_set: int, words: Words) -> Json:
     """Each row's residual against its prediction, and beside it a histogram of all the residuals."""
-    table, (across, up) = residual_table(trace, rounds, part), extents(trace, part)
+    table, (across, up) = residual_table(trace, rounds, row_set), extents(trace, row_set)
     shown = table.iloc[shown_rows(len(table))]
     counts, edges = np.histogram(table["residual"], BINS, (up[0], up[1]))
     middles = (edges[:-1] + edges[1:]) / 2

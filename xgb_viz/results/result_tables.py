@@ -8,7 +8,7 @@ from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Trace
 from xgb_viz.charts.palette import HELD_OUT, MODEL, faded
 from xgb_viz.results.classification import Classification
-from xgb_viz.results.followed_row import Detour, FollowedRow, leaf_step
+from xgb_viz.results.followed_row import ChangedPath, FollowedRow, leaf_step
 from xgb_viz.results.predicted_rows import class_probabilities
 from xgb_viz.results.residuals import regression_scores
 from xgb_viz.steps import Stage, Step
@@ -51,8 +51,8 @@ def first_lines_note(count: int, words: Words) -> Markup:
     )
 
 
-def regression_tiles(trace: Trace, rounds: int, part: int, words: Words) -> Markup:
-    scores = regression_scores(trace, rounds, part)
+def regression_tiles(trace: Trace, rounds: int, row_set: int, words: Words) -> Markup:
+    scores = regression_scores(trace, rounds, row_set)
     return tiles(
         (words(f"results.score.{name}"), link(numeral(value), rounds=rounds))
         for name, value in scores.items()
@@ -131,22 +131,22 @@ def split_list(trace: Trace, splits: pd.DataFrame, words: Words) -> Markup:
     )
 
 
-def detour_table(
-    detours: list[Detour], words: Words, x: Floats | None = None, whole: bool = True
+def changed_path_table(
+    changed_paths: list[ChangedPath], words: Words, x: Floats | None = None, whole: bool = True
 ) -> pd.DataFrame:
     """`x` is the changed row."""
     lines = [
         [*split_names(fork, words, whole, x), before.value, after.value, after.value - before.value]
-        for fork, before, after in detours
+        for fork, before, after in changed_paths
     ]
     return pd.DataFrame(lines, columns=["tree", "split", "before", "after", "change"])
 
 
-def detour_list(detours: list[Detour], words: Words, x: Floats | None = None) -> Markup:
+def changed_path_list(changed_paths: list[ChangedPath], words: Words, x: Floats | None = None) -> Markup:
     """A click on a tree's name gives `{"detour": its place in the list}`."""
-    lines, table = [], detour_table(detours, words, x, whole=False)
+    lines, table = [], changed_path_table(changed_paths, words, x, whole=False)
     for place, (tree, test, old, new, _) in enumerate(table.itertuples(index=False)):
-        fork, before, after = detours[place]
+        fork, before, after = changed_paths[place]
         (new_text, old_text), *_ = moved = subtraction(new, old)
         leaves = link(old_text, step=leaf_step(before)), link(new_text, step=leaf_step(after))
         lines.append(

@@ -6,7 +6,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import GAIN, HELD_OUT, MODEL, signed_colour
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.by_round import round_axis, round_line, round_mark
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.steps import Stage, Step
@@ -25,12 +25,12 @@ def history_chart(
     x = round_axis(words, total) | {"range": [-0.6, total + 0.6]}
     y = axis(
         outcome_name(trace, k, words),
-        span(table["prediction"], truth, [0, 1] if textbook(trace).link.predicts == "probability" else []),
+        span(table["prediction"], truth, [0, 1] if textbook_of(trace).link.predicts == "probability" else []),
     )
     if "g" in table:
         x["anchor"], y["domain"] = "y3", [0.6, 1]
         for number, name, domain in ((2, "g", [0.28, 0.55]), (3, "h", [0, 0.22])):
-            title = words(f"row.{textbook(trace).name}.{name}")
+            title = words(f"row.{textbook_of(trace).name}.{name}")
             layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=4)
             data.append(gradient_bars(table[name].iloc[1:], k, title) | {"yaxis": f"y{number}"})
     return figure(data, x, y, shapes=round_mark(rounds, total), **layout)

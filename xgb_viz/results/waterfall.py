@@ -11,7 +11,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure, label, span
 from xgb_viz.charts.fit_chart import outcome_name
 from xgb_viz.charts.palette import HELD_OUT, MODEL, MUTED, signed_colour
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.by_round import round_axis
 from xgb_viz.results.followed_row import FollowedRow
 from xgb_viz.text import markup
@@ -64,7 +64,7 @@ def waterfall_chart(followed: FollowedRow, rounds: int, k: int, words: Words) ->
     texts, total, _ = addends(values.tolist(), margin := float(followed.margins[rounds, k]))
     sums, places = values.cumsum(), list(range(len(terms)))
     last = len(trace.problem.features) + 1 if trace.params.linear else len(trace.rounds)
-    link = textbook(trace).link
+    link = textbook_of(trace).link
     # A label that is a number stands on the margin's axis, unless a link lies between the two.
     truth = [] if trace.classes or followed.y is None else [float(followed.y[0, 0])]
     on_margin = [] if link.forward else truth
@@ -111,7 +111,7 @@ def link_curve(
     followed: FollowedRow, rounds: int, k: int, extent: list[float], truth: list[float], words: Words
 ) -> tuple[list[Json], Json]:
     """The link on its side, and the axis of its predictions. Other classes' margins are held as they are."""
-    trace, link = followed.trace, textbook(followed.trace).link
+    trace, link = followed.trace, textbook_of(followed.trace).link
     assert link.forward
     margins = np.tile(followed.margins[rounds].astype(np.float64), (60, 1))
     margins[:, k] = np.linspace(extent[0], extent[1], len(margins))
@@ -140,7 +140,7 @@ def sum_markup(followed: FollowedRow, rounds: int, k: int, words: Words) -> Mark
 
 def prediction_formula(followed: FollowedRow, rounds: int, k: int, margin: str, words: Words) -> Markup:
     """From the margin, as the sum shows it, through the link."""
-    trace, forward = followed.trace, textbook(followed.trace).link.forward
+    trace, forward = followed.trace, textbook_of(followed.trace).link.forward
     name = Word(class_name(trace, k) if trace.classes else words("results.prediction"))
     if not forward:
         return math("#name = #m = #p", name=name, m=Word(words("row.margin")), p=margin)

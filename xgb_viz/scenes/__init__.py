@@ -63,7 +63,7 @@ WORKED_OUT_AT: dict[Stage | Opened, Stage] = {
 
 
 def view_of(focus: Focus, subject: Stage | Opened) -> View:
-    return (VIEWS | OWN_VIEWS.get(type(focus.book), {}))[WORKED_OUT_AT.get(subject, subject)]
+    return (VIEWS | OWN_VIEWS.get(type(focus.textbook), {}))[WORKED_OUT_AT.get(subject, subject)]
 
 
 def explanation(

@@ -49,7 +49,7 @@ def weights_sentence(focus: Focus) -> Text:
 
 
 def weights_lines(focus: Focus) -> list[Line]:
-    row, powers = focus.row, -focus.book.label(focus.y) * focus.before[:, 0]
+    row, powers = focus.row, -focus.textbook.label(focus.y) * focus.before[:, 0]
     figures = {"power": powers[row], "Z": focus.row_weights @ exp(powers), "s": focus.row_weights[row]}
     weight = AdaBoost.row_weight(weighted(focus)).filled(focus.gradients[1][row], **figures)
     return [row_tables.row_heading(focus), weight, focus.say("gradients.normaliser")]
@@ -68,7 +68,7 @@ def weights_panels(focus: Focus) -> list[Panel]:
 
 
 def cut_error_lines(focus: Focus, search: Search, index: int) -> list[Line]:
-    sides = [list(focus.book.sums(G, H).values()) for G, H in search.sums(index)[:2]]
+    sides = [list(focus.textbook.sums(G, H).values()) for G, H in search.sums(index)[:2]]
     figures = {
         name: split_stage.openable(focus, search, index, side, numeral(weight))
         for side, names in enumerate(("ab", "cd"))
@@ -81,7 +81,7 @@ def cut_error_lines(focus: Focus, search: Search, index: int) -> list[Line]:
 
 def errors(focus: Focus) -> list[float]:
     """The weight that each leaf gets wrong."""
-    return [min(focus.book.sums(leaf.G, leaf.H).values()) for leaf in focus.leaves]
+    return [min(focus.textbook.sums(leaf.G, leaf.H).values()) for leaf in focus.leaves]
 
 
 def vote_sentence(focus: Focus) -> Text:
@@ -115,7 +115,7 @@ def vote_panels(focus: Focus) -> list[Panel]:
 
 def update_lines(focus: Focus) -> list[Line]:
     row, weights = focus.row, focus.gradients[1]
-    powers = -focus.book.label(focus.y) * (focus.after - focus.before)[:, 0]
+    powers = -focus.textbook.label(focus.y) * (focus.after - focus.before)[:, 0]
     Z = weights @ np.exp(powers)
     weight = AdaBoost.NEXT_WEIGHT.filled(
         weights[row] * np.exp(powers[row]) / Z, w=weights[row], power=powers[row], Z=Z

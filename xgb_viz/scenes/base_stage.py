@@ -39,7 +39,7 @@ def sentence(focus: Focus) -> Text:
         "count": len(focus.before),
         "level": focus.settings.quantile_alpha,
     }
-    key = focus.book.base_score
+    key = focus.textbook.base_score
     if key == "shares" and trace.params.linear and not np.ptp(trace.base_score):
         key = "first_share"
     text = focus.say(f"base.{key}", **values)
@@ -51,37 +51,44 @@ def lines(focus: Focus) -> list[Line]:
 
 
 def base_score_lines(focus: Focus) -> list[Line]:
-    trace, book, weights, y = focus.trace, focus.book, focus.row_weights, focus.trace.problem.train.y[:, 0]
-    score, margin, formula = trace.base_score[0], trace.base_margin[0], BASE_SCORES[book.base_score]
+    trace, textbook, weights, y = (
+        focus.trace,
+        focus.textbook,
+        focus.row_weights,
+        focus.trace.problem.train.y[:, 0],
+    )
+    score, margin, formula = trace.base_score[0], trace.base_margin[0], BASE_SCORES[textbook.base_score]
     total, count = float(weights @ y), weights.sum()
     sums = {"total": numeral(total, 6), "n": count}
-    if book.base_score == "newton":
-        assert book.link.forward
-        probability = book.link.forward._replace(symbol="p_0", worked="").with_margin("m_0")
+    if textbook.base_score == "newton":
+        assert textbook.link.forward
+        probability = textbook.link.forward._replace(symbol="p_0", worked="").with_margin("m_0")
         return [formula.filled(margin, G=count / 2 - total, H=count / 4), probability.filled(score)]
-    if book.base_score == "newton_step":
-        return [formula._replace(symbol=f"{book.margin_symbol}_0").filled(score, **sums_at_zero(trace))]
-    if book.base_score == "shares":
+    if textbook.base_score == "newton_step":
+        return [formula._replace(symbol=f"{textbook.margin_symbol}_0").filled(score, **sums_at_zero(trace))]
+    if textbook.base_score == "shares":
         own, rare = np.log(total / count + SHARE_ADDED), trace.problem.train.y.T @ weights < RARE * count
         (share, centre), result, sign = addends([own, margin - own], margin)
         formula = PADDED_SHARES if rare.any() else formula
         worked = formula.filled(result, "#share + #centre", share=share, centre=centre, **sums)
         notes = ["base.padded_shares"] * bool(rare.any()) + ["base.worked_class"]
         return [worked.ending_in(sign), *(focus.say(note, name=class_name(trace, 0)) for note in notes)]
-    if book.base_score == "median" and book.loss.curved:  # the median is lowest only for absolute loss
+    if (
+        textbook.base_score == "median" and textbook.loss.curved
+    ):  # the median is lowest only for absolute loss
         return [
-            MEDIAN._replace(symbol=f"{book.margin_symbol}_0").filled(score),
+            MEDIAN._replace(symbol=f"{textbook.margin_symbol}_0").filled(score),
             focus.say("base.near_lowest"),
         ]
-    if book.base_score == "quantile":  # one that lies between two labels only comes near the lowest loss
-        return [QUANTILE._replace(symbol=f"{book.margin_symbol}_0").filled(score)]
+    if textbook.base_score == "quantile":  # one that lies between two labels only comes near the lowest loss
+        return [QUANTILE._replace(symbol=f"{textbook.margin_symbol}_0").filled(score)]
     if formula is MEAN and trace.algorithm.weights is not None:
         formula = WEIGHTED_MEAN
-    if not (book.link.forward and book.link.inverse):
-        return [formula._replace(symbol=f"{book.margin_symbol}_0").filled(score, **sums)]
+    if not (textbook.link.forward and textbook.link.inverse):
+        return [formula._replace(symbol=f"{textbook.margin_symbol}_0").filled(score, **sums)]
     return [
-        formula._replace(symbol=f"{book.link.forward.symbol}_0").filled(score, **sums),
-        book.link.inverse.with_margin(book.margin_symbol).filled(margin, p=score),
+        formula._replace(symbol=f"{textbook.link.forward.symbol}_0").filled(score, **sums),
+        textbook.link.inverse.with_margin(textbook.margin_symbol).filled(margin, p=score),
     ]
 
 
@@ -91,7 +98,7 @@ def main_panel(focus: Focus) -> Panel:
 
 def panels(focus: Focus) -> list[Panel]:
     title = focus.words("panel.constant")
-    if not focus.book.loss.known:
+    if not focus.textbook.loss.known:
         return [MessagePanel(focus.words("scene.own_loss"), title)]
     return (
         classes_panels(focus)
@@ -115,7 +122,7 @@ def constant_chart(focus: Focus) -> Json:
     rows, start, link = (
         shown_rows(len(focus.before), 20_000),
         float(focus.trace.base_margin[0]),
-        focus.book.link,
+        focus.textbook.link,
     )
     y, weights, loss = focus.trace.problem.train.y[rows], focus.row_weights[rows], focus.loss
     extent = [start - link.reach, start + link.reach] if link.forward else span(y, [start])

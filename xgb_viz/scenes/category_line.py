@@ -27,7 +27,7 @@ def names_of(focus: Focus, sums: CategorySums) -> tuple[str, ...]:
 
 def shown_weights(focus: Focus, sums: CategorySums) -> list[float]:
     return [
-        float(w) * bool(focus.book.without_noise(G, H))
+        float(w) * bool(focus.textbook.without_noise(G, H))
         for w, (G, H) in zip(sums.weights, sums.sums, strict=True)
     ]
 
@@ -109,12 +109,12 @@ def notes(focus: Focus, search: Search, index: int) -> list[Line]:
         return [*found, focus.say("category.single", count=len(H), limit=settings.max_cat_to_onehot)]
     heavy = [code for code in codes if H[code] >= focus.trace.params.min_child_weight]
     if heavy:
-        top, _ = focus.book.sums(soft_threshold(G[heavy[0]], settings.reg_alpha), H[heavy[0]]).values()
+        top, _ = focus.textbook.sums(soft_threshold(G[heavy[0]], settings.reg_alpha), H[heavy[0]]).values()
         figures = {"G": opens(top, node=search.node.id, opened=Opened.ROWS), "H": H[heavy[0]]}
         weight = shown_weights(focus, sums)[heavy[0]]
         found += [
             focus.say("category.weighed", name=shortened(names[heavy[0]])),
-            focus.book.leaf().filled(
+            focus.textbook.leaf().filled(
                 weight, lam=settings.reg_lambda, limit=settings.max_delta_step, **figures
             ),
         ]

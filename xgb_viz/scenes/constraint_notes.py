@@ -11,7 +11,7 @@ from xgb_viz.scenes.view import Line
 from xgb_viz.steps import Opened
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.mathml import bracketed
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 from xgb_viz.text.rich import Text, joined, opens
 
 BY_CONSTRAINT = (Refusal.MONOTONE, Refusal.INTERACTION)
@@ -41,7 +41,7 @@ def why_refused(focus: Focus, search: Search, index: int) -> Text:
     if search.refused_for(Refusal.INTERACTION)[index]:
         path = focus.words("category.comma").join(path_names(node))
         return focus.say("constraint.no_group", name=name, path=path)
-    left, right = apart(*search.weights(index)[:2])
+    left, right = distinct_numerals(*search.weights(index)[:2])
     return focus.say(f"constraint.not_{way_of(node, column)}", name=name, left=left, right=right)
 
 
@@ -78,6 +78,6 @@ def split_notes(focus: Focus, search: Search, index: int) -> list[Line]:
 
 def held_note(focus: Focus, leaf: Node, bound: Bound) -> Text:
     assert bound.source.best
-    free = apart(focus.trace.algorithm.weight(leaf.G, leaf.H), bound.value)[0]
+    free = distinct_numerals(focus.trace.algorithm.weight(leaf.G, leaf.H), bound.value)[0]
     test = opens(focus.test(bound.source.best), node=bound.source.id, opened=Opened.GAIN)
     return focus.say("constraint.held", free=free, bound=bound_text(focus, bound), test=test)

@@ -31,9 +31,9 @@ def moves_so_far(focus: Focus) -> list[Move]:
 
 def settled(focus: Focus, bias: Move) -> Move:
     """A bias that starts at its best is moved by rounding alone, which is shown as 0."""
-    before, target, after = map(focus.book.without_noise, (bias.before, bias.target, bias.after))
+    before, target, after = map(focus.textbook.without_noise, (bias.before, bias.target, bias.after))
     return bias._replace(
-        G=focus.book.without_noise(bias.G, bias.H), before=before, target=target, after=after
+        G=focus.textbook.without_noise(bias.G, bias.H), before=before, target=target, after=after
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from xgb_core.trace import Trace
 from xgb_core.trace.model import ModelTree
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.scenes.focus import Focus
 from xgb_viz.steps import Answer, Stage
 from xgb_viz.text.numerals import UNKNOWN, numeral
@@ -35,14 +35,14 @@ class Ensemble(NamedTuple):
 
 def ensemble(focus: Focus) -> Ensemble:
     stage, hidden = focus.step.stage, focus.display.hidden
-    start = numeral(focus.book.without_noise(focus.trace.base_margin[focus.k]))
+    start = numeral(focus.textbook.without_noise(focus.trace.base_margin[focus.k]))
     latest: tuple[Outline, ...] = ()
     if stage is Stage.UPDATE or (stage is Stage.LEAVES and Answer.WEIGHT not in hidden):
         latest = (outlines(focus.trace, focus.k)[focus.step.round],)
     elif focus.has_tree:
         latest = (growing_outline(focus),)
     start = UNKNOWN if stage is Stage.BASE and hidden else start
-    return Ensemble(focus.book.margin_symbol, start, focus.step.round, latest, stage is Stage.UPDATE)
+    return Ensemble(focus.textbook.margin_symbol, start, focus.step.round, latest, stage is Stage.UPDATE)
 
 
 def growing_outline(focus: Focus) -> Outline:
@@ -70,7 +70,7 @@ def outlines(trace: Trace, k: int) -> list[Outline]:
         moves = np.roll(moves, 1, axis=1)[:, :MOST_MOVES]  # the bias comes first
         return [{"moves": [share(move, np.abs(moves[0]).max()) for move in each]} for each in moves]
     trees = [trace.model.trees_of_round(index)[k] for index in rounds]
-    largest = max(abs(textbook(trace).held(leaf)[1]) for leaf in trace.rounds[0].trees[k].leaves)
+    largest = max(abs(textbook_of(trace).held(leaf)[1]) for leaf in trace.rounds[0].trees[k].leaves)
     return [finished_outline(trace, tree, 0, largest) for tree in trees]
 
 

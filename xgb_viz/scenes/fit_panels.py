@@ -176,7 +176,7 @@ def correction_panel(focus: Focus) -> ChartPanel:
     words, fit = focus.words, plain_fit(focus, focus.rounds)
     name = outcome_name(focus.trace, focus.k, words)
     who = "round" if focus.settings.linear or focus.trace.problem.outputs > 1 else "tree"
-    does = "changes" if focus.book.link.forward else "adds"
+    does = "changes" if focus.textbook.link.forward else "adds"
     title, across = words(f"fit.{who}_{does}", round=focus.rounds, name=name), fit["layout"]["xaxis"]
     if len(drawn_over(focus)) == 2:
         return ChartPanel(figure([correction_surface(focus, fit)], across, fit["layout"]["yaxis"]), title)

@@ -13,7 +13,7 @@ from xgb_core.trace import Node, Trace, Tree
 from xgb_core.trace.recomputed import RecomputedNode, round_with_gradients
 from xgb_core.tree import Split
 from xgb_viz.formulas.bounds import holding_bound
-from xgb_viz.formulas.textbooks import Textbook, textbook
+from xgb_viz.formulas.textbooks import Textbook, textbook_of
 from xgb_viz.scenes.node_search import Search
 from xgb_viz.steps import Display, Opened, Selection, Stage, Step
 from xgb_viz.text.phrases import class_name, test_text
@@ -43,12 +43,12 @@ class Focus:
         return self.trace.problem.settings
 
     @cached_property
-    def book(self) -> Textbook:
-        return textbook(self.trace, self.display.convention)
+    def textbook(self) -> Textbook:
+        return textbook_of(self.trace, self.display.convention)
 
     def say(self, key: str, /, **values: object) -> Text:
         """A message, in the version for this algorithm and loss if the catalogue has one."""
-        return Text(catalogue(self.words.language)[self.book.key(key)], values)
+        return Text(catalogue(self.words.language)[self.textbook.key(key)], values)
 
     def test(self, split: Split) -> str:
         return test_text(self.trace, split, self.words)
@@ -73,7 +73,7 @@ class Focus:
 
     @property
     def margin_name(self) -> str:
-        return self.words("axis.margin" if self.book.link.forward else "axis.prediction")
+        return self.words("axis.margin" if self.textbook.link.forward else "axis.prediction")
 
     @property
     def rounds(self) -> int:
@@ -100,12 +100,12 @@ class Focus:
     @property
     def terms(self) -> dict[str, Floats]:
         """Each row's part in a node's sums, by symbol."""
-        return self.book.terms(*self.gradients) if self.book.has_gradients else {}
+        return self.textbook.terms(*self.gradients) if self.textbook.has_gradients else {}
 
     @cached_property
     def gradients(self) -> tuple[Floats, Floats]:
         g, h = round_with_gradients(self.trace, self.step.round).gradients
-        return self.book.slopes(g, h, self.before)[:, self.k], h[:, self.k].astype(np.float64)
+        return self.textbook.slopes(g, h, self.before)[:, self.k], h[:, self.k].astype(np.float64)
 
     @cached_property
     def row_weights(self) -> Floats:
@@ -176,7 +176,7 @@ class Focus:
         opened, stage = self.selection.opened, self.step.stage
         if opened is Opened.LOSS and self.trace.has_labels and stage in (Stage.BASE, Stage.UPDATE):
             return opened
-        if opened is Opened.ROW and self.book.has_gradients and stage not in WITH_OWN_ROW:
+        if opened is Opened.ROW and self.textbook.has_gradients and stage not in WITH_OWN_ROW:
             return opened
         if not self.has_tree:
             return None
@@ -200,11 +200,11 @@ class Focus:
 
     def merit(self, search: Search, gains: Sums) -> Sums:
         """Gains as they are displayed."""
-        return self.book.merit(gains, search.node.G, search.node.H)
+        return self.textbook.merit(gains, search.node.G, search.node.H)
 
     @property
     def merit_name(self) -> str:
-        return self.words(self.book.key("axis.merit"))
+        return self.words(self.textbook.key("axis.merit"))
 
     @cached_property
     def candidate(self) -> int | None:

@@ -31,12 +31,12 @@ def sentence(focus: Focus) -> Text:
 
 
 def lines(focus: Focus) -> list[Line]:
-    book, row, weight = focus.book, focus.row, focus.row_weights[focus.row]
+    textbook, row, weight = focus.textbook, focus.row, focus.row_weights[focus.row]
     found: list[Line] = [row_tables.row_heading(focus), *derivative_lines(focus)]
-    if book.second_order and not book.loss.curved:
+    if textbook.second_order and not textbook.loss.curved:
         found.append(focus.say("gradients.no_curvature"))
-    if book.loss.note:
-        found.append(focus.say(book.loss.note, settings=focus.settings))
+    if textbook.loss.note:
+        found.append(focus.say(textbook.loss.note, settings=focus.settings))
     if weight != 1:
         g, h = (values[row] for values in focus.gradients)
         found.append(
@@ -46,23 +46,25 @@ def lines(focus: Focus) -> list[Line]:
 
 
 def derivative_lines(focus: Focus) -> list[Equation]:
-    book, symbol, margins = focus.book, focus.book.margin_symbol, focus.before[focus.row]
+    textbook, symbol, margins = focus.textbook, focus.textbook.margin_symbol, focus.before[focus.row]
     g, h = unweighted_gradients(focus)
-    if not book.loss.known:
+    if not textbook.loss.known:
         pair = f"({numeral(g)}, {numeral(h)})"
-        return [book.loss.g.with_margin(symbol).filled(pair, y=focus.y[focus.row], m=margins[focus.k])]
+        return [textbook.loss.g.with_margin(symbol).filled(pair, y=focus.y[focus.row], m=margins[focus.k])]
     found = []
-    if book.loss.value and book.second_order:
-        found.append(equation(book.loss.value.with_margin(symbol).statement))
+    if textbook.loss.value and textbook.second_order:
+        found.append(equation(textbook.loss.value.with_margin(symbol).statement))
     p = float(focus.predictions(focus.before[[focus.row]])[0])
-    if book.link.forward:
-        found.append(book.link.forward.with_margin(symbol).filled(p, **margin_figures(margins, focus.k)))
+    if textbook.link.forward:
+        found.append(textbook.link.forward.with_margin(symbol).filled(p, **margin_figures(margins, focus.k)))
     results = {"g": g, "h": h, "r": -g}
-    return found + [derivative(focus, formula, p, results[formula.symbol]) for formula in book.derivatives()]
+    return found + [
+        derivative(focus, formula, p, results[formula.symbol]) for formula in textbook.derivatives()
+    ]
 
 
 def derivative(focus: Focus, formula: Formula, p: float, result: float) -> Equation:
-    loss, y = focus.book.loss, float(focus.y[focus.row])
+    loss, y = focus.textbook.loss, float(focus.y[focus.row])
     figures: dict[str, object] = {"p": p, "q": 1 - p, "y": y, "m": focus.before[focus.row, focus.k]}
     if loss.constant:
         figures["c"] = getattr(focus.loss, loss.constant[0])
@@ -75,13 +77,13 @@ def derivative(focus: Focus, formula: Formula, p: float, result: float) -> Equat
             _, shown, sign = gap
     if formula.symbol == "r" and not loss.is_residual:
         formula = formula._replace(symbol=r"r = -\frac{∂L}{∂F}")
-    return formula.with_margin(focus.book.margin_symbol).filled(shown, **figures).ending_in(sign)
+    return formula.with_margin(focus.textbook.margin_symbol).filled(shown, **figures).ending_in(sign)
 
 
 def unweighted_gradients(focus: Focus) -> tuple[float, float]:
-    if focus.book.loss.known:
+    if focus.textbook.loss.known:
         g, h = focus.loss.gradients(focus.trace.algorithm.y[[focus.row]], focus.before[[focus.row]])
-        g = focus.book.slopes(g, h, focus.before[[focus.row]])
+        g = focus.textbook.slopes(g, h, focus.before[[focus.row]])
         return float(g[0, focus.k]), float(h[0, focus.k])
     g, h = (each[focus.row] / (focus.row_weights[focus.row] or 1) for each in focus.gradients)
     return float(g), float(h)
@@ -125,16 +127,16 @@ def bars_panel(focus: Focus, positive: Mask, extent: list[float], drawn: Mask | 
     data = [marks.clickable(bars, "row", shown), ring]
     ways = (("up", POSITIVE), ("down", NEGATIVE))
     data += [
-        marks.dots([], [], colour, words(focus.book.key(f"fit.asks_{way}")), symbol="square")
+        marks.dots([], [], colour, words(focus.textbook.key(f"fit.asks_{way}")), symbol="square")
         for way, colour in ways
     ]
     chart = figure(data, x, axis(name, extent), annotations=sample_note(focus.trace, words))
-    return ChartPanel(chart, words(focus.book.key("panel.terms")))
+    return ChartPanel(chart, words(focus.textbook.key("panel.terms")))
 
 
 def margins_to_draw(focus: Focus) -> tuple[float, float]:
     """A stretch of margins that holds the row's own and, as far as it can, the one that suits its label."""
-    link, y, now = focus.book.link, float(focus.y[focus.row]), float(focus.before[focus.row, focus.k])
+    link, y, now = focus.textbook.link, float(focus.y[focus.row]), float(focus.before[focus.row, focus.k])
     if link.forward:
         reach = link.reach
         middle = np.clip(link.centre(y), now - reach * 2 / 3, now + reach * 2 / 3)
@@ -145,9 +147,9 @@ def margins_to_draw(focus: Focus) -> tuple[float, float]:
 
 def loss_panel(focus: Focus, approximated: bool = True) -> Panel:
     """One row's true loss, with the parabola (or, without h, the tangent) that stands in for it."""
-    words, book, title = (
+    words, textbook, title = (
         focus.words,
-        focus.book,
+        focus.textbook,
         focus.words("panel.row_loss", row=focus.trace.row_number(focus.row)),
     )
     y, margins = focus.trace.problem.train.y[[focus.row]], focus.before[[focus.row]].astype(np.float64)
@@ -155,13 +157,13 @@ def loss_panel(focus: Focus, approximated: bool = True) -> Panel:
     x, now = np.linspace(*margins_to_draw(focus), 61), margins[0, focus.k]
     moved = np.tile(margins, (len(x), 1))
     moved[:, focus.k] = x
-    height = focus.loss.value(y, margins).item() if book.loss.known else 0.0
-    curved = book.second_order and book.loss.curved
+    height = focus.loss.value(y, margins).item() if textbook.loss.known else 0.0
+    curved = textbook.second_order and textbook.loss.curved
     stand_in = height + parabola(g, curved * h, x - now)
-    true = focus.loss.value(np.tile(y, (len(x), 1)), moved)[:, 0] if book.loss.known else stand_in
+    true = focus.loss.value(np.tile(y, (len(x), 1)), moved)[:, 0] if textbook.loss.known else stand_in
     if not np.isfinite(true).all():
         return MessagePanel(words("scene.too_large"), title)
-    data = [marks.line(x, true, TRAIN, words("legend.true_loss"))] if book.loss.known else []
+    data = [marks.line(x, true, TRAIN, words("legend.true_loss"))] if textbook.loss.known else []
     if approximated:
         data.append(
             marks.line(

@@ -60,8 +60,8 @@ def cut_panels(focus: Focus) -> list[Panel]:
         return [row_tables.node_rows_panel(focus, *sorted(cuts["column"].unique()))]
     rows = []
     for name, cut in offered_cuts(node, cuts, words).items():
-        sums = (focus.book.sums(cut[f"G_{side}"], cut[f"H_{side}"]) for side in SIDES)
+        sums = (focus.textbook.sums(cut[f"G_{side}"], cut[f"H_{side}"]) for side in SIDES)
         rows.append(TableRow([name, *(numeral(each) for side in sums for each in side.values())]))
-    head = [words(f"table.{side}", name=name) for side in SIDES for name in focus.book.sums(0, 0)]
+    head = [words(f"table.{side}", name=name) for side in SIDES for name in focus.textbook.sums(0, 0)]
     choice = [TablePanel([words("table.cut"), *head], rows, words("panel.offered"))] if rows else []
     return [*choice, row_tables.node_rows_panel(focus)]

@@ -32,7 +32,7 @@ def arranged(focus: Focus, main: Callable[[], Panel], details: list[Panel]) -> t
 
 
 def gradients_are_residuals(focus: Focus) -> bool:
-    return focus.book.loss.g.worked == "#p - #y" and focus.trace.algorithm.weights is None
+    return focus.textbook.loss.g.worked == "#p - #y" and focus.trace.algorithm.weights is None
 
 
 def update_layout(

@@ -29,10 +29,10 @@ MOST_LEAVES = 128
 def sentence(focus: Focus) -> Text:
     limit = focus.trace.params.max_delta_step
     if focus.trace.algorithm.line_search:
-        return summary(focus, "leaves.search" if focus.book.search_is_exact else "leaves.near_search")
+        return summary(focus, "leaves.search" if focus.textbook.search_is_exact else "leaves.near_search")
     if held := [leaf for leaf in focus.leaves if holding_bound(leaf)]:
         return summary(focus, "constraint.leaves", held=len(held))
-    if focus.book.link is LINKS["log"] and len(focus.leaves) > 1:
+    if focus.textbook.link is LINKS["log"] and len(focus.leaves) > 1:
         factors = [numeral(np.exp(pick(leaf.value for leaf in focus.leaves))) for pick in (min, max)]
         return summary(focus, "log_link.leaves", least=factors[0], most=factors[1])
     clipped = limit and any(np.isclose(abs(leaf.weight), limit) for leaf in focus.leaves)
@@ -42,7 +42,7 @@ def sentence(focus: Focus) -> Text:
 def summary(focus: Focus, key: str, **more: object) -> Text:
     leaves = focus.leaves
     low, high = (
-        opens(Strong(numeral(focus.book.held(leaf)[1])), node=leaf.id, opened=Opened.LEAF)
+        opens(Strong(numeral(focus.textbook.held(leaf)[1])), node=leaf.id, opened=Opened.LEAF)
         for leaf in (min(leaves, key=lambda leaf: leaf.value), max(leaves, key=lambda leaf: leaf.value))
     )
     rates = {"eta": numeral(focus.settings.eta), "limit": numeral(focus.settings.max_delta_step)}
@@ -52,10 +52,10 @@ def summary(focus: Focus, key: str, **more: object) -> Text:
 
 
 def lines(focus: Focus) -> list[Line]:
-    w, added = focus.book.held(focus.node)
+    w, added = focus.textbook.held(focus.node)
     weight, *notes = searched_weight(focus) if focus.trace.algorithm.line_search else solved_weight(focus)
-    value = focus.book.leaf_value().filled(added, eta=focus.settings.eta, w=bracketed(w))
-    if focus.book.link is LINKS["log"]:
+    value = focus.textbook.leaf_value().filled(added, eta=focus.settings.eta, w=bracketed(w))
+    if focus.textbook.link is LINKS["log"]:
         notes = [FACTOR.filled(np.exp(added), value=numeral(added)), focus.say("log_link.factor"), *notes]
     return [weight, value, *notes, why_a_leaf(focus)]
 
@@ -70,26 +70,26 @@ def rows_link(leaf: Node, value: object) -> Openable:
 
 def solved_weight(focus: Focus) -> list[Line]:
     leaf, settings = focus.node, focus.settings
-    if focus.book.second_order and (focus.trace.params.min_child_weight > leaf.H or not leaf.H):
+    if focus.textbook.second_order and (focus.trace.params.min_child_weight > leaf.H or not leaf.H):
         return [equation("w", "0"), focus.say("leaves.too_light")]
-    G, H = focus.book.sums(leaf.G, leaf.H).values()
+    G, H = focus.textbook.sums(leaf.G, leaf.H).values()
     sums = {"G": rows_link(leaf, soft_threshold(G, settings.reg_alpha)), "H": rows_link(leaf, H)}
     figures = {"lam": settings.reg_lambda, "limit": settings.max_delta_step, **sums}
-    formula, notes = focus.book.leaf(), bounds_note(focus, leaf)
+    formula, notes = focus.textbook.leaf(), bounds_note(focus, leaf)
     if bound := holding_bound(leaf):
         formula, notes = bound.holding(formula), [held_note(focus, leaf, bound)]
         figures["bound"] = opens(numeral(bound.value), node=bound.source.id, opened=Opened.GAIN)
-    weight = formula.filled(focus.book.held(leaf)[0], **figures)
+    weight = formula.filled(focus.textbook.held(leaf)[0], **figures)
     l1 = focus.say("leaves.l1", alpha=settings.reg_alpha, before=numeral(G))
     return [weight, *notes, l1] if settings.reg_alpha else [weight, *notes]
 
 
 def searched_weight(focus: Focus) -> list[Line]:
-    leaf, rows, method = focus.node, focus.node.rows, focus.book.loss.leaf_rule
+    leaf, rows, method = focus.node, focus.node.rows, focus.textbook.loss.leaf_rule
     count = rows_link(leaf, len(rows))
     note = focus.say(f"leaves.{method}", count=count, level=focus.settings.quantile_alpha)
     if method != "logistic":
-        return [focus.book.searched_leaf().filled(rows_link(leaf, focus.book.held(leaf)[0])), note]
+        return [focus.textbook.searched_leaf().filled(rows_link(leaf, focus.textbook.held(leaf)[0])), note]
     _, h = focus.loss.gradients(focus.trace.problem.train.y[rows], focus.before[rows])
     H = focus.row_weights[rows] @ h[:, 0]
     return [LOGISTIC_LEAF.filled(leaf.weight, G=rows_link(leaf, -leaf.G), H=rows_link(leaf, H)), note]
@@ -103,29 +103,29 @@ def panels(focus: Focus) -> list[Panel]:
 
 def table_panel(focus: Focus, sums: slice = slice(None)) -> Panel:
     """`sums` chooses among the columns of a leaf's sums."""
-    words, leaves, book = focus.words, focus.leaves, focus.book
+    words, leaves, textbook = focus.words, focus.leaves, focus.textbook
 
     def row(leaf: Node) -> TableRow:
-        totals = [rows_link(leaf, numeral(each)) for each in book.sums(leaf.G, leaf.H).values()][sums]
-        weight, value = map(numeral, book.held(leaf))
+        totals = [rows_link(leaf, numeral(each)) for each in textbook.sums(leaf.G, leaf.H).values()][sums]
+        weight, value = map(numeral, textbook.held(leaf))
         cells = [leaf.id, *totals, weight, Strong(value), words(f"stopped.{leaf.stop}")]
         return TableRow(cells, {"node": leaf.id}, "chosen" * (leaf == focus.node))
 
     start = leaves.index(focus.node) // MOST_LEAVES * MOST_LEAVES
-    names = [words(f"tree.{book.name}.{name}", **{name: ""}).strip(" =") for name in ("weight", "value")]
-    head = [words("table.node"), *list(book.sums(0, 0))[sums], *names, words("table.stopped")]
+    names = [words(f"tree.{textbook.name}.{name}", **{name: ""}).strip(" =") for name in ("weight", "value")]
+    head = [words("table.node"), *list(textbook.sums(0, 0))[sums], *names, words("table.stopped")]
     rows = [row(leaf) for leaf in leaves[start : start + MOST_LEAVES]]
     return TablePanel(head, rows, words("panel.leaves", count=len(leaves)))
 
 
 def objective_chart(focus: Focus) -> Json:
     """How the leaf's objective changes with its weight: a parabola, or the true loss under a line search."""
-    leaf, settings, symbol = focus.node, focus.settings, focus.book.weight_symbol
-    reach = 2.1 * max(abs(focus.book.held(each)[0]) for each in focus.leaves) or 1
-    reach = min(reach, 6 * abs(focus.book.held(leaf)[0])) or reach  # so that a small weight can be seen
+    leaf, settings, symbol = focus.node, focus.settings, focus.textbook.weight_symbol
+    reach = 2.1 * max(abs(focus.textbook.held(each)[0]) for each in focus.leaves) or 1
+    reach = min(reach, 6 * abs(focus.textbook.held(leaf)[0])) or reach  # so that a small weight can be seen
     if holding_bound(leaf):  # close in on the bound, and on the bottom of the parabola beyond it
         reach = 1.6 * max(abs(leaf.weight), abs(focus.trace.algorithm.weight(leaf.G, leaf.H)))
-    weight, value = focus.book.held(leaf)
+    weight, value = focus.textbook.held(leaf)
     w = np.append(np.linspace(-reach, reach, 81), [weight, value])
     if focus.trace.algorithm.line_search:
         rows = leaf.rows[shown_rows(leaf.count, 5000)]

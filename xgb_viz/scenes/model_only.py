@@ -40,7 +40,7 @@ def base_sentence(focus: Focus) -> Text:
 
 
 def base_lines(focus: Focus) -> list[Line]:
-    start = equation(f"{focus.book.margin_symbol}_0", "#margin", margin=focus.trace.base_margin[0])
+    start = equation(f"{focus.textbook.margin_symbol}_0", "#margin", margin=focus.trace.base_margin[0])
     return [start, *([opened_metric.summary(focus)] if focus.trace.has_labels else [])]
 
 
@@ -75,13 +75,13 @@ def split_sentence(focus: Focus) -> Text:
     node = focus.searched_node
     if not node.split:
         return focus.say("opened.no_split")
-    gain = opens(Strong(numeral(focus.book.gain(node.split.gain))), node=node.id, opened=Opened.GAIN)
+    gain = opens(Strong(numeral(focus.textbook.gain(node.split.gain))), node=node.id, opened=Opened.GAIN)
     return focus.say("split.from_model", test=Strong(focus.test(node.split)), gain=gain)
 
 
 def split_lines(focus: Focus) -> list[Line]:
     split, name = focus.node.split, Word(focus.words("formula.gain"))
-    gain = [equation("#name", "#gain", name=name, gain=focus.book.gain(split.gain))] if split else []
+    gain = [equation("#name", "#gain", name=name, gain=focus.textbook.gain(split.gain))] if split else []
     return [*gain, cover_note(focus)]
 
 
@@ -108,7 +108,7 @@ def split_panels(focus: Focus) -> list[Panel]:
 
 def gains_panel(focus: Focus) -> Panel:
     """How the split ranks among the tree's strongest."""
-    gains = {node: focus.book.gain(node.split.gain) for node in focus.tree.nodes if node.split}
+    gains = {node: focus.textbook.gain(node.split.gain) for node in focus.tree.nodes if node.split}
     nodes = sorted(gains, key=lambda node: (node != focus.node, -gains[node]))[:MOST_GAINS]
     nodes.sort(key=lambda node: -gains[node])
     colours = [MODEL if node == focus.node else GAIN for node in nodes]

@@ -9,19 +9,19 @@ from xgb_viz.scenes.focus import Focus
 from xgb_viz.scenes.row_tables import given_columns, prediction_column, rows_panel
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Opened
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 from xgb_viz.text.rich import Text, joined, opens
 
 
 def figures(focus: Focus, part: int = 0) -> tuple[str, str]:
     """The metric before and after this step's round."""
-    curve = focus.book.curve(focus.metric, part)
-    return apart(curve[max(focus.rounds - 1, 0)], curve[focus.rounds])
+    curve = focus.textbook.curve(focus.metric, part)
+    return distinct_numerals(curve[max(focus.rounds - 1, 0)], curve[focus.rounds])
 
 
 def summary(focus: Focus) -> Text:
     train = focus.say("metric.train", metric=focus.metric, value=opens(figures(focus)[1], opened=Opened.LOSS))
-    if len(focus.trace.problem.parts) < 2:
+    if len(focus.trace.problem.row_sets) < 2:
         return train
     return joined(
         train, focus.say("metric.held_out", metric=focus.metric, value=figures(focus, 1)[1]), by=" · "
@@ -31,7 +31,7 @@ def summary(focus: Focus) -> Text:
 def weighted_terms(focus: Focus) -> Floats:
     problem = focus.trace.problem
     terms = row_terms(focus.metric, problem, problem.train.y, focus.after).ravel()
-    if not focus.book.curve(focus.metric)[focus.rounds]:
+    if not focus.textbook.curve(focus.metric)[focus.rounds]:
         return terms * 0
     return terms * (1.0 if problem.train.weights is None else problem.train.weights)
 

@@ -21,7 +21,7 @@ def lines(focus: Focus) -> list[Line]:
     node, rows, (g, h) = focus.node, focus.node.rows, focus.gradients
     among = {"W₊": rows[g[rows] < 0], "W₋": rows[g[rows] >= 0]}
     terms = {"G": g, "Σr": -g}
-    sums = focus.book.sums(node.G, node.H).items()
+    sums = focus.textbook.sums(node.G, node.H).items()
     return [
         heading(focus),
         *(written_sum(SUMS[name], among.get(name, rows), terms.get(name, h), total) for name, total in sums),

@@ -36,13 +36,13 @@ def sentence(focus: Focus) -> Text:
 def lines(focus: Focus) -> list[Line]:
     node, words = focus.node, focus.words
     assert node.best
-    share = 0.5 if focus.book.on_paper else 1
+    share = 0.5 if focus.textbook.on_paper else 1
     (gain, gamma), rest, sign = subtraction(
         node.best.gain * share, focus.trace.params.gamma * share, by_sign=True
     )
     weak = node.best.gain < focus.trace.params.gamma
     outcome = "removed" if node.pruned else "held" if weak else "kept"
-    rule = f"½ [{over_sides('S$', subscripts=True)}] - γ" if focus.book.on_paper else "#name - γ"
+    rule = f"½ [{over_sides('S$', subscripts=True)}] - γ" if focus.textbook.on_paper else "#name - γ"
     values = {"gain": opens(gain, node=node.id, opened=Opened.GAIN), "gamma": gamma, "rest": rest}
     return [
         equation(rule, "#gain - #gamma", "#rest", name=Word(words("formula.gain")), **values).ending_in(sign),
@@ -54,8 +54,8 @@ def lines(focus: Focus) -> list[Line]:
 def panels(focus: Focus) -> list[Panel]:
     words, params, made = focus.words, focus.trace.params, splits(focus)
     shown = made[:MOST_BARS]
-    gains = [float(focus.book.gain(split.gain)) for _, split in shown]
-    bar = float(focus.book.gain(params.gamma))
+    gains = [float(focus.textbook.gain(split.gain)) for _, split in shown]
+    bar = float(focus.textbook.gain(params.gamma))
     texts = [
         numeral(gain) + f" · {words('legend.pruned')}" * bool(node.pruned)
         for gain, (node, _) in zip(gains, shown, strict=True)
@@ -72,7 +72,7 @@ def panels(focus: Focus) -> list[Panel]:
     y = axis("", [-spare, len(shown) - 1 + spare], tickvals=lanes, ticktext=names, automargin=True)
     line = marks.vertical_rule(bar, MODEL, "dot")
     note = {"x": bar, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
-    note["text"] = "0" if focus.book.on_paper else f"γ = {numeral(focus.settings.gamma)}"
+    note["text"] = "0" if focus.textbook.on_paper else f"γ = {numeral(focus.settings.gamma)}"
     x = axis(words("formula.gain"), [low - (high - low) * 0.4 * (min(gains) < 0), high + (high - low) * 0.3])
     chart = figure([bars], x, y | {"showgrid": False, "zeroline": False}, shapes=[line], annotations=[note])
     title = words(

@@ -16,7 +16,7 @@ from xgb_viz.scenes.node_search import Search
 from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Opened, Stage
 from xgb_viz.text.markup import TableRow
-from xgb_viz.text.numerals import apart, numeral
+from xgb_viz.text.numerals import distinct_numerals, numeral
 from xgb_viz.text.rich import Strong, Text, joined, opens
 
 MOST_RIVALS = 6
@@ -69,7 +69,7 @@ def split_sentence(focus: Focus) -> Text:
     if best is None:
         return joined(stated, focus.say("recomputed.no_candidates"))
     rival = opens(focus.test(search.split(best)), node=node.id, candidate=best)
-    gain, other = apart(*focus.merit(search, search.gain[[best if own is None else own, best]]))
+    gain, other = distinct_numerals(*focus.merit(search, search.gain[[best if own is None else own, best]]))
     if own is None:
         return joined(stated, focus.say("recomputed.only_rival", rival=rival, best=other))
     key = "recomputed.still_best" if search.ties_with_winner(own) else "recomputed.beaten"
@@ -104,7 +104,10 @@ def rivals_panel(focus: Focus, search: Search, shown: int | None) -> Panel:
 
     rows = []
     if node.split:
-        figures = [numeral(focus.book.gain(node.split.gain)), *(numeral(side.H) for side in node.children)]
+        figures = [
+            numeral(focus.textbook.gain(node.split.gain)),
+            *(numeral(side.H) for side in node.children),
+        ]
         stated = [words("recomputed.stated"), focus.test(node.split), *figures]
         rows.append(TableRow(list(map(Strong, stated))))
         rows += [] if own is None else [candidate_row("same", focus.test(node.split), own)]
@@ -121,17 +124,17 @@ def leaves_lines(focus: Focus) -> list[Line]:
     stated, *_ = model_only.leaves_lines(focus)
     if not leaf.H or focus.trace.algorithm.line_search:
         return [stated]
-    G, H = focus.book.sums(leaf.G, leaf.H).values()
+    G, H = focus.textbook.sums(leaf.G, leaf.H).values()
     sums = {"G": soft_threshold(G, settings.reg_alpha), "H": H}
     links = {name: leaves_stage.rows_link(leaf, value) for name, value in sums.items()}
-    weight = focus.book.leaf().filled(
+    weight = focus.textbook.leaf().filled(
         leaf.weight, lam=settings.reg_lambda, limit=settings.max_delta_step, **links
     )
     return [stated, focus.say("recomputed.weight_of", node=leaf.id), weight]
 
 
 def leaves_panels(focus: Focus) -> list[Panel]:
-    words, book, leaves = focus.words, focus.book, model_only.shown_leaves(focus)
+    words, textbook, leaves = focus.words, focus.textbook, model_only.shown_leaves(focus)
     tree = RecomputedNode.of(focus.node).tree
     has_weights = not focus.trace.algorithm.line_search  # which come from G and H
 
@@ -143,20 +146,22 @@ def leaves_panels(focus: Focus) -> list[Panel]:
         return TablePanel([words("table.node"), *head], rows, words(title))
 
     def recomputed_cells(leaf: RecomputedNode) -> list[object]:
-        sums = [leaves_stage.rows_link(leaf, numeral(each)) for each in book.sums(leaf.G, leaf.H).values()]
+        sums = [
+            leaves_stage.rows_link(leaf, numeral(each)) for each in textbook.sums(leaf.G, leaf.H).values()
+        ]
         return [*sums, *[numeral(leaf.weight)] * has_weights]
 
     stated: list[list[object]] = [[numeral(n.H), numeral(n.weight), Strong(numeral(n.value))] for n in leaves]
     again = [recomputed_cells(RecomputedNode(tree, leaf.id)) for leaf in leaves]
     return [
         table(["H", "w", words("opened.value")], stated, "recomputed.stated_leaves"),
-        table([*book.sums(0, 0), *["w"] * has_weights], again, "recomputed.leaves"),
+        table([*textbook.sums(0, 0), *["w"] * has_weights], again, "recomputed.leaves"),
     ]
 
 
 def sums_lines(focus: Focus) -> list[Line]:
     node, (g, h) = RecomputedNode.of(focus.node), focus.gradients
-    terms, sums = {"G": g, "Σr": -g}, focus.book.sums(node.G, node.H).items()
+    terms, sums = {"G": g, "Σr": -g}, focus.textbook.sums(node.G, node.H).items()
     heading = focus.say("recomputed.sums", node=node.id, count=len(node.rows), cover=numeral(focus.node.H))
     return [
         heading,

@@ -68,7 +68,7 @@ def label_text(focus: Focus, row: int) -> str:
     if not focus.trace.classes:
         return numeral(focus.y[row], 6)
     name = shortened(focus.trace.problem.train.labels[row])
-    code = numeral(focus.book.label(focus.y[row]), signed=focus.book.signed)
+    code = numeral(focus.textbook.label(focus.y[row]), signed=focus.textbook.signed)
     return code if name in (code, code.replace("−", "-").lstrip("+")) else f"{name} ({code})"
 
 
@@ -79,8 +79,8 @@ def row_heading(focus: Focus) -> Text:
 
 
 def prediction_column(focus: Focus, margins: Floats) -> dict[str, Column]:
-    if focus.book.signed:  # the sign of the margin is the prediction
-        return {focus.book.margin_symbol: numbers(margins[:, 0])}
+    if focus.textbook.signed:  # the sign of the margin is the prediction
+        return {focus.textbook.margin_symbol: numbers(margins[:, 0])}
     name = (
         f"p({class_name(focus.trace, focus.k)})" if focus.trace.classes else focus.words("table.prediction")
     )
@@ -142,7 +142,7 @@ def summed(focus: Focus, name: str, values: Floats, rows: Indices, shown: Indice
     """Where a whole column is on show, its figures add up to its total, or that is marked ≈."""
     total = without_noise(values[rows].sum(), np.abs(values[rows]).sum())
     if name in SLOPES:
-        total = focus.book.without_noise(total, focus.gradients[1][rows].sum())
+        total = focus.textbook.without_noise(total, focus.gradients[1][rows].sum())
     if 0 < len(rows) == len(shown):
         column = addends(values[rows].tolist(), total)
         return column.terms, column.marked_total

@@ -21,7 +21,7 @@ from xgb_viz.scenes.view import Line, View
 from xgb_viz.steps import Opened
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.mathml import Word, bracketed
-from xgb_viz.text.numerals import addends, apart, numeral, subtraction
+from xgb_viz.text.numerals import addends, distinct_numerals, numeral, subtraction
 from xgb_viz.text.rich import Openable, Pager, Strong, Text, joined, opens
 from xgb_viz.trees.node_states import State
 
@@ -44,7 +44,7 @@ def sentence(focus: Focus) -> Text:
         return no_split(focus, node)
     search = focus.search(node)
     rival = search.runner_up
-    gain, other = apart(
+    gain, other = distinct_numerals(
         *focus.merit(search, np.array([node.best.gain, 0 if rival is None else search.gain[rival]]))
     )
     tied = rival is not None and search.ties_with_winner(rival)
@@ -85,26 +85,31 @@ def openable(focus: Focus, search: Search, index: int, side: int, text: str) -> 
 
 
 def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
-    book, algorithm, settings, sums = focus.book, search.node.algorithm, focus.settings, search.sums(index)
+    textbook, algorithm, settings, sums = (
+        focus.textbook,
+        search.node.algorithm,
+        focus.settings,
+        search.sums(index),
+    )
     values: dict[str, Any] = {"lam": settings.reg_lambda}
     values |= {"gain": Word(focus.words("formula.gain")), "sim": Word(focus.words("formula.similarity"))}
     for side, (name, (G, H)) in enumerate(zip(SIDES, sums, strict=True)):
-        shown, _ = book.sums(soft_threshold(G, settings.reg_alpha), H).values()
+        shown, _ = textbook.sums(soft_threshold(G, settings.reg_alpha), H).values()
         values[f"G{name}"] = openable(focus, search, index, side, bracketed(shown))
         values[f"H{name}"] = openable(focus, search, index, side, numeral(H))
-    score = book.score()
+    score = textbook.score()
     rule = over_sides(f"{score.symbol}$" if score.symbol else score.rule, subscripts=True)
     worked = [over_sides(score.worked)]
     found: list[Line] = [equation(score.statement, **values)] if score.symbol else []
-    if book.clips:  # the note gives each w, since the worked scores would be too long to read
-        weights = (numeral(algorithm.weight(book.without_noise(G, H), H)) for G, H in sums)
+    if textbook.clips:  # the note gives each w, since the worked scores would be too long to read
+        weights = (numeral(algorithm.weight(textbook.without_noise(G, H), H)) for G, H in sums)
         by_side = dict(zip(SIDES, weights, strict=True))
         key = "constraint.read_at" if settings.monotone_constraints else "split.clipped"
         found.append(focus.say(key, limit=settings.max_delta_step, **by_side))
         worked = []
-    left, right, parent = (book.score_of(G, H, search.node) for G, H in sums)
+    left, right, parent = (textbook.score_of(G, H, search.node) for G, H in sums)
     gain = search.gain[index] if left or right or parent else 0
-    if not book.on_paper:
+    if not textbook.on_paper:
         (a, b, c), total, sign = addends([left, right, -parent], gain)
         values |= {"a": a, "b": b, "c": c.lstrip("−"), "total": total}
         return [
@@ -136,7 +141,7 @@ def verdict(focus: Focus, search: Search, index: int) -> Text:
     if refused in constraint_notes.BY_CONSTRAINT:
         why = focus.say("constraint.refused", why=constraint_notes.why_refused(focus, search, index))
     elif not search.allowed[index]:
-        H, least = apart(min(H for _, H in search.sums(index)[:2]), settings.min_child_weight)
+        H, least = distinct_numerals(min(H for _, H in search.sums(index)[:2]), settings.min_child_weight)
         why = focus.say(f"lost.{Refusal(refused)}", H=H, least=least, settings=settings)
     elif index == search.winner:
         why = (
@@ -147,7 +152,7 @@ def verdict(focus: Focus, search: Search, index: int) -> Text:
     elif search.winner is None:
         why = focus.say("lost.unsearched", why=why_stopped(focus, node))
     else:
-        own, best = apart(*focus.merit(search, search.gain[[index, search.winner]]))
+        own, best = distinct_numerals(*focus.merit(search, search.gain[[index, search.winner]]))
         winner = opens(focus.test(search.split(search.winner)), node=node.id, opened=Opened.GAIN)
         key = f"lost.{tie_kind(focus, search, index)}" if search.ties_with_winner(index) else "lost.gain"
         why = focus.say(key, own=own, best=best, winner=winner)
@@ -164,13 +169,13 @@ def notes(focus: Focus, search: Search, index: int) -> list[Line]:
     node, found = search.node, constraint_notes.split_notes(focus, search, index)
     if search.is_set[index]:
         found += category_line.notes(focus, search, index)
-    if focus.settings.reg_alpha and not focus.book.clips:
+    if focus.settings.reg_alpha and not focus.textbook.clips:
         found.append(focus.say("split.l1", alpha=focus.settings.reg_alpha))
     blanks, opposite = search.blanks(search.column[index]), search.opposite(index)
     if blanks and opposite is not None:
         ways = (index, opposite) if search.missing_left[index] else (opposite, index)
         first, second = focus.merit(search, search.gain[list(ways)])
-        gains = apart(first, first if np.isclose(first, second, rtol=1e-6, atol=0) else second)
+        gains = distinct_numerals(first, first if np.isclose(first, second, rtol=1e-6, atol=0) else second)
         left, right = (opens(gain, node=node.id, candidate=at) for gain, at in zip(gains, ways, strict=True))
         found.append(focus.say("split.blanks", count=blanks, left=left, right=right))
     binned = node.tree.edges is not None and not search.is_set[index]

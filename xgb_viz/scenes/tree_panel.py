@@ -61,7 +61,7 @@ def badges(focus: Focus) -> dict[int, str]:
     found = {node: words("tree.leaf") for node, state in enumerate(focus.states) if state is State.UNDECIDED}
     for node in waiting(focus) if focus.step.stage is Stage.SPLIT else []:
         assert node.best
-        gain = numeral(focus.book.gain(node.best.gain))
+        gain = numeral(focus.textbook.gain(node.best.gain))
         by_gain = focus.settings.grow_policy == "lossguide"
         found[node.id] = words("tree.waiting_with", gain=gain) if by_gain else words("tree.waiting")
     return found

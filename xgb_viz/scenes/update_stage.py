@@ -30,25 +30,27 @@ def sentence(focus: Focus) -> Text:
 
 
 def lines(focus: Focus) -> list[Line]:
-    margin, forward = new_margin(focus), focus.book.link.forward
+    margin, forward = new_margin(focus), focus.textbook.link.forward
     found: list[Line] = [focus.of_class(row_tables.row_heading(focus)), margin]
     if forward:
         figures = margin_figures(focus.after[focus.row], focus.k) | {"m": margin.values["result"]}
         prediction = focus.predictions(focus.after[[focus.row]])[0]
-        found.append(forward.with_margin(focus.book.margin_symbol).filled(prediction, **figures))
+        found.append(forward.with_margin(focus.textbook.margin_symbol).filled(prediction, **figures))
     return [*found, opened_metric.summary(focus)]
 
 
 def new_margin(focus: Focus) -> Equation:
     before, after = (float(margins[focus.row, focus.k]) for margins in (focus.before, focus.after))
     leaf = focus.tree.path(focus.trace.problem.train.X[focus.row])[-1] if focus.has_tree else None
-    (old, added), new, sign = addends([before, focus.book.held(leaf)[1] if leaf else after - before])
+    (old, added), new, sign = addends([before, focus.textbook.held(leaf)[1] if leaf else after - before])
     term = opens(bracketed(added), node=leaf.id, opened=Opened.LEAF) if leaf else bracketed(added)
-    return focus.book.update(focus.rounds - 1, focus.rounds).filled(new, m=old, added=term).ending_in(sign)
+    return (
+        focus.textbook.update(focus.rounds - 1, focus.rounds).filled(new, m=old, added=term).ending_in(sign)
+    )
 
 
 def table_panel(focus: Focus) -> Panel:
-    words, book = focus.words, focus.book
+    words, textbook = focus.words, focus.textbook
     before, after = focus.before[:, focus.k].astype(float), focus.after[:, focus.k]
 
     def term(position: int) -> row_tables.Column:
@@ -59,14 +61,14 @@ def table_panel(focus: Focus) -> Panel:
         return cell
 
     results = {words("table.added"): term(1), words("table.after"): term(2)}
-    if book.link.forward and not book.signed:
+    if textbook.link.forward and not textbook.signed:
         results |= row_tables.prediction_column(focus, focus.after)
     start = term(0)
     if focus.display.hidden:  # even the digits that a term needs depend on the sum
         start, results = row_tables.numbers(before), dict.fromkeys(results, row_tables.unknown)
     columns = row_tables.given_columns(focus) | {words("table.before"): start} | results
     return row_tables.rows_panel(
-        focus, "panel.update_margins" if book.link.forward else "panel.update", columns
+        focus, "panel.update_margins" if textbook.link.forward else "panel.update", columns
     )
 
 

@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from xgb_core.support.catalogues import catalogue_part
 from xgb_core.trace import Trace
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.text.markup import shortened, strong, tag
 from xgb_viz.text.phrases import class_name
 from xgb_viz.text.words import Words
@@ -32,7 +32,7 @@ def task(trace: Trace, words: Words) -> Markup:
 def symbols(trace: Trace, words: Words) -> dict[str, str]:
     """Each symbol's meaning in this run. One letter can mean different things to different algorithms."""
     meanings: dict[str, str] = {}
-    for group in ("all", textbook(trace).name, *["linear"] * trace.params.linear):
+    for group in ("all", textbook_of(trace).name, *["linear"] * trace.params.linear):
         prefix = f"symbol.{group}."
         entries = catalogue_part(words.language, prefix).items()
         meanings |= {key.removeprefix(prefix): text for key, text in entries}

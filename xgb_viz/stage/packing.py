@@ -13,7 +13,7 @@ from markupsafe import Markup
 from xgb_core.support.catalogues import catalogue_part
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.scenes import scene
 from xgb_viz.scenes.ensemble import Ensemble, outlines
 from xgb_viz.stage.guide import symbols, task
@@ -134,7 +134,7 @@ def place_in_run(trace: Trace, index: int, display: Display) -> Json:
     button = Markup('<button data-open=\'{{"go":{}}}\' aria-current="{}">{}</button>')
     buttons = []
     for stage, indexes in sorted(stages.items(), key=lambda entry: list(Stage).index(entry[0])):
-        name = words(textbook(trace).key(f"stage.{stage}"))
+        name = words(textbook_of(trace).key(f"stage.{stage}"))
         # Padded, so that the buttons stay where they are as it counts up.
         done = str(bisect_right(indexes, index)).rjust(len(str(len(indexes))), "\N{FIGURE SPACE}")
         tally = f" {done}/{len(indexes)}" * (len(indexes) > 1)

@@ -172,5 +172,5 @@ def is_tall(part: Part) -> bool:
 
 def without_hat(letter: str) -> str | None:
     """The letter under a hat, if there is one."""
-    apart = unicodedata.normalize("NFD", letter)
-    return apart[0] if apart[1:] == HAT else None
+    decomposed = unicodedata.normalize("NFD", letter)
+    return decomposed[0] if decomposed[1:] == HAT else None

@@ -106,7 +106,7 @@ def at_most(threshold: float, column: Floats) -> str:
     return f"≤ {next((text for text in texts if low <= read(text) < high), numeral(max(low, bound), 17))}"
 
 
-def apart(first: float, second: float) -> tuple[str, str]:
+def distinct_numerals(first: float, second: float) -> tuple[str, str]:
     """Two numbers that are compared, with digits enough that they look equal only if they are."""
     for digits in range(DIGITS, 17):
         texts = numeral(first, digits), numeral(second, digits)
@@ -147,6 +147,6 @@ def subtraction(first: float, second: float, by_sign: bool = False) -> Sum:
     (a, minus_b), result, sign = addends([first, -second])
     b = minus_b[1:] if minus_b.startswith("−") else minus_b if minus_b == "0" else f"−{minus_b}"
     if by_sign and result == "0" and first != second:
-        a, b = apart(first, second)
+        a, b = distinct_numerals(first, second)
         result = numeral(read(a) - read(b))
     return Sum([a, b], result, sign)

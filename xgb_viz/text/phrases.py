@@ -43,7 +43,7 @@ def column_values(trace: Trace, column: int) -> tuple[Floats, bool]:
 @remembered(256)
 def known_values(trace: Trace, column: int) -> Floats:
     """The same for all rows, since a test must also read true of those that are held out."""
-    values = np.unique(np.concatenate([rows.X[:, column] for rows in trace.problem.parts]))
+    values = np.unique(np.concatenate([rows.X[:, column] for rows in trace.problem.row_sets]))
     return values[~np.isnan(values)]
 
 

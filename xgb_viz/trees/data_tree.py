@@ -8,7 +8,7 @@ import numpy as np
 from xgb_core.support.arrays import Floats
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import MUTED, NEGATIVE, POSITIVE
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.steps import Answer
 from xgb_viz.text.words import Words
 from xgb_viz.trees import ribbons
@@ -56,7 +56,7 @@ def data_tree(
     frames = card_frames(plans, forks, options.direction, compact=growing)
 
     most_dots = int(np.clip(DOTS_IN_A_TREE[growing] // max(len(nodes), 15), FEWEST_DOTS, MOST_DOTS))
-    values = {leaf.id: textbook(tree.trace).held(leaf)[1] for leaf in tree.leaves}
+    values = {leaf.id: textbook_of(tree.trace).held(leaf)[1] for leaf in tree.leaves}
     largest = max(map(abs, values.values())) or 1
     secret = told and Answer.WEIGHT in told.hidden  # a leaf's colour tells its value
     cards = {

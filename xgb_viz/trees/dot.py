@@ -6,7 +6,7 @@ import graphviz
 
 from xgb_core.trace import Node, Tree
 from xgb_viz.charts.palette import GAIN, INK, MUTED, SOFT_INK, signed_colour
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.steps import Answer, Step, TreeStyle
 from xgb_viz.text.words import Words
 from xgb_viz.trees.diagram_options import DIRECTIONS, FIGURES, DiagramOptions, branches, drawn_nodes  # noqa: F401
@@ -91,7 +91,7 @@ def box(node: Node, state: State, largest: float, coloured: bool) -> dict[str, s
         case State.REMOVED:
             return {"style": "rounded,dashed", "color": MUTED}
         case State.LEAF if coloured:
-            _, value = textbook(node.tree.trace).held(node)
+            _, value = textbook_of(node.tree.trace).held(node)
             colour, strength = signed_colour(value), 30 + round(90 * abs(value) / largest)
             return {"style": "rounded,filled", "color": colour, "fillcolor": f"{colour}{strength:02x}"}
         case State.SPLIT:

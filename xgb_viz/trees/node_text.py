@@ -6,7 +6,7 @@ from math import isnan, nan
 from typing import NamedTuple
 
 from xgb_core.trace import Node, Tree
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.steps import Answer, Convention, TreeStyle
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.numerals import UNKNOWN, numeral
@@ -57,20 +57,20 @@ def lines_of(
     state = told.states[node.id] if told else None
     hidden = told.hidden if told and state in (State.WEIGHED, State.LEAF) else frozenset()
     trace, words = node.tree.trace, Words(options.language)
-    book, lines = textbook(trace, options.convention), []
+    textbook, lines = textbook_of(trace, options.convention), []
     as_cards = options.style == TreeStyle.DATA
     page = dict(options.pages).get(node.id)
     continues = cut_off and bool(state is State.SPLIT if told else node.split or page)
     # A card with a chart is wide, so one whose children are not drawn shows only its rows.
     shows_split = node.children and (options.pruned or not node.stop) and not (continues and as_cards)
     if node.stop and not node.removed:
-        w, added = book.held(node)
+        w, added = textbook.held(node)
         bare = options.style != TreeStyle.NUMBERS
-        figures = numeral(added, signed=bare), numeral(w, signed=book.signed)
+        figures = numeral(added, signed=bare), numeral(w, signed=textbook.signed)
         value, weight = (UNKNOWN, UNKNOWN) if Answer.WEIGHT in hidden else figures
-        lines.append(Line("value", value if bare else words(f"tree.{book.name}.value", value=value)))
+        lines.append(Line("value", value if bare else words(f"tree.{textbook.name}.value", value=value)))
         if not isnan(w):
-            lines.append(Line("weight", words(f"tree.{book.name}.weight", weight=weight)))
+            lines.append(Line("weight", words(f"tree.{textbook.name}.weight", weight=weight)))
     if node.removed and not node.children:
         lines.append(Line("gone", words("tree.gone")))
     if state is State.WEIGHED and Answer.SPLIT in hidden:
@@ -80,15 +80,17 @@ def lines_of(
         subject, condition = (shortened(part, LONGEST) for part in test[:2])
         is_short = width_of(subject + condition) < 10 and not as_cards
         parts = [f"{subject} {condition}"] if is_short else [subject, condition]
-        gain = UNKNOWN if Answer.GAIN in hidden else numeral(book.gain(node.best.gain))
+        gain = UNKNOWN if Answer.GAIN in hidden else numeral(textbook.gain(node.best.gain))
         lines += [Line("test", part) for part in parts]
         if not isnan(node.best.gain):
-            lines.append(Line("gain", words(f"tree.{book.name}.gain", gain=gain)))
+            lines.append(Line("gain", words(f"tree.{textbook.name}.gain", gain=gain)))
     # A model file holds H, as the cover, but not G.
-    sums = [f"{name}={numeral(sum_)}" for name, sum_ in book.sums(node.G, node.H).items() if not isnan(sum_)]
-    if book.convention is Convention.SIMILARITY and not isnan(node.G):
+    sums = [
+        f"{name}={numeral(sum_)}" for name, sum_ in textbook.sums(node.G, node.H).items() if not isnan(sum_)
+    ]
+    if textbook.convention is Convention.SIMILARITY and not isnan(node.G):
         sums.append(
-            words("tree.similarity", score=numeral(book.score_of(node.G, node.H, node) if node.H else 0))
+            words("tree.similarity", score=numeral(textbook.score_of(node.G, node.H, node) if node.H else 0))
         )
     lines += [Line("sums", text) for text in (sums if narrow else [", ".join(sums[:2]), *sums[2:]]) if text]
     if trace.has_rows:

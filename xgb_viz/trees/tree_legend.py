@@ -4,7 +4,7 @@ from math import ceil
 
 from xgb_core.trace import Tree
 from xgb_viz.charts.palette import GAIN, INK, MUTED, NEGATIVE, POSITIVE, SOFT_INK
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.text.markup import shortened
 from xgb_viz.text.words import Words
 from xgb_viz.trees.node_charts import SHADES
@@ -41,7 +41,7 @@ def legend(
 
 
 def entries(tree: Tree, data: TreeRows, words: Words, sampled: bool) -> list[tuple[list[Shape], str]]:
-    book, found = textbook(tree.trace), []
+    textbook, found = textbook_of(tree.trace), []
 
     def dot(colour: str, radius: float = 3.4) -> list[Shape]:
         return [Dots("swatch", [(6, 6)], radius, colour)]
@@ -55,9 +55,9 @@ def entries(tree: Tree, data: TreeRows, words: Words, sampled: bool) -> list[tup
             (dot(POSITIVE), words("tree.key.class_up", name=up)),
             (dot(NEGATIVE), words("tree.key.class_down", name=down)),
         ]
-        found.append((shades, words(book.key("tree.key.shade"))))
+        found.append((shades, words(textbook.key("tree.key.shade"))))
     elif data.labelled:
-        plain = book.loss.is_residual or not tree.trace.replayed
+        plain = textbook.loss.is_residual or not tree.trace.replayed
         target = shortened(tree.trace.problem.target.name, 24)
         height = words("tree.key.residual" if plain else "tree.key.pseudo_residual", target=target)
         found += [(dot(POSITIVE), words("tree.key.up")), (dot(NEGATIVE), words("tree.key.down"))]

@@ -7,7 +7,7 @@ import numpy as np
 
 from xgb_core.support.arrays import Floats, Indices, Mask
 from xgb_core.trace import Node, Tree
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 
 SEED = 0
 
@@ -56,5 +56,5 @@ def residuals(tree: Tree, by_class: bool) -> tuple[Floats, Floats]:
     if not trace.replayed:
         return np.nan_to_num(y - trace.problem.loss.prediction(margins))[:, k], np.ones(len(y))
     g, h = tree.round.gradients
-    g, h = textbook(trace).slopes(g, h, margins)[:, k], h[:, k].astype(np.float64)
+    g, h = textbook_of(trace).slopes(g, h, margins)[:, k], h[:, k].astype(np.float64)
     return np.nan_to_num(-g if by_class else -g / np.where(h > 0, h, 1)), h

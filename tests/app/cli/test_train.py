@@ -60,7 +60,7 @@ def test_every_bundled_set_trains_with_its_own_settings(boostlab, name):
     assert boostlab(f"train {name} --n-estimators 1").status == 0
     trace = xgb_core.load(f"{name}.boostlab")
     assert trace.params.algorithm == DATASETS[name].algorithm
-    assert len(trace.problem.parts) == 1 + bool(DATASETS[name].held_out)
+    assert len(trace.problem.row_sets) == 1 + bool(DATASETS[name].held_out)
     assert list(trace.problem.train.table) == list(xgb_core.load_dataset(name)[0])
 
 

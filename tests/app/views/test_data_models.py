@@ -79,7 +79,7 @@ def test_a_model_can_be_replayed_on_the_current_rows(open_page):
     rows = run_of(app).trace.problem.train
     upload(app, "model_file", "m.json", bytes(trained(rows.table, rows.labels).save_raw("json")))
     trace = replayed(app.radio(key="model_rows").set_value("current").run())
-    assert (trace.replayed, trace.params.reg_lambda, len(trace.problem.parts)) == (True, 5, 2)
+    assert (trace.replayed, trace.params.reg_lambda, len(trace.problem.row_sets)) == (True, 5, 2)
 
 
 def test_what_cannot_be_opened_is_named_and_leaves_the_run(opened):

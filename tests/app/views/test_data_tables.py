@@ -37,7 +37,7 @@ def test_a_bundled_set_is_credited_and_can_be_chosen(open_page, sound):
     app.select_slider(key="set_max_depth").set_value(1).run()
     sound(app.select_slider(key="bundled_held_out").set_value(0.5).run())
     trace = run_of(app).trace
-    assert ([len(rows.X) for rows in trace.problem.parts], trace.params.max_depth) == ([75, 75], 1)
+    assert ([len(rows.X) for rows in trace.problem.row_sets], trace.params.max_depth) == ([75, 75], 1)
 
 
 def test_an_upload_is_previewed_and_becomes_the_run(uploaded, sound):
@@ -143,7 +143,7 @@ def test_unfit_columns_are_pointed_out_and_left_out(uploaded, sound):
 )
 def test_real_files_of_each_format(uploaded, sound, file, rows):
     trace = run_of(sound(uploaded(shared_table(file).read_bytes(), file))).trace
-    assert sum(len(part.X) for part in trace.problem.parts) == rows
+    assert sum(len(part.X) for part in trace.problem.row_sets) == rows
 
 
 def test_a_bad_file_names_its_fault_and_leaves_the_run(uploaded):

@@ -53,7 +53,7 @@ def test_a_link_keeps_what_is_opened(open_page, page, link):
 def test_a_typed_number_is_found_in_any_set_or_said_to_be_absent(open_page):
     app = open_page("row", data="dosage")
     app.session_state["visitor"].run = Run.of_trace(fitted(uploaded()), "run.boostlab")
-    held_out = int(run_of(app.run()).trace.problem.parts[1].numbers.max())
+    held_out = int(run_of(app.run()).trace.problem.row_sets[1].numbers.max())
 
     def typed(number):
         app.number_input(key="row.number").set_value(number).run()

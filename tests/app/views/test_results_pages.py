@@ -137,7 +137,7 @@ def test_before_the_first_round_each_view_shows_the_base_score_or_a_reason(
 def test_the_scores_follow_the_round_the_rows_and_the_threshold(open_page, sound, choose, downloads):
     app = choose(open_page("results", data="breast_cancer"), "results.tab", "errors")
     app.slider(key="rounds").set_value(2).run().slider(key="results.threshold").set_value(0.3).run()
-    for part, rows in enumerate(trace_of(app).problem.parts):
+    for part, rows in enumerate(trace_of(app).problem.row_sets):
         choose(app, "results.part", part)
         pair = rows.labels == "malignant", trace_of(app).predict(rows.table, rounds=2) > 0.3
         for name in ("accuracy", "precision", "recall"):

@@ -78,6 +78,6 @@ def assert_same_numbers(found, wanted):
     assert_same(found.base_score, wanted.base_score)
     for stored in (
         lambda trace: (trace.model.trees, trace.model.coefficients, trace.records, trace.staged_margins),
-        lambda trace: tuple((rows.X, rows.y, rows.numbers, rows.weights) for rows in trace.problem.parts),
+        lambda trace: tuple((rows.X, rows.y, rows.numbers, rows.weights) for rows in trace.problem.row_sets),
     ):
         assert_same(stored(found), stored(wanted))

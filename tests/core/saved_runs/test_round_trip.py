@@ -34,7 +34,7 @@ def test_a_run_opens_to_the_same_trace(kind, tmp_path):
 
     assert_same_numbers(opened, trace)
     assert opened.problem.target == trace.problem.target
-    for found, wanted in zip(opened.problem.parts, trace.problem.parts, strict=True):
+    for found, wanted in zip(opened.problem.row_sets, trace.problem.row_sets, strict=True):
         pd.testing.assert_frame_equal(found.table, wanted.table)
         pd.testing.assert_series_equal(found.labels, wanted.labels)
     X, _ = mixed_table(seed=2)

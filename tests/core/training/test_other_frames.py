@@ -22,7 +22,7 @@ def test_names_are_kept_and_matched(frame):
     expected = fit(pd.DataFrame(COLUMNS), PRICE, **SETTINGS).predict(pd.DataFrame(COLUMNS))
     assert (trace.problem.features, trace.problem.target.name) == (("a", "b", "city=p", "city=q"), "price")
     np.testing.assert_array_equal(trace.predict(turned), expected)
-    np.testing.assert_array_equal(trace.problem.parts[1].X, trace.problem.train.X)
+    np.testing.assert_array_equal(trace.problem.row_sets[1].X, trace.problem.train.X)
     assert cv(X, y, nfold=2, **SETTINGS).equals(cv(pd.DataFrame(COLUMNS), PRICE, nfold=2, **SETTINGS))
 
 

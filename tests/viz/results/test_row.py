@@ -12,9 +12,9 @@ import xgb_core
 from tests.viz.reading import actions, text, typed_in
 from tests.viz.results.twins import OBJECTIVES, ROUNDS, twins
 from tests.viz.runs import NAMES, run, stump
-from xgb_viz.results.followed_row import FollowedRow, detours, history_table
+from xgb_viz.results.followed_row import FollowedRow, changed_paths, history_table
 from xgb_viz.results.predicted_rows import hardest_rows
-from xgb_viz.results.result_tables import detour_list
+from xgb_viz.results.result_tables import changed_path_list
 from xgb_viz.results.waterfall import path_text, sum_markup, waterfall_chart
 from xgb_viz.text.words import Words
 
@@ -129,10 +129,10 @@ def test_a_changed_value_is_sent_elsewhere_by_the_same_trees_as_in_xgboost():
     rows = trace.problem.train.table.iloc[[0, 0]].assign(bmi=[trace.problem.train.table["bmi"][0], 40.0])
     before, after = booster.predict(xgboost.DMatrix(rows), pred_leaf=True)
     followed = FollowedRow.of_row(trace, 0, 0)
-    found = detours(followed, followed.changed("bmi", 40.0), ROUNDS)
+    found = changed_paths(followed, followed.changed("bmi", 40.0), ROUNDS)
     assert [each.fork.tree.round.index for each in found] == np.flatnonzero(before != after).tolist() != []
     assert {each.fork.split.feature for each in found} == {"bmi"}
-    for line in ElementTree.fromstring(detour_list(found, EN)).findall("tbody/tr"):
+    for line in ElementTree.fromstring(changed_path_list(found, EN)).findall("tbody/tr"):
         old, new, change = (exactly(text("".join(cell.itertext()))) for cell in line[2:])
         assert old + change == new
 

@@ -118,7 +118,7 @@ def test_the_linear_booster_s_importance_is_its_weights():
 
 def test_the_best_round_and_the_early_stop_are_xgboost_s():
     both = twins("diabetes")
-    (train, held), log = both.trace.problem.parts, {}
+    (train, held), log = both.trace.problem.row_sets, {}
     params = {"max_depth": 3, "eta": 0.5, "tree_method": "exact"}
     watch = {"evals": [(both.matrices[1], "held")], "evals_result": log, "verbose_eval": False}
     booster = xgboost.train(params, both.matrices[0], 100, early_stopping_rounds=4, **watch)

@@ -22,10 +22,10 @@ from xgb_viz.results.attribution import AVERAGE, ExplainedRows, value_text
 from xgb_viz.results.beeswarm import beeswarm_chart, beeswarm_sentence
 from xgb_viz.results.dependence import TableColumn, colour_columns, dependence_chart
 from xgb_viz.results.feature_waterfall import ExplainedRow
-from xgb_viz.results.followed_row import FollowedRow, detours
+from xgb_viz.results.followed_row import FollowedRow, changed_paths
 from xgb_viz.results.importance import splits_table
 from xgb_viz.results.partial_dependence import WhatIf, partial_dependence_chart
-from xgb_viz.results.result_tables import detour_list, detour_table, split_list, split_table
+from xgb_viz.results.result_tables import changed_path_list, changed_path_table, split_list, split_table
 from xgb_viz.results.waterfall import terms_table
 from xgb_viz.text.words import Words
 
@@ -199,9 +199,11 @@ def test_files_have_whole_names_where_pages_shorten_them():
     name = "a long name " * 9 + "to the end"
     trace = stump({name: [1, 2, 3, 4]}, [0, 0, 5, 5])
     row, splits = FollowedRow.of_row(trace, 0, 0), splits_table(trace, 1)
-    found = detours(row, row.changed(name, 4), 1)
+    found = changed_paths(row, row.changed(name, 4), 1)
     assert (
-        split_table(trace, splits, EN)["split"][0] == detour_table(found, EN)["split"][0] == f"{name} < 2.5"
+        split_table(trace, splits, EN)["split"][0]
+        == changed_path_table(found, EN)["split"][0]
+        == f"{name} < 2.5"
     )
     assert name in terms_table(row, 1, 0, EN)["path"][1]
-    assert name not in split_list(trace, splits, EN) + detour_list(found, EN)
+    assert name not in split_list(trace, splits, EN) + changed_path_list(found, EN)

@@ -75,7 +75,7 @@ def script_panel(trace: Trace) -> None:
         return
     st.caption(message("check.script.about"))
     make = partial(script, trace, visitor().language)
-    if sum(rows.table.size for rows in trace.problem.parts) <= MOST_CELLS_SHOWN:
+    if sum(rows.table.size for rows in trace.problem.row_sets) <= MOST_CELLS_SHOWN:
         st.code(make(), "python", height=520)
     else:
         st.caption(message("check.script.too_long"))

@@ -64,9 +64,11 @@ def curves_view(runs: NamedRuns, rounds: int) -> None:
         metric = metric_choice(overlaid_runs.common_metrics(traces))
         swept = visitor().compare.mode == "sweep"
         layouts = {False: message("compare.together"), True: message("compare.apart")}
-        apart = switch("compare.sweep_apart" if swept else "compare.apart", message("results.view"), layouts)
+        chart_for_each = switch(
+            "compare.sweep_apart" if swept else "compare.apart", message("results.view"), layouts
+        )
         csv_download("comparison", lambda: overlaid_runs.curves_table(traces, metric))
-    if apart:
+    if chart_for_each:
         charts = [
             learning_chart(run, metric, words(), min(rounds, len(run.rounds))) for run in traces.values()
         ]

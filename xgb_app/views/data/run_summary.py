@@ -24,7 +24,7 @@ def current_run_line() -> None:
         key = "opened.now_unlabelled" if trace.has_rows else "opened.now_no_rows"
         st.markdown(message(key, title=name, rows=len(trace.problem.train.X)))
         return
-    train, *held = (len(rows.X) for rows in trace.problem.parts)
+    train, *held = (len(rows.X) for rows in trace.problem.row_sets)
     target, classes = escaped(shortened(trace.problem.target.name)), trace.classes or []
     if len(classes) == 2:
         goal = message("data.now.binary", target=target, positive=escaped(shortened(classes[-1])))

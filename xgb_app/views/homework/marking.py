@@ -51,15 +51,15 @@ def forget() -> None:
 
 
 def downloads(marks: MarkedClass) -> None:
-    book = partial(gradebook, marks, words())
+    make_gradebook = partial(gradebook, marks, words())
     download(
         message("homework.download.gradebook"),
-        lambda: xlsx_bytes(book()),
+        lambda: xlsx_bytes(make_gradebook()),
         "marks.xlsx",
         "xlsx",
         type="primary",
     )
-    download(message("homework.download.csv"), lambda: csv_bytes(book()), "marks.csv", "csv")
+    download(message("homework.download.csv"), lambda: csv_bytes(make_gradebook()), "marks.csv", "csv")
     download(
         message("homework.download.feedback"), partial(feedback_zip, marks), "marks-feedback.zip", "feedback"
     )

@@ -6,7 +6,7 @@ import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.buttons import csv_download
-from xgb_app.widgets.choosers import NO_FEATURE, class_choice, part_names, select, switch, toolbar
+from xgb_app.widgets.choosers import NO_FEATURE, class_choice, row_set_names, select, switch, toolbar
 from xgb_app.widgets.click_through import row_follower
 from xgb_app.widgets.components import OnOpen, chart
 from xgb_app.widgets.notices import escaped, or_show_reason
@@ -20,22 +20,22 @@ from xgb_viz.text.markup import shortened
 
 
 def rows_and_class(trace: Trace) -> tuple[int, int]:
-    return switch("results.part", message("results.rows"), part_names(trace), 0), class_choice(trace)
+    return switch("results.part", message("results.rows"), row_set_names(trace), 0), class_choice(trace)
 
 
-def explained_rows(trace: Trace, rounds: int, part: int, k: int) -> ExplainedRows:
+def explained_rows(trace: Trace, rounds: int, row_set: int, k: int) -> ExplainedRows:
     with st.spinner(message("why.working")):
-        return ExplainedRows.of(trace, rounds, part, k)
+        return ExplainedRows.of(trace, rounds, row_set, k)
 
 
-def feature_follower(trace: Trace, part: int, k: int) -> OnOpen:
+def feature_follower(trace: Trace, row_set: int, k: int) -> OnOpen:
     """A dot opens the contribution that it stands for."""
 
     def follow(action: Json) -> None:
         (position, column), state = action["row"], visitor().row
         state.open_feature(trace, column)
         state.sum_by, state.class_index = "feature", k if trace.problem.outputs > 1 else None
-        row_follower(part)({"row": position})
+        row_follower(row_set)({"row": position})
 
     return follow
 
@@ -50,12 +50,12 @@ def reading(trace: Trace, k: int, key: str, **values: Any) -> str:
 
 def beeswarm_view(trace: Trace, rounds: int) -> None:
     with toolbar():
-        part, k = rows_and_class(trace)
-    explained = explained_rows(trace, rounds, part, k)
+        row_set, k = rows_and_class(trace)
+    explained = explained_rows(trace, rounds, row_set, k)
     lanes, count = len(beeswarm.lane_columns(explained)), len(trace.problem.features)
     st.markdown(escaped(beeswarm.beeswarm_sentence(explained, words())))
     figure = beeswarm.beeswarm_chart(explained, words())
-    chart(figure, "beeswarm", min(400, 140 + 55 * lanes), feature_follower(trace, part, k))
+    chart(figure, "beeswarm", min(400, 140 + 55 * lanes), feature_follower(trace, row_set, k))
     left_out = message("why.lanes_shown", shown=lanes, count=count) if lanes < count else ""
     st.caption(reading(trace, k, "why.about_beeswarm", more=left_out))
     csv_download("shown_contributions", explained.table)
@@ -64,7 +64,7 @@ def beeswarm_view(trace: Trace, rounds: int) -> None:
 def dependence_view(trace: Trace, rounds: int) -> None:
     bar, names = toolbar(), list(dict.fromkeys(each.source.name for each in trace.problem.encoding.features))
     with bar:
-        part, k = rows_and_class(trace)
+        row_set, k = rows_and_class(trace)
         name = select("results.depends_on", message("why.feature"), names, strongest_name(trace))
     column, shown = TableColumn.named(trace, name), escaped(shortened(name))
     if not column.is_used(trace, rounds):
@@ -73,17 +73,17 @@ def dependence_view(trace: Trace, rounds: int) -> None:
     left, right = st.columns(2, gap="medium")
     with left, or_show_reason():
         st.markdown(message("why.what_if_heading", name=shown))
-        what_if = WhatIf.of(trace, rounds, part, k, column)
-        chart(partial_dependence_chart(what_if, words()), "partial_dependence", 360, row_follower(part))
+        what_if = WhatIf.of(trace, rounds, row_set, k, column)
+        chart(partial_dependence_chart(what_if, words()), "partial_dependence", 360, row_follower(row_set))
         st.caption(message("why.about_what_if", name=shown))
         csv_download("partial_dependence", what_if.table)
     with right, or_show_reason():
         st.markdown(message("why.dependence_heading", name=shown))
-        explained = explained_rows(trace, rounds, part, k)
+        explained = explained_rows(trace, rounds, row_set, k)
         with bar:
             colour = colour_choice(trace, colour_columns(explained, column))
         figure = dependence_chart(explained, column, colour, words())
-        chart(figure, "dependence", 360, feature_follower(trace, part, k))
+        chart(figure, "dependence", 360, feature_follower(trace, row_set, k))
         more = message("why.about_colour") * (colour is not None and not trace.params.linear)
         more += message("why.indicators_added") * (column.source.kind == "text")
         st.caption(reading(trace, k, "why.about_dependence", name=shown, more=more))

@@ -7,7 +7,7 @@ import streamlit as st
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.widgets.binding import bound_field
 from xgb_app.widgets.buttons import csv_download
-from xgb_app.widgets.choosers import part_names, select, switch, toolbar
+from xgb_app.widgets.choosers import row_set_names, select, switch, toolbar
 from xgb_app.widgets.click_through import row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped, or_show_reason
@@ -22,14 +22,14 @@ EVERY_CLASS = -1
 
 
 def errors_view(trace: Trace, rounds: int) -> None:
-    bar, names = toolbar(), part_names(trace)
+    bar, names = toolbar(), row_set_names(trace)
     with bar:
-        part = switch("results.part", message("results.rows"), names, max(names))
+        row_set = switch("results.part", message("results.rows"), names, max(names))
     if trace.classes is None:
-        residuals(trace, rounds, part)
+        residuals(trace, rounds, row_set)
         return
     with bar:
-        verdicts = Classification(trace, rounds, part, *positive_and_threshold(trace))
+        verdicts = Classification(trace, rounds, row_set, *positive_and_threshold(trace))
     left, right = st.columns(2)
     with left:
         confusion(verdicts)
@@ -38,10 +38,10 @@ def errors_view(trace: Trace, rounds: int) -> None:
         csv_download("roc", lambda: roc_table(verdicts))
 
 
-def residuals(trace: Trace, rounds: int, part: int) -> None:
-    picture(regression_tiles(trace, rounds, part, words()), "scores", on_open=step_opener(trace))
-    chart(residual_chart(trace, rounds, part, words()), "residual_chart", 420, row_follower(part))
-    csv_download("residuals", lambda: residual_table(trace, rounds, part))
+def residuals(trace: Trace, rounds: int, row_set: int) -> None:
+    picture(regression_tiles(trace, rounds, row_set, words()), "scores", on_open=step_opener(trace))
+    chart(residual_chart(trace, rounds, row_set, words()), "residual_chart", 420, row_follower(row_set))
+    csv_download("residuals", lambda: residual_table(trace, rounds, row_set))
 
 
 def positive_and_threshold(trace: Trace) -> tuple[int | None, float]:
@@ -61,7 +61,7 @@ def choose_cell(action: Json) -> None:
 
 
 def confusion(verdicts: Classification) -> None:
-    trace, part = verdicts.trace, verdicts.part
+    trace, row_set = verdicts.trace, verdicts.row_set
     picture(class_tiles(verdicts, words()), "scores")
     picture(confusion_markup(verdicts, words()), "confusion", on_open=choose_cell)
     csv_download("confusion", partial(confusion_table, verdicts, words()))
@@ -71,4 +71,4 @@ def confusion(verdicts: Classification) -> None:
         return
     st.caption(message("results.rows_in_cell", truth=escaped(names[cell[0]]), called=escaped(names[cell[1]])))
     in_cell = rows_behind(verdicts, *cell, words())
-    picture(row_list(trace, in_cell, words()), "cell_rows", 200, row_follower(part))
+    picture(row_list(trace, in_cell, words()), "cell_rows", 200, row_follower(row_set))

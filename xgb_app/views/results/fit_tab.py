@@ -10,7 +10,7 @@ from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import or_show_reason
 from xgb_core.trace import Trace
 from xgb_viz.charts.fit_chart import fit_chart
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.predicted_rows import predictions_table
 from xgb_viz.results.single_trees import tree_tiles
 
@@ -25,4 +25,4 @@ def fit_view(trace: Trace, rounds: int) -> None:
         csv_download("predictions", lambda: predictions_table(trace, rounds))
     with right, or_show_reason():
         picture(tree_tiles(trace, rounds, columns, k, words()), "single_trees", 460, step_opener(trace))
-        st.caption(message(f"results.trees_add_up.{textbook(trace).link.predicts}"))
+        st.caption(message(f"results.trees_add_up.{textbook_of(trace).link.predicts}"))

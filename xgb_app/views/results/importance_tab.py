@@ -13,7 +13,7 @@ from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped
 from xgb_core.trace import Trace
 from xgb_viz.charts.figure import Json
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results import importance
 from xgb_viz.results.result_tables import split_list, split_table
 from xgb_viz.steps import Stage, Step
@@ -31,7 +31,7 @@ def importance_view(trace: Trace, rounds: int) -> None:
 
     chart(importance.importance_chart(table, words()), "importance_chart", height_for(table), list_splits)
     with toolbar("center"):
-        st.caption(message(f"results.measures.{textbook(trace).name}") + left_out(table))
+        st.caption(message(f"results.measures.{textbook_of(trace).name}") + left_out(table))
         csv_download("importance", lambda: table)
     left, right = st.columns([3, 2])
     with left:

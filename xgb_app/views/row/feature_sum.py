@@ -13,7 +13,7 @@ from xgb_app.widgets.components import OnOpen, chart, picture
 from xgb_app.widgets.notices import escaped
 from xgb_core import InputError
 from xgb_viz.charts.figure import Json
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results import feature_waterfall, leaf_shares
 from xgb_viz.results.attribution import AVERAGE, scale_note
 from xgb_viz.results.feature_waterfall import ExplainedRow
@@ -38,7 +38,7 @@ def feature_sum_view(followed: FollowedRow, rounds: int, k: int) -> None:
     with left:
         figure = feature_waterfall.features_chart(row, words(), column)
         chart(figure, "features_chart", max(230, 100 + 27 * (len(row.drawn) + 1)), on_open)
-        if textbook(trace).link.forward:
+        if textbook_of(trace).link.forward:
             formula = prediction_formula(followed, rounds, k, row.shown_sum[1], words())
             picture(paragraph(formula), "features_link")
         st.caption(

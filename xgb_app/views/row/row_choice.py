@@ -10,7 +10,7 @@ from xgb_app.state.page_choices import Cell
 from xgb_app.state.visitor import message, notify, visitor, words
 from xgb_app.widgets.binding import bound, bound_entry
 from xgb_app.widgets.buttons import button
-from xgb_app.widgets.choosers import class_choice, part_names, switch, toolbar, whole_number
+from xgb_app.widgets.choosers import class_choice, row_set_names, switch, toolbar, whole_number
 from xgb_app.widgets.components import picture
 from xgb_app.widgets.notices import escaped
 from xgb_core.inputs.encoding import Column
@@ -30,28 +30,30 @@ def row_choice(trace: Trace, rounds: int) -> tuple[FollowedRow, int]:
     """The row, and the output to show for it."""
     bar = toolbar()
     with bar:
-        part = switch("row.part", message("results.rows"), part_names(trace) | {TYPED: message("row.typed")})
-    if part == TYPED:
+        row_set = switch(
+            "row.part", message("results.rows"), row_set_names(trace) | {TYPED: message("row.typed")}
+        )
+    if row_set == TYPED:
         row = typed_row(trace, bar)
     else:
         with bar:
-            index = chosen_position(trace, part)
-        row = FollowedRow.of_row(trace, part, index)
+            index = chosen_position(trace, row_set)
+        row = FollowedRow.of_row(trace, row_set, index)
     with bar:
         k = class_choice(trace, "row.class_index", int(row.margins[-1].argmax()))
-    picture(row_summary(row, rounds, words(), with_cells=part != TYPED), "row_summary")
+    picture(row_summary(row, rounds, words(), with_cells=row_set != TYPED), "row_summary")
     return row, k
 
 
-def chosen_position(trace: Trace, part: int) -> int:
+def chosen_position(trace: Trace, row_set: int) -> int:
     """The box shows the row's number in the table. The state holds its place in its set, from 1."""
-    state, parts = visitor().row, trace.problem.parts
-    numbers = parts[part].numbers
+    state, row_sets = visitor().row, trace.problem.row_sets
+    numbers = row_sets[row_set].numbers
     position = min(state.number, len(numbers)) - 1
 
     def choose(wanted: int) -> None:
         """A number that no set has gives way to the next one in that direction, so + and − never stick."""
-        known = np.sort(np.concatenate([rows.numbers for rows in parts]))
+        known = np.sort(np.concatenate([rows.numbers for rows in row_sets]))
         place = (
             known.searchsorted(wanted)
             if wanted > numbers[position]
@@ -59,18 +61,20 @@ def chosen_position(trace: Trace, part: int) -> int:
         )
         if (number := int(known[np.clip(place, 0, len(known) - 1)])) != wanted:
             notify(Notice("row_not_in_run", wanted=wanted, shown=number))
-        state.part = next(index for index in (part, *range(len(parts))) if number in parts[index].numbers)
-        state.number = int((parts[state.part].numbers == number).argmax()) + 1
+        state.part = next(
+            index for index in (row_set, *range(len(row_sets))) if number in row_sets[index].numbers
+        )
+        state.number = int((row_sets[state.part].numbers == number).argmax()) + 1
 
-    last = max(int(rows.numbers.max()) for rows in parts)
+    last = max(int(rows.numbers.max()) for rows in row_sets)
     keywords = bound("row.number", int(numbers[position]), choose)
     st.number_input(message("row.number", count=last), 1, width=150, **keywords)
     return position
 
 
-def followed_part(trace: Trace) -> int:
-    part = visitor().row.part
-    return part if 0 <= part < len(trace.problem.parts) else 0
+def followed_row_set(trace: Trace) -> int:
+    row_set = visitor().row.part
+    return row_set if 0 <= row_set < len(trace.problem.row_sets) else 0
 
 
 def typed_row(trace: Trace, bar: Any) -> FollowedRow:

@@ -7,21 +7,27 @@ import streamlit as st
 
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.views.row.feature_sum import feature_sum_view, features_sentence
-from xgb_app.views.row.row_choice import CELL_TYPES, cell_input, followed_part, suited
+from xgb_app.views.row.row_choice import CELL_TYPES, cell_input, followed_row_set, suited
 from xgb_app.widgets.binding import bound_entry
 from xgb_app.widgets.buttons import csv_download
-from xgb_app.widgets.choosers import grid, part_names, select, switch, titles_from, toolbar
+from xgb_app.widgets.choosers import grid, row_set_names, select, switch, titles_from, toolbar
 from xgb_app.widgets.click_through import highlighted_tree, row_follower, step_opener
 from xgb_app.widgets.components import chart, picture
 from xgb_app.widgets.notices import escaped, or_show_reason
 from xgb_core import InputError
 from xgb_core.inputs.encoding import Column
 from xgb_viz.charts.figure import Json
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results.dependence import strongest_name
-from xgb_viz.results.followed_row import Detour, FollowedRow, detours, history_table
+from xgb_viz.results.followed_row import ChangedPath, FollowedRow, changed_paths, history_table
 from xgb_viz.results.predicted_rows import hardest_rows
-from xgb_viz.results.result_tables import detour_list, detour_table, prediction_text, row_list, tree_name
+from xgb_viz.results.result_tables import (
+    changed_path_list,
+    changed_path_table,
+    prediction_text,
+    row_list,
+    tree_name,
+)
 from xgb_viz.results.row_history import history_chart
 from xgb_viz.results.waterfall import path_text, sum_markup, terms_table, waterfall_chart
 from xgb_viz.text.markup import shortened
@@ -61,7 +67,7 @@ def paths_view(row: FollowedRow, rounds: int, k: int) -> None:
     for column, index in grid(range(rounds)[first : first + TREES_AT_ONCE], 2):
         leaf, open_number = row.leaves[index][k], step_opener(trace, row.training_row)
         name, path = escaped(tree_name(trace, index, k, words())), escaped(path_text(row, index, k, words()))
-        value = numeral(textbook(trace).held(leaf)[1], signed=True)
+        value = numeral(textbook_of(trace).held(leaf)[1], signed=True)
         with column:
             st.markdown(message("row.path", tree=name, path=path, value=value))
             highlighted_tree(leaf.tree, leaf.lineage, f"path_{index - first}", open_number, row.x)
@@ -86,11 +92,11 @@ def change_view(row: FollowedRow, rounds: int, k: int) -> None:
         changed = row.changed(name, new_cell(row, columns[name]))
         before, after = (escaped(prediction_text(each, rounds)) for each in (row, changed))
         st.markdown(message("row.prediction_moves", before=before, after=after))
-    found = detours(row, changed, rounds)
+    found = changed_paths(row, changed, rounds)
     trees = rounds * row.trace.problem.outputs
     st.markdown(message("row.detours" if found else "row.no_detour", count=len(found), trees=trees))
     if found:
-        show_detours(row, changed, found)
+        show_changed_paths(row, changed, found)
 
 
 def new_cell(row: FollowedRow, column: Column) -> Any:
@@ -107,7 +113,7 @@ def new_cell(row: FollowedRow, column: Column) -> Any:
     return state.changed_cells.get(column.name, old)
 
 
-def show_detours(row: FollowedRow, changed: FollowedRow, found: list[Detour]) -> None:
+def show_changed_paths(row: FollowedRow, changed: FollowedRow, found: list[ChangedPath]) -> None:
     open_number = step_opener(row.trace, row.training_row)
 
     def on_open(action: Json) -> None:
@@ -119,8 +125,8 @@ def show_detours(row: FollowedRow, changed: FollowedRow, found: list[Detour]) ->
     fork, before, after = found[min(visitor().row.detour, len(found) - 1)]
     left, right = st.columns(2)
     with left:
-        picture(detour_list(found, words(), changed.x), "detours", 330, on_open)
-        csv_download("detours", partial(detour_table, found, words(), changed.x))
+        picture(changed_path_list(found, words(), changed.x), "detours", 330, on_open)
+        csv_download("detours", partial(changed_path_table, found, words(), changed.x))
     with right:
         name = tree_name(row.trace, fork.tree.round.index, fork.tree.class_index, words())
         values = {"before": numeral(before.value), "after": numeral(after.value)}
@@ -129,8 +135,8 @@ def show_detours(row: FollowedRow, changed: FollowedRow, found: list[Detour]) ->
 
 
 def hardest_view(row: FollowedRow, rounds: int, k: int) -> None:
-    trace, part = row.trace, followed_part(row.trace)
-    table = hardest_rows(trace, rounds, part)
-    st.caption(message("row.hardest", rows=part_names(trace)[part], rounds=rounds))
-    picture(row_list(trace, table, words()), "hardest", 400, row_follower(part))
+    trace, row_set = row.trace, followed_row_set(row.trace)
+    table = hardest_rows(trace, rounds, row_set)
+    st.caption(message("row.hardest", rows=row_set_names(trace)[row_set], rounds=rounds))
+    picture(row_list(trace, table, words()), "hardest", 400, row_follower(row_set))
     csv_download("hardest", lambda: table)

@@ -33,15 +33,15 @@ def check_margin_size(rows: int, rounds: int, base_score: Floats) -> None:
 
 
 def check_work(problem: Problem, trees: Sequence[ModelTree], moves: int) -> None:
-    within("nodes", (moves + sum(len(tree.nodes) for tree in trees)) * len(problem.parts), MAX_NODES)
+    within("nodes", (moves + sum(len(tree.nodes) for tree in trees)) * len(problem.row_sets), MAX_NODES)
     levels = sum(max(node.depth for node in tree.nodes) for tree in trees)
-    within("work", sum(len(rows.X) for rows in problem.parts) * (levels + moves), MAX_STEPS)
+    within("work", sum(len(rows.X) for rows in problem.row_sets) * (levels + moves), MAX_STEPS)
 
 
 def check_savable(trace: Trace) -> None:
     """The limits that long training can pass, checked without making the file."""
     problem, rounds = trace.problem, trace.rounds
-    check_margin_size(sum(len(rows.X) for rows in problem.parts), len(rounds), trace.base_score)
+    check_margin_size(sum(len(rows.X) for rows in problem.row_sets), len(rounds), trace.base_score)
     check_work(problem, trace.model.trees, sum(len(each.moves) for each in rounds))
 
 

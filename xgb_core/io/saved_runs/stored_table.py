@@ -43,11 +43,11 @@ def check_text_size(texts: list[str], codes: Indices, spent: int) -> int:
 
 
 def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
-    counts = [len(rows.X) for rows in problem.parts]
+    counts = [len(rows.X) for rows in problem.row_sets]
     check_table_size(counts, list(problem.encoding.columns))
     columns, spent = [], 0
     for position, column in enumerate(problem.encoding.columns):
-        cells = [rows.table[column.name] for rows in problem.parts]
+        cells = [rows.table[column.name] for rows in problem.row_sets]
         entry: dict[str, Any] = {"name": column.name, "kind": column.kind}
         if column.kind in TEXTUAL:
             texts = pd.concat([as_text(part).fillna(part.astype("str")) for part in cells])  # spaces stay
@@ -62,7 +62,7 @@ def write_rows(problem: Problem, arrays: Arrays) -> dict[str, Any]:
             stored = joined_numbers(column.name, cells)
         columns.append(entry)
         arrays[f"columns/{position}"] = stored
-    arrays["row_numbers"] = np.concatenate([rows.numbers for rows in problem.parts], dtype="<i8")
+    arrays["row_numbers"] = np.concatenate([rows.numbers for rows in problem.row_sets], dtype="<i8")
     if problem.train.weights is not None:
         arrays["weights"] = problem.train.weights.astype(np.float64)
     return {
@@ -85,7 +85,7 @@ def joined_numbers(name: str, parts: list[pd.Series]) -> Floats:
 
 
 def write_labels(problem: Problem, arrays: Arrays) -> dict[str, Any]:
-    target, labels = problem.target, [rows.labels for rows in problem.parts]
+    target, labels = problem.target, [rows.labels for rows in problem.row_sets]
     if target.classes is None:
         arrays["labels"] = joined_numbers(target.name, labels)
         return {"name": target.name, "classes": None, "ordered": False}

@@ -48,7 +48,7 @@ class Pool:
 
 
 def check_tree_size(problem: Problem, nodes: int, edge_counts: Floats) -> None:
-    within("nodes", nodes * len(problem.parts) + edge_counts.size, MAX_NODES)
+    within("nodes", nodes * len(problem.row_sets) + edge_counts.size, MAX_NODES)
     within("cells", len(problem.features) * int(edge_counts.max(initial=0)), 2 * MAX_CELLS)
 
 

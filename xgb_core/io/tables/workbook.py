@@ -49,8 +49,8 @@ def _opened(data: bytes, name: str) -> Iterator[tuple[zipfile.ZipFile, dict[str,
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError("table_unpacks_too_large", name=name, limit=MAX_UNPACKED_BYTES // 2**20)
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            yield archive, {sheet.title: sheet for sheet in book.worksheets}
+            textbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            yield archive, {sheet.title: sheet for sheet in textbook.worksheets}
     except InputError:
         raise
     except Exception as error:  # a damaged workbook raises anything, from zlib, XML or openpyxl

@@ -104,7 +104,7 @@ def script_data(problem: Problem, language: str) -> str:
     if problem.target.classes:
         lines.append(f"# {words['script.classes']} {dict(enumerate(map(str, problem.target.classes)))!r}")
     lines += [f"# {words['script.rows']}", "ROWS = {}"]
-    for name, rows in zip(problem.part_names, problem.parts, strict=True):
+    for name, rows in zip(problem.row_set_names, problem.row_sets, strict=True):
         lines.append(f'ROWS["{name}"] = """\\\n{quoted(csv_of(problem, rows))}"""')
     return "\n".join([*lines, "", "booster = main()", ""])
 

@@ -25,7 +25,7 @@ from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, figure, lanes_axis, span
 from xgb_viz.charts.palette import MODEL, MUTED, signed_colour
 from xgb_viz.charts.panels import ChartPanel
-from xgb_viz.formulas.textbooks import textbook
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.steps import Stage, Step
 from xgb_viz.text.numerals import UNKNOWN, clean_numeral
 from xgb_viz.text.words import Words
@@ -75,7 +75,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
     parts = at.get("show", ("weights", "vote"))
     panels: list[list[LessonPanel]] = []
     if "table" in parts:
-        labels = textbook(trace).label(trace.problem.train.y[:, 0])
+        labels = textbook_of(trace).label(trace.problem.train.y[:, 0])
         panels.append([day_table(example, words, Line("y", labels, 1))])
     if "stump" in parts:
         panels += first_attempt(example, "only_mistakes" in parts, words)
@@ -92,7 +92,7 @@ def show(example: Example, at: Position, words: Words, hidden: bool) -> View:
 def first_attempt(example: Example, with_second: bool, words: Words) -> list[list[LessonPanel]]:
     """The first stump and a second that sees only its mistakes, and so can only echo their majority."""
     first, train = example.trace.trees[0], example.trace.problem.train
-    labels, missed = textbook(example.trace).label(train.y[:, 0]), missed_by(first)
+    labels, missed = textbook_of(example.trace).label(train.y[:, 0]), missed_by(first)
     echo = np.sign(labels[missed].sum())
     outlines = [outline_of(first.root, words, lambda leaf: clean_numeral(np.sign(leaf.value), signed=True))]
     outlines += [Outline(clean_numeral(echo, signed=True), (), signed_colour(echo))] * with_second
@@ -106,7 +106,7 @@ def first_attempt(example: Example, with_second: bool, words: Words) -> list[lis
 def lanes_chart(example: Example, count: int, words: Words, hidden: bool) -> Json:
     """The latest rounds. Each dot's weight is written below it."""
     trace, x = example.trace, np.array(example.x)
-    labels, rounds = textbook(trace).label(trace.problem.train.y[:, 0]), range(count)[-LANES:]
+    labels, rounds = textbook_of(trace).label(trace.problem.train.y[:, 0]), range(count)[-LANES:]
     extent, data, notes, shapes, names = extent_of(example), [], [], [], []
     for lane, index in enumerate(rounds):
         tree, level = trace.rounds[index].trees[0], np.full(len(x), lane - 0.1)

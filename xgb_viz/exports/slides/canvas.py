@@ -105,14 +105,18 @@ class Canvas:
         frame = around((x + way, y + way) for x, y in centres for way in (-radius, radius))
         circle = tag("a:arcTo", wR=emu(radius), hR=emu(radius), stAng=0, swAng=21_600_000) + tag("a:close")
         starts = (tag("a:pt", x=emu(x + radius - frame.x), y=emu(y - frame.y)) for x, y in centres)
-        self.free_form(name, frame, [tag("a:moveTo", start) + circle for start in starts], style, apart=True)
+        self.free_form(
+            name, frame, [tag("a:moveTo", start) + circle for start in starts], style, separate=True
+        )
 
     def free_form(
-        self, name: str, frame: Frame, steps: list[Markup], style: Markup, apart: bool = False
+        self, name: str, frame: Frame, steps: list[Markup], style: Markup, separate: bool = False
     ) -> None:
-        """Parts that may overlap must be kept `apart`, or they cut holes in each other."""
+        """Parts that may overlap must be kept `separate`, or they cut holes in each other."""
         size = {"w": max(emu(frame.width), 1), "h": max(emu(frame.height), 1)}
-        paths = [tag("a:path", step, **size) for step in steps] if apart else [tag("a:path", *steps, **size)]
+        paths = (
+            [tag("a:path", step, **size) for step in steps] if separate else [tag("a:path", *steps, **size)]
+        )
         form = tag("a:custGeom", tag("a:avLst"), tag("a:pathLst", *paths))
         self.shapes.append(self.shape_markup(name, frame, form + style))
 

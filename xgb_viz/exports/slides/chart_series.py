@@ -40,14 +40,14 @@ class Sheet:
         return reference(f"{column}$1", cells[:1]), reference(f"{column}$2:{column}${len(cells)}", cells[1:])
 
     def workbook(self) -> bytes:
-        book, file = Workbook(), io.BytesIO()
-        book.active.title = "Sheet1"
+        workbook, file = Workbook(), io.BytesIO()
+        workbook.active.title = "Sheet1"
         for column, values in enumerate(self.columns, 1):
             for row, value in enumerate(values, 1):
-                cell = book.active.cell(row, column, value)
+                cell = workbook.active.cell(row, column, value)
                 if isinstance(value, str):
                     cell.data_type = "s"  # never a formula
-        book.save(file)
+        workbook.save(file)
         return file.getvalue()
 
 

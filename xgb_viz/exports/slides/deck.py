@@ -94,7 +94,10 @@ def progress(focus: Focus, steps: list[Step]) -> list[Run]:
     ]
     found = [Run(f"{place}      ", 12, SOFT_INK, bold=True)]
     for stage in (stage for stage in Stage if any(each.stage is stage for each in own)):
-        name, turns = words(focus.book.key(f"stage.{stage}")), [each for each in own if each.stage is stage]
+        name, turns = (
+            words(focus.textbook.key(f"stage.{stage}")),
+            [each for each in own if each.stage is stage],
+        )
         if stage is step.stage:
             found.append(
                 Run(name + f" {turns.index(step) + 1}/{len(turns)}" * (len(turns) > 1), 12, GAIN, bold=True)
