@@ -1,7 +1,7 @@
 // Showing a tree in a box, as far as it has grown. The drawing comes from xgb_viz/trees/tree_markup.py.
 // Needs pictures.js and tree_motion.js.
 
-const [READABLE, CLOSE_UP, LARGEST] = [0.66, 1, 1.8]; // scales, at the usual size of text
+const [READABLE, READABLE_FROM_AFAR, CLOSE_UP, LARGEST] = [0.66, 0.92, 1, 1.8]; // scales, at the usual size of text
 const TREE_PADDING = 4;
 
 const nodeOf = (svg, id) => svg.querySelector(`.node[data-node="${id}"]`);
@@ -95,6 +95,7 @@ function fitTree(box, whole) {
   canvas.size = sizeOf(canvas);
   const [across, down] = [canvas.clientWidth, canvas.clientHeight];
   const textScale = parseFloat(getComputedStyle(box).fontSize) / 14;
+  const readable = (box.closest(".bl-presenting") ? READABLE_FROM_AFAR : READABLE) * textScale;
   const scaleFor = ({ width, height }) => Math.min(across / width, down / height);
   const shown = [...drawing.querySelectorAll('.node:not([data-state="absent"])')];
   const among = (ids) => shown.filter((node) => ids.includes(node.dataset.node));
@@ -106,8 +107,8 @@ function fitTree(box, whole) {
   const lit = [...drawing.querySelectorAll(".node[data-lit]")].map((node) => node.dataset.node);
   const wishes = [[...lit, ...family(parent), ...family(focus)], [...lit, ...family(focus)], [parent, ...family(focus)], family(focus)];
   const near = wishes.map((ids) => boundsOf(among(ids)));
-  const wanted = whole ? all : ([all, ...near].find((bounds) => scaleFor(bounds) >= READABLE * textScale) ?? near.at(-1));
-  const fullWidth = across / all.width >= READABLE * textScale ? across / all.width : Infinity;
+  const wanted = whole ? all : ([all, ...near].find((bounds) => scaleFor(bounds) >= readable) ?? near.at(-1));
+  const fullWidth = across / all.width >= readable ? across / all.width : Infinity;
   const scale = Math.min(scaleFor(wanted), fullWidth, (wanted === all ? LARGEST : CLOSE_UP) * textScale);
 
   // Centred on what is wanted, but with no empty room on a side while the tree runs off the other.

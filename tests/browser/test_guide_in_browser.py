@@ -64,11 +64,15 @@ def test_rows_travel_in_a_replay_until_a_press_and_never_with_reduced_motion(new
         expect(node(page, 4)).to_be_visible()
 
 
-def test_a_whole_tree_of_depth_3_can_be_read_and_more_so_when_presenting(open_app):
-    page = open_app("/?data=breast_cancer&stage=leaves", **STILL)
-    for least in (10, 12):
-        for each in (0, 6, 7, 12):
+def test_a_whole_tree_of_depth_3_can_be_read_and_a_presenter_gets_a_close_up(open_app):
+    page = open_app("/?data=breast_cancer&node=4", **STILL)
+
+    def reads(nodes, least):
+        test = "document.querySelector('.bl-main .node .test')"  # the drawing may be replaced meanwhile
+        page.wait_for_function(f"{test} && ({LETTER_HEIGHT})({test}) >= {least}")
+        for each in nodes:
             expect(node(page, each)).to_be_in_viewport(ratio=0.99)
-        test = node(page, 0).locator(".test").element_handle()
-        page.wait_for_function(f"text => ({LETTER_HEIGHT})(text) >= {least}", arg=test)
-        page.get_by_role("button", name="Present", exact=True).click()
+
+    reads((0, 6, 7, 10), 10)
+    page.get_by_role("button", name="Present", exact=True).click()
+    reads((4, 1, 9, 10), 15)
