@@ -48,7 +48,7 @@ def directions_in(given: Any) -> dict[Key, int]:
 
 
 def groups_in(given: Any) -> list[list[Key]] | None:
-    """None is no constraint, while no group at all lets no two features meet."""
+    """None means no constraint. An empty list of groups lets no two features share a path."""
     value = given
     if isinstance(given, str) and not given.strip():
         return None

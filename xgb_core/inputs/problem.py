@@ -76,7 +76,7 @@ class Problem:
 
     @cached_property
     def constraints(self) -> Constraints | None:
-        """As they bear on a tree's root."""
+        """The monotone and interaction constraints at a tree's root, or None if the run has none."""
         return constraints_of(self.params, self.encoding)
 
     @property
@@ -165,7 +165,7 @@ def prepare(
 
 
 def surprises(problem: Problem) -> Iterator[Notice]:
-    """Where the library, and so we, do what nobody would expect of these settings."""
+    """Notices for the settings under which xgboost, and so Boostlab, behaves unexpectedly."""
     if problem.constraints and problem.constraints.monotone and problem.algorithm.line_search:
         yield Notice("monotone_not_kept", objective=problem.loss.name)
     if isinstance(problem.loss, PseudoHuber) and problem.params.base_score is None:

@@ -37,7 +37,7 @@ SKLEARN_READERS: dict[str, Callable[[Any], OpenedModel]] = {
 
 
 def read_run_or_model(path: FilePath) -> Trace:
-    """The content tells which it is. Where it is neither, the name tells which was meant."""
+    """The content tells a run from a model. If it is neither, the file's name chooses the error."""
     content = read_capped(path, MAX_UNPACKED_BYTES, "run_cannot_open")
     by_name = str(path).lower().endswith(MODEL_ENDINGS) and not content.startswith(b"PK")
     if by_name or re.match(rb"\{[iUIlL#]|\{\s*\"learner\"|" + LIGHTGBM_START, content):

@@ -15,5 +15,5 @@ def asset(*parts: str) -> Path:
 
 
 def browser_code(names: Iterable[str], ending: str) -> str:
-    """Those of these files in `assets/browser/` that have the ending, as one text."""
+    """Join the named files of `assets/browser/` that have this ending into one text."""
     return "\n".join(asset("browser", name).read_text("utf-8") for name in names if name.endswith(ending))

@@ -10,7 +10,7 @@ from xgb_course.worksheets.exercise import Exercise
 
 @lru_cache(maxsize=8)
 def boxes_of(table: Exercise) -> tuple[Box, ...]:
-    """In the order of working."""
+    """Every box of the sheet, in the order in which a student works them out."""
     return tuple((AdaBoostBoxes if table.kind == "adaboost" else XGBoostBoxes)(table).all())
 
 

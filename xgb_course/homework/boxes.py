@@ -36,7 +36,7 @@ class Box:
 
     @property
     def name(self) -> str:
-        """As answer files have it, so it must not change."""
+        """The box's name in answer files, so it must not change."""
         part, column, line = self.place
         return f"{part}.{column}.{line + 1}"
 

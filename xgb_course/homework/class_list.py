@@ -83,7 +83,7 @@ def students_in(lines: list[Line], by_spaces: bool, file: str) -> Iterator[tuple
 
 
 def is_id_beside_name(headings: Sequence[str]) -> bool:
-    """And not the two words of "Student ID"."""
+    """Whether these words are an ID and a name, and not a heading such as "Student ID"."""
     return bool(columns_called("id", headings)) and "student" not in map(str.lower, headings)
 
 

@@ -103,7 +103,7 @@ class Form:
         )
 
     def formulas(self, t: int) -> tuple[Sequence[str], ...]:
-        """Those of the printed sheet, each in the stage that uses it."""
+        """The printed sheet's formulas, each in the stage that uses it."""
         if self.adaboost:
             error, alpha, update, next_weight = rules(self.textbook)
             return [next_weight] if t > 1 else [], [error], [alpha], [update]

@@ -60,7 +60,7 @@ def html_element(name: str, content: Markup) -> Markup:
 
 
 def asked_in(table: Exercise, t: int) -> list[Place]:
-    """Of the steps that every row repeats, only the last row's."""
+    """The boxes that become gaps. Of a step that every row repeats, only the last row's is asked."""
     last = len(table.y) - 1
     return [
         box.place

@@ -39,7 +39,7 @@ class Lab:
         self.words = Words(language)
 
     def check(self, function: Callable[..., Any]) -> None:
-        """Its name says which task it answers."""
+        """Check a student's function. Its name says which task it answers."""
         if not callable(function):
             raise NotYet(self.words("lab.not_a_function"))
         name = getattr(function, "__name__", "")

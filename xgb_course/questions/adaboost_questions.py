@@ -34,10 +34,8 @@ def first_weight(examiner: Examiner) -> Iterator[Question]:
     own = 1 if algorithm.weights is None else algorithm.weights[row]
     givens = Givens(lambda own, total: own / total, own=own, total=algorithm.total_weight)
     key = "first_weight" if algorithm.weights is None else "first_weight_given"
-    lines, slips = (
-        (examiner.say(key, row=examiner.trace.row_number(row), **givens.shown),),
-        {Slip.NOT_NORMALISED: own},
-    )
+    lines = (examiner.say(key, row=examiner.trace.row_number(row), **givens.shown),)
+    slips = {Slip.NOT_NORMALISED: own}
     working = f"w = {plain_math(AdaBoost.first_weight(weighted=False).worked)}"
     yield number_question(lines, givens, working, HIDES, Selection(row=row), slips=slips)
 
@@ -86,10 +84,8 @@ def weighted_error(examiner: Examiner) -> Iterator[Question]:
     givens = Givens(lambda a, b, c, d: min(a, b) + min(c, d), a=a, b=b, c=c, d=d)
     sides = gains.cut_lines(examiner, givens.listed(a="W₊", b="W₋"), givens.listed(c="W₊", d="W₋"))
     slips = {Slip.ACCURACY_FOR_ERROR: left.H + right.H - givens.result()}
-    lines, working = (
-        (*sides, examiner.say("ask.cut_error")),
-        plain_working(AdaBoost.CUT_ERROR._replace(rule="")),
-    )
+    lines = (*sides, examiner.say("ask.cut_error"))
+    working = plain_working(AdaBoost.CUT_ERROR._replace(rule=""))
     yield number_question(lines, givens, working, gains.HIDES, Selection(node=examiner.node.id), slips=slips)
 
 

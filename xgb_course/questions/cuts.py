@@ -157,8 +157,6 @@ def why_no_cut(examiner: Examiner, found: pd.DataFrame) -> Question:
 def why_refused(examiner: Examiner) -> Question:
     """For a root whose every cut goes against a monotone constraint."""
     markings = {examiner.say("outcome.made"): WRONG, examiner.say("outcome.all_refused"): RIGHT}
-    lines, solution = (
-        (examiner.say("all_wrong_way"), examiner.say("ask.made")),
-        examiner.say("outcome.all_refused_because"),
-    )
+    lines = (examiner.say("all_wrong_way"), examiner.say("ask.made"))
+    solution = examiner.say("outcome.all_refused_because")
     return choice_question(lines, markings, solution, HIDES, Selection(node=examiner.node.id))

@@ -110,10 +110,8 @@ def searched_weight(examiner: Examiner, leaf: Node) -> Question:
             median = lower_quantile(residuals, 0.5, weights)
             clipped = s @ np.clip(residuals - median, -loss.delta, loss.delta)
             givens = Givens(lambda m, S, n: m + S / n, m=median, S=clipped, n=s.sum())
-            facts, working = (
-                examiner.say("huber_leaf", node=leaf.id, **givens.shown),
-                plain_working(HUBER_LEAF),
-            )
+            facts = examiner.say("huber_leaf", node=leaf.id, **givens.shown)
+            working = plain_working(HUBER_LEAF)
         case "logistic":
             _, h = loss.gradients(algorithm.y[leaf.rows], margins[leaf.rows])
             givens = Givens(lambda G, H: G / H, G=-leaf.G, H=s @ h[:, 0])

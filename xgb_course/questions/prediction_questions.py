@@ -60,11 +60,9 @@ def label_sums(examiner: Examiner) -> tuple[dict[str, float], str]:
 
 def base_margin(examiner: Examiner, of_mean: bool) -> Question:
     """The link turns the base score, which is the mean label or is given, into the first margin."""
-    trace, link, inverse = (
-        examiner.trace,
-        examiner.textbook.link,
-        examiner.trace.problem.loss.link.base_margin,
-    )
+    trace = examiner.trace
+    link = examiner.textbook.link
+    inverse = examiner.trace.problem.loss.link.base_margin
     assert link.forward and link.inverse
     score, right = float(trace.base_score[0]), float(trace.base_margin[0])
     if of_mean:

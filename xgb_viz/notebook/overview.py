@@ -84,7 +84,7 @@ def sizes(model: Model, words: Words) -> str:
 
 
 def settings(trace: Trace) -> Markup:
-    """Those that differ from the defaults, and the two that matter most."""
+    """The settings that differ from the defaults, and the two that matter most."""
     params = trace.problem.settings
     defaults = asdict(Params()) | defaults_for(params.algorithm, params.objective, params.booster)
     names = [

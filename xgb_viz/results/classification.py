@@ -161,16 +161,12 @@ def roc_chart(classified: Classification, words: Words) -> Json:
         # Thinned by distance along the curve, so that the line moves by less than a pixel or two.
         _, kept = np.unique(((curve["fpr"] + curve["tpr"]) * MOST_ROC_POINTS).astype(int), return_index=True)
         shown = curve.iloc[np.union1d(kept, np.maximum(kept - 1, 0))]
-        name, colour = (
-            f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}",
-            class_colour(classified.trace, k),
-        )
+        name = f"{label(names[k], 20)}: AUC {numeral(area_under(curve))}"
+        colour = class_colour(classified.trace, k)
         data.append(marks.line(shown["fpr"], shown["tpr"], colour, name, 2, dash(place), hoverinfo="all"))
     if classified.positive is not None:
-        name, recall = (
-            words("results.at_threshold", threshold=numeral(classified.threshold)),
-            classified.recall,
-        )
+        name = words("results.at_threshold", threshold=numeral(classified.threshold))
+        recall = classified.recall
         data.append(marks.dots([1 - recall[0]], [recall[1]], MODEL, name, 12, "diamond", hoverinfo="all"))
     x, y = (axis(words(f"results.{name}"), [-0.03, 1.03]) for name in ("fpr", "tpr"))
     legend = {"x": 0.98, "xanchor": "right", "y": 0.04, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}

@@ -90,10 +90,8 @@ def partial_dependence_chart(what_if: WhatIf, words: Words) -> Json:
     rows = trace.problem.row_sets[what_if.row_set]
     drawn = shown_rows(len(what_if.rows), MOST_CURVES)
     x, own = grid, column.values(rows.X[what_if.rows[drawn]])
-    shape, across = (
-        "linear" if trace.params.linear else "hv",
-        axis(column.source.name, span(grid), zeroline=False),
-    )
+    shape = "linear" if trace.params.linear else "hv"
+    across = axis(column.source.name, span(grid), zeroline=False)
     if column.source.kind != "number":
         x, shape = np.arange(len(grid), dtype=float), "linear"
         own = pd.Series(x, grid).reindex(own).to_numpy()

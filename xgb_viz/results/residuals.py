@@ -26,10 +26,8 @@ def residual_table(trace: Trace, rounds: int, row_set: int) -> pd.DataFrame:
 
 
 def regression_scores(trace: Trace, rounds: int, row_set: int) -> dict[str, float]:
-    misses, weights = (
-        residual_table(trace, rounds, row_set)["residual"].abs(),
-        trace.problem.row_sets[row_set].weights,
-    )
+    misses = residual_table(trace, rounds, row_set)["residual"].abs()
+    weights = trace.problem.row_sets[row_set].weights
     mse = float(np.average(misses**2, weights=weights))
     return {"mse": mse, "rmse": mse**0.5, "mae": float(np.average(misses, weights=weights))}
 

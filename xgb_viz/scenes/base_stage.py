@@ -51,12 +51,10 @@ def lines(focus: Focus) -> list[Line]:
 
 
 def base_score_lines(focus: Focus) -> list[Line]:
-    trace, textbook, weights, y = (
-        focus.trace,
-        focus.textbook,
-        focus.row_weights,
-        focus.trace.problem.train.y[:, 0],
-    )
+    trace = focus.trace
+    textbook = focus.textbook
+    weights = focus.row_weights
+    y = focus.trace.problem.train.y[:, 0]
     score, margin, formula = trace.base_score[0], trace.base_margin[0], BASE_SCORES[textbook.base_score]
     total, count = float(weights @ y), weights.sum()
     sums = {"total": numeral(total, 6), "n": count}
@@ -73,9 +71,8 @@ def base_score_lines(focus: Focus) -> list[Line]:
         worked = formula.filled(result, "#share + #centre", share=share, centre=centre, **sums)
         notes = ["base.padded_shares"] * bool(rare.any()) + ["base.worked_class"]
         return [worked.ending_in(sign), *(focus.say(note, name=class_name(trace, 0)) for note in notes)]
-    if (
-        textbook.base_score == "median" and textbook.loss.curved
-    ):  # the median is lowest only for absolute loss
+    # The median is lowest only for absolute loss.
+    if textbook.base_score == "median" and textbook.loss.curved:
         return [
             MEDIAN._replace(symbol=f"{textbook.margin_symbol}_0").filled(score),
             focus.say("base.near_lowest"),
@@ -119,11 +116,9 @@ def classes_panels(focus: Focus) -> list[Panel]:
 
 def constant_chart(focus: Focus) -> Json:
     """The mean loss of every constant that could have been chosen."""
-    rows, start, link = (
-        shown_rows(len(focus.before), 20_000),
-        float(focus.trace.base_margin[0]),
-        focus.textbook.link,
-    )
+    rows = shown_rows(len(focus.before), 20_000)
+    start = float(focus.trace.base_margin[0])
+    link = focus.textbook.link
     y, weights, loss = focus.trace.problem.train.y[rows], focus.row_weights[rows], focus.loss
     extent = [start - link.reach, start + link.reach] if link.forward else span(y, [start])
 

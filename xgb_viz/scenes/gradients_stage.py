@@ -147,11 +147,9 @@ def margins_to_draw(focus: Focus) -> tuple[float, float]:
 
 def loss_panel(focus: Focus, approximated: bool = True) -> Panel:
     """One row's true loss, with the parabola (or, without h, the tangent) that stands in for it."""
-    words, textbook, title = (
-        focus.words,
-        focus.textbook,
-        focus.words("panel.row_loss", row=focus.trace.row_number(focus.row)),
-    )
+    words = focus.words
+    textbook = focus.textbook
+    title = focus.words("panel.row_loss", row=focus.trace.row_number(focus.row))
     y, margins = focus.trace.problem.train.y[[focus.row]], focus.before[[focus.row]].astype(np.float64)
     g, h = unweighted_gradients(focus)
     x, now = np.linspace(*margins_to_draw(focus), 61), margins[0, focus.k]

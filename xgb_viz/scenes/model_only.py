@@ -150,11 +150,9 @@ def leaves_panels(focus: Focus) -> list[Panel]:
         for leaf in leaves
     ]
     head = [words("table.node"), *size_head(focus), words("opened.value")]
-    places, values, ids = (
-        list(range(len(leaves))),
-        [leaf.value for leaf in leaves],
-        [leaf.id for leaf in leaves],
-    )
+    places = list(range(len(leaves)))
+    values = [leaf.value for leaf in leaves]
+    ids = [leaf.id for leaf in leaves]
     bars = marks.bars(places, compact(values), [*map(signed_colour, values)], hoverinfo="y")
     x = axis(words("table.node"), tickvals=places, ticktext=ids, showticklabels=len(ids) <= MOST_NAMED)
     chart = figure([marks.clickable(bars, "node", ids)], x, axis(words("opened.value")))

@@ -85,12 +85,10 @@ def openable(focus: Focus, search: Search, index: int, side: int, text: str) -> 
 
 
 def gain_lines(focus: Focus, search: Search, index: int) -> list[Line]:
-    textbook, algorithm, settings, sums = (
-        focus.textbook,
-        search.node.algorithm,
-        focus.settings,
-        search.sums(index),
-    )
+    textbook = focus.textbook
+    algorithm = search.node.algorithm
+    settings = focus.settings
+    sums = search.sums(index)
     values: dict[str, Any] = {"lam": settings.reg_lambda}
     values |= {"gain": Word(focus.words("formula.gain")), "sim": Word(focus.words("formula.similarity"))}
     for side, (name, (G, H)) in enumerate(zip(SIDES, sums, strict=True)):

@@ -209,10 +209,8 @@ def painted(shape: Box | Bars | Dots | Stroke | Area, corner: Point, opacity: fl
 def rounded(frame: Frame, radius: float) -> list[Point]:
     """The outline as a chain of Bézier curves: a side, then a corner, four times."""
     x, y, right, bottom = frame.x, frame.y, frame.right, frame.bottom
-    corners, points = (
-        [(x, y), (right, y), (right, bottom), (x, bottom), (x, y), (right, y)],
-        [(x + radius, y)],
-    )
+    corners = [(x, y), (right, y), (right, bottom), (x, bottom), (x, y), (right, y)]
+    points = [(x + radius, y)]
 
     def towards(start: Point, end: Point, length: float) -> Point:
         share = length / (abs(end[0] - start[0]) + abs(end[1] - start[1]))

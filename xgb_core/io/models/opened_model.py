@@ -142,7 +142,7 @@ class OpenedModel(Model):
         return names_of_codes(column, np.floor(np.where(numbers == self.encoding.missing, np.nan, numbers)))
 
     def names_in(self, name: str, cells: pd.Series) -> pd.Index:
-        """The names that a table gives to the codes of a column, if the model has nothing against them."""
+        """The names that a table gives to a column's codes, unless they contradict the model."""
         remnant, found = self.coded[name], cells.astype("category").cat.categories
         if remnant is None and cells.dtype == "category":
             return found

@@ -62,7 +62,7 @@ def boosted_model(
 
 
 def read_gradient_boosting(estimator: Any) -> OpenedModel:
-    """Its leaves lack the learning rate."""
+    """scikit-learn stores its leaves without the learning rate, so it is applied here."""
     if not (estimator.init is None or estimator.init == "zero"):
         raise InputError("model_own_start", kind=type(estimator.init).__name__)
     grown, features = [each.tree_ for each in estimator.estimators_.ravel()], features_of(estimator)

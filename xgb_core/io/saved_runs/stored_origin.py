@@ -17,7 +17,7 @@ def write_origin(trace: Trace) -> dict[str, Any]:
 
 
 def read_origin(description: dict[str, Any]) -> Origin | None:
-    """Only such a run may lack rows or labels."""
+    """Where an opened model came from. Only a run with an origin may lack rows or labels."""
     if "origin" not in description:
         require("labelled" not in description, "labelled")
         return None

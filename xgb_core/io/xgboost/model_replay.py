@@ -56,7 +56,7 @@ class Replay:
 
     @staticmethod
     def without_rows(problem: Problem, model: XgboostModel) -> "Replay":
-        """Just the model's own figures, lined up."""
+        """A replay that has only the model's own figures, and no sums from rows."""
         return Replay(problem, model, lambda _, margin: (margin, margin), (), Totals(*np.empty((5, 0))))
 
     @cached_property

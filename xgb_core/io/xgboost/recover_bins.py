@@ -95,7 +95,7 @@ def own_cuts(replay: Replay, likely: Params) -> Iterator[Search]:
 
 
 def surest_search(replay: Replay, likely: Params, given: Collection[str]) -> Search | None:
-    """One that offers only cuts which the model's own search had too."""
+    """A search that offers only cuts which the model's own search had too."""
     own = list(own_cuts(replay, likely))
     if not own:
         return (

@@ -66,10 +66,8 @@ def shapes(replay: Replay, likely: Params, given: Collection[str]) -> Iterator[P
 
 def with_thresholds(replay: Replay, found: list[TreeRivals], shape: Params, given: Collection[str]) -> Params:
     """Splits that were made bound min_child_weight and γ from above, and those passed over from below."""
-    most_H, most_gain = (
-        smallest_child(replay),
-        weakest_split(replay.model.trees, shape.tree_method == "exact"),
-    )
+    most_H = smallest_child(replay)
+    most_gain = weakest_split(replay.model.trees, shape.tree_method == "exact")
     unlimited = replace(shape, min_child_weight=most_H, gamma=0.0)
     denied = replay.is_lone_root & (replay.stated == 0) & (abs(replay.weights(shape)) > ROUNDING)
     passed_over, leaves = float(replay.totals.H.max(where=denied, initial=-inf)), list[NodeRivals]()

@@ -57,7 +57,7 @@ def outer_edges(middles: list[float]) -> tuple[float, float]:
 
 
 def draw_bins(canvas: Canvas, bins: Json, plot: Plot) -> None:
-    """They differ in width, and have a scale of their own."""
+    """Bins are drawn as shapes, since they differ in width and have a scale of their own."""
     heights, boxes = 0.9 * np.array(bins["y"]) / (max(bins["y"]) or 1), []
     for middle, width, height in zip(bins["x"], bins["width"], heights, strict=True):
         left, right = middle - width / 2, middle + width / 2

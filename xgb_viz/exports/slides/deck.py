@@ -37,7 +37,7 @@ ON_THE_COVER = ("max_depth", "eta", "reg_lambda", "gamma")
 
 
 def deck_bytes(trace: Trace, chosen: DeckSteps, look: DiagramOptions) -> bytes:
-    """Of the `look`, it takes the language, the convention, the style and the figures."""
+    """A .pptx file. It takes its language, convention, style and figures from `look`."""
     look = DiagramOptions(look.figures, language=look.language, convention=look.convention, style=look.style)
     display = Display(look.language, look.convention, tree_style=TreeStyle(look.style))
     title = deck_title(trace, Words(look.language))
@@ -94,10 +94,8 @@ def progress(focus: Focus, steps: list[Step]) -> list[Run]:
     ]
     found = [Run(f"{place}      ", 12, SOFT_INK, bold=True)]
     for stage in (stage for stage in Stage if any(each.stage is stage for each in own)):
-        name, turns = (
-            words(focus.textbook.key(f"stage.{stage}")),
-            [each for each in own if each.stage is stage],
-        )
+        name = words(focus.textbook.key(f"stage.{stage}"))
+        turns = [each for each in own if each.stage is stage]
         if stage is step.stage:
             found.append(
                 Run(name + f" {turns.index(step) + 1}/{len(turns)}" * (len(turns) > 1), 12, GAIN, bold=True)

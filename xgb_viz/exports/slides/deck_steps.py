@@ -26,7 +26,7 @@ class DeckSteps(NamedTuple):
 
 
 def deck_steps(trace: Trace, rounds: range, class_index: int | None = None) -> DeckSteps:
-    """The steps of these rounds, or of one class in them. Of too many, each tree's last splits go."""
+    """The steps of these rounds, or of one class. If there are too many, each tree loses its last splits."""
     if not len(trace.rounds):
         raise InputError("export_no_rounds")
     if len(rounds) * (trace.problem.outputs if class_index is None else 1) >= MOST_SLIDES:

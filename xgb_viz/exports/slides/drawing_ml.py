@@ -92,7 +92,7 @@ def paragraph(runs: Iterable[Run], align: str = "") -> Markup:
 
 
 def language_of(text: str) -> str:
-    """It decides how PowerPoint breaks lines and checks spelling."""
+    """A text's language tag, which decides how PowerPoint breaks lines and checks spelling."""
     return "zh-CN" if re.search("[\u3000-\u9fff\uff00-\uffef]", text) else "en-GB"
 
 

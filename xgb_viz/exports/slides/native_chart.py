@@ -84,7 +84,7 @@ def tick_texts(scale: Scale) -> list[str]:
 
 
 def draw_chart(canvas: Canvas, figure: Json, frame: Frame, name: str, focus: int = 0) -> None:
-    """Of more bars than can be read, a chart whose bars lie flat shows those around the `focus`."""
+    """If a horizontal bar chart has too many bars to read, only those around `focus` are drawn."""
     layout = figure["layout"]
     marks = [mark for mark in figure["data"] if len(mark.get("x", ())) and "yaxis" not in mark]
     marks.sort(key=lambda mark: (not is_ring(mark), mark.get("zorder", 0)))  # LibreOffice fills rings in
@@ -132,7 +132,7 @@ def embedded(canvas: Canvas, chart: Markup, sheet: Sheet) -> Markup:
 
 
 def plot_frame(frame: Frame, top: float, labels: float, titles: tuple[str, str]) -> Frame:
-    """`labels` is the width of those on the left."""
+    """The area between the axes. `labels` is the width of the tick labels on the left."""
     left = min(labels + 12 + (LINE_HEIGHT + 4) * bool(titles[1]), frame.width / 2)
     bottom = LINE_HEIGHT + 6 + LINE_HEIGHT * bool(titles[0])
     return Frame(frame.x + left, frame.y + top, frame.width - left - 14, frame.height - top - bottom)

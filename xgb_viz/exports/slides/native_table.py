@@ -39,7 +39,7 @@ def table_height(panel: TablePanel) -> float:
 
 
 def draw_table(canvas: Canvas, panel: TablePanel, frame: Frame, name: str) -> None:
-    """Of too many rows it shows those around the chosen one, with dots where others are left out."""
+    """A long table shows the rows around the chosen one, with dots where others are left out."""
     room = max(3, int(frame.height / ROW_HEIGHT + 0.01) - 1 - bool(panel.footer))
     rows = [([plain(cell) for cell in row.cells], row.css_class) for row in panel.rows]
     if len(rows) > room:
@@ -82,10 +82,8 @@ def draw_heatmap(canvas: Canvas, figure: Json, frame: Frame, name: str) -> None:
     grid, layout = figure["data"][0], figure["layout"]
     names = [plotly_run(text, Run("", HEAT_SIZE, INK)) for text in layout["yaxis"]["ticktext"]]
     names = names[: max(1, int(frame.height / HEAT_HEIGHT + 0.01) - 1)]
-    across, first = (
-        len(grid["z"][0]),
-        min(max(1.08 * text_width(run.text, HEAT_SIZE) for run in names) + 2 * PAD, frame.width / 2),
-    )
+    across = len(grid["z"][0])
+    first = min(max(1.08 * text_width(run.text, HEAT_SIZE) for run in names) + 2 * PAD, frame.width / 2)
     width = (frame.width - first) / across
     winners = [
         (round(each["y0"] + 0.5), round(each["x0"] + 0.5))

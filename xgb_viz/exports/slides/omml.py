@@ -49,7 +49,7 @@ def office_math(part: Part, size: float) -> Markup:
         return tag(name, office_math(inner, size))
 
     def properties(name: str, *options: Markup) -> Markup:
-        """Bars and brackets take their size from here."""
+        """Fraction bars and brackets take their size from these properties."""
         return tag(f"m:{name}Pr", *options, tag("m:ctrlPr", text_style("a:rPr", Run("", size), FONT)))
 
     match part:
@@ -88,7 +88,7 @@ def with_operands(parts: tuple[Part, ...]) -> tuple[Part, ...]:
 
 
 def math_run(atom: Atom, size: float) -> Markup:
-    """Words are marked as normal text, and so is what else is no mathematics to an equation editor."""
+    """Words, and other signs that an equation editor does not take for mathematics, become normal text."""
     kind, text = atom
     text += "\N{THIN SPACE}" * (kind is Kind.FUNCTION)
     is_text = kind in (Kind.WORDS, Kind.FUNCTION) or text in "()[]⌊⌋⌈⌉|‖′∗"

@@ -85,7 +85,7 @@ def as_note(panel: MessagePanel) -> Text:
 
 
 def is_heatmap(panel: Panel) -> bool:
-    """The grid of gains, and not a fitted surface."""
+    """Whether the panel is the heatmap of gains, and not a fitted surface."""
     return (
         isinstance(panel, ChartPanel)
         and [mark["type"] for mark in panel.figure["data"]] == ["heatmap"]
@@ -105,7 +105,7 @@ def natural_height(panel: Panel) -> float:
 
 
 def wanted_height(panel: Panel, is_main: bool = False) -> float:
-    """The least that is worth showing."""
+    """The least height at which the panel is worth showing."""
     least = (
         LEAST_TABLE if isinstance(panel, TablePanel) else LEAST_HEATMAP if is_heatmap(panel) else LEAST_CHART
     )

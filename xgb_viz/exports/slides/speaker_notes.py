@@ -11,7 +11,7 @@ from xgb_viz.steps import ANSWERS, Display, Selection, Step
 
 
 def speaker_notes(focus: Focus, scene: Scene, following: Step | None) -> list[str]:
-    """They end with the question that the next slide answers."""
+    """A slide's notes, which end with the question that the next slide answers."""
     notes = [plain(scene.why), plain(scene.sentence), *map(as_text, scene.lines)]
     if following and ANSWERS[following.stage]:
         asking = Display(focus.display.language, focus.display.convention, ANSWERS[following.stage])

@@ -83,7 +83,7 @@ def list_notes_master(deck: Any) -> None:
 
 
 def describe(deck: Any, title: str) -> None:
-    """In place of what describes the template."""
+    """Set the deck's own properties, in place of those of python-pptx's template."""
     about = deck.core_properties
     about.title, about.author, about.last_modified_by, about.comments = (
         printable(title)[:255],
@@ -103,7 +103,7 @@ def describe(deck: Any, title: str) -> None:
 
 
 def add_slide(deck: Any, layout_name: str, footer: str = "") -> Any:
-    """With a footer, it also gets its number."""
+    """A slide that has a footer also gets its number."""
     layout = deck.slide_layouts.get_by_name(layout_name)
     slide = deck.slides.add_slide(layout)
     for shape in layout.placeholders if footer else ():

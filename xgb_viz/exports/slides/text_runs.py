@@ -64,6 +64,6 @@ def text_width(text: str, size: float) -> float:
 
 
 def line_count(text: str, size: float, room: float) -> int:
-    """A little is lost at the end of each line."""
+    """How many lines the text wraps into, allowing for the room left at the end of each."""
     width = text_width(text, size) * (MIXED if language_of(text) == "zh-CN" else 1)
     return 1 if width <= room else ceil(width / (room - 3 * size))

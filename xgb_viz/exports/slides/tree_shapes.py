@@ -146,7 +146,7 @@ def leaving_side(parent: Frame, child: Frame, others: Collection[Frame]) -> int:
 def draw_card(
     canvas: Canvas, name: str, shapes: list[Shape], at: Placement, shape: int, ring: Markup | None
 ) -> None:
-    """Connectors hold on to its first shape."""
+    """Draw a node with its data. Connectors are attached to the card's first shape."""
     card, *others = shapes
     assert isinstance(card, Box)
     edge = ring or outline(card.outline, 1, "dash" if card.dashed else "solid")

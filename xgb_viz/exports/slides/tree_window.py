@@ -52,7 +52,7 @@ def window(tree: Tree, look: DiagramOptions, states: Sequence[State], focus: Nod
 
 
 def choices(tree: Tree, look: DiagramOptions, focus: Node) -> Iterator[DiagramOptions]:
-    """Ever fewer levels, which end with the focus or its children."""
+    """The windows to try, with fewer and fewer levels. Each ends at the focus or its children."""
     yield look
     for levels in range(min(MOST_LEVELS, max(node.depth for node in tree.grown) - 1), 0, -1):
         top = max(focus.depth + bool(focus.children) - levels, 0)
