@@ -1,5 +1,5 @@
 // A chart on the stage, drawn as one SVG. It reads the part of plotly's JSON that scenes use, many times faster
-// than plotly.js does, and it can move. tests/viz/test_stage_charts.py lists that part.
+// than plotly.js does, and it can move. plot_marks.js and plot_axes.js read that part.
 //
 // A mark's `meta.from` holds the x, y or z that it moves from. A shape named "cut" sweeps along the x axis
 // and returns to its place; where the layout's `meta.traced` is set, the marks appear behind it.

@@ -62,7 +62,7 @@ def more_settings() -> Any:
 
 
 def opened_model(trace: Trace, origin: Origin) -> None:
-    """It has none of our parameters to change."""
+    """The sidebar for an opened model, which has none of our parameters to change."""
     st.caption(escaped(origin_text(origin, words())))
     if trace.has_labels:
         button("opened.train_own", partial(use_source, replace(visitor().run.source, served=False)))

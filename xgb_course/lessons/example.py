@@ -1,18 +1,18 @@
 """The small run that a picture is drawn from, and that Step through can open."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
 
 import pandas as pd
 
 from xgb_core.inputs.holdout import hold_out
-from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.inputs.problem import prepare
 from xgb_core.support.errors import InputError
 from xgb_core.trace import Node, Trace
 from xgb_core.trace.training import train
+from xgb_viz.exports.trace_tables import applied_settings
 
 # What the textbooks assume, so that the figures can be checked by hand.
 BY_HAND = {"max_depth": 1, "eta": 1.0, "reg_lambda": 0.0, "min_child_weight": 0.0}
@@ -40,8 +40,7 @@ class Example:
     @property
     def all_params(self) -> dict[str, Any]:
         """With the defaults written out, so that no page's own opening values can take their place."""
-        params = self.trace.problem.settings
-        return {name: value for name, value in asdict(params).items() if PARAMETERS[name].applies(params)}
+        return applied_settings(self.trace)
 
     @property
     def x(self) -> tuple[Any, ...]:

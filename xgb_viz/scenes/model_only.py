@@ -133,7 +133,7 @@ def leaves_lines(focus: Focus) -> list[Line]:
 
 
 def shown_leaves(focus: Focus) -> list[Node]:
-    """Of very many, the stretch that holds the one in focus."""
+    """The leaves to list. Of very many, only those around the one in focus are listed."""
     most = leaves_stage.MOST_LEAVES
     start = focus.leaves.index(focus.node) // most * most
     return focus.leaves[start : start + most]

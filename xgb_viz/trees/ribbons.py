@@ -40,7 +40,7 @@ def course(parent: Frame, child: Frame, first: bool, width: float, neighbours: I
 
 
 def strands(line: Floats, width: float, shares: list[tuple[str, float]], opacity: float) -> list[Area]:
-    """Side by side along the line, one for each colour."""
+    """The strips of a ribbon, side by side along its line, one for each colour."""
     heading = np.gradient(line, axis=0)
     for end in (0, -1):  # a ribbon meets a node squarely
         heading[end] *= abs(heading[end]) == abs(heading[end]).max()
@@ -59,7 +59,7 @@ def answer_width(answer: str) -> float:
 
 
 def answer_labels(line: Floats, width: float, answer: str, first: bool, direction: str) -> list[Label]:
-    """Just before the child, on the outer side of the ribbon."""
+    """The labels "yes" and "no", just before the child, on the outer side of the ribbon."""
     way, (x, y), texts = -1 if first else 1, line[-1], wrapped(answer, ANSWER_EMS)
     height = ANSWER_SIZE * len(texts)
     if direction == "down":

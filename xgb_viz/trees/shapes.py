@@ -170,7 +170,7 @@ def text_node(label: Label, corner: Point) -> str:
 
 
 def painted(shape: Box | Bars | Dots | Stroke | Area, corner: Point, opacity: float) -> Iterator[str]:
-    """In the operations of Graphviz's xdot format."""
+    """A shape, written in the operations of Graphviz's xdot format."""
 
     def counted(operation: str, text: str) -> str:
         return f"{operation} {len(text)} -{text}"
