@@ -1,5 +1,6 @@
 """What the server answers beside Streamlit's own addresses: scenes, plotly.js, fonts, lessons and files."""
 
+from asyncio import Semaphore
 from importlib.resources import files
 from mimetypes import guess_type
 from urllib.parse import quote
@@ -17,6 +18,7 @@ from xgb_core import InputError
 from xgb_core.support.assets import asset
 
 MAX_REQUEST_BYTES = 2**18  # of a stage's request, which names at most the parts of a dozen scenes
+STEPS_AT_ONCE = Semaphore(8)  # more threads would only spend their time contending for Python's lock
 
 
 def base_path() -> str:
@@ -47,7 +49,9 @@ async def stage_reply(request: Request) -> Response:
     try:
         if int(request.headers["content-length"]) > MAX_REQUEST_BYTES:
             return Response(status_code=413)
-        return JSONResponse(await run_in_threadpool(line.reply, await request.json()))
+        asked = await request.json()
+        async with STEPS_AT_ONCE:
+            return JSONResponse(await run_in_threadpool(line.reply, asked))
     except (InputError, LookupError, TypeError, ValueError):
         return Response(status_code=400)
 
