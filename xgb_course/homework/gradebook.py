@@ -95,11 +95,11 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
     content = BytesIO()
     with pd.ExcelWriter(content, engine="openpyxl") as writer:
         writable.to_excel(writer, index=False, freeze_panes=(1, 2))
-        for column in writer.textbook.active.columns:
+        for column in writer.book.active.columns:
             width = max(
                 len(str(cell.value or "").encode("gb18030")) for cell in column
             )  # Chinese counts twice
-            writer.textbook.active.column_dimensions[column[0].column_letter].width = min(width + 2, 50)
+            writer.book.active.column_dimensions[column[0].column_letter].width = min(width + 2, 50)
             for cell in column:
                 if isinstance(cell.value, str) and cell.value:
                     cell.data_type = "s"
