@@ -60,6 +60,7 @@ VIEWS = {
 REASONS = {
     ("one leaf", "importance"): ("error.view_needs_splits", VIEWS["results"]["importance"]),
     ("one leaf", "contributions"): ("error.view_needs_splits", {"beeswarm"}),
+    ("one leaf", "dependence"): ("why.never_tested", VIEWS["results"]["dependence"]),
     ("linear", "fit"): ("error.view_needs_trees", {"single_trees"}),
     ("linear", "importance"): ("results.linear_importance", {"gain_by_round_chart", "splits"}),
     ("linear", "paths"): ("error.view_needs_trees", {"path_0"}),
@@ -109,6 +110,8 @@ def test_every_view_is_drawn_or_says_why_not(open_page, sound, choose, downloads
         app.session_state["visitor"].run = Run.of_trace(run(kind), "model.json")
     if page == "compare":
         sound(app.button(key="pin").click().run())
+        if kind == "not replayed":  # an opened model has no settings to change
+            sound(app.button(key="train_own").click().run())
         sound(app.select_slider(key="set_eta").set_value(0.5).run())
     for view, expected in VIEWS[page].items():
         choose(app, f"{page}.tab", view)
@@ -116,7 +119,7 @@ def test_every_view_is_drawn_or_says_why_not(open_page, sound, choose, downloads
         if view == "folds" and not reason:
             sound(app.selectbox(key="results.folds").set_value(2).run().button(key="validate").click().run())
         assert expected & pictures(app).keys() == expected - lacking, view
-        assert words(reason) in page_text(app) if reason else not app.main.info, view
+        assert words(reason, name="dosage") in page_text(app) if reason else not app.main.info, view
         assert all(len(table) for table in downloads().values())
 
 

@@ -108,6 +108,16 @@ def test_a_file_of_version_2_keeps_its_mark_for_a_missing_value():
     assert trace.predict([[1], [3], [-999]]).tolist() == [0, 10.5, 10.5]
 
 
+def test_files_of_version_2_keep_categories_constraints_and_another_library_s_model():
+    """These files are never written again. Each has one stump, whose leaves are the means of their rows."""
+    days = pd.DataFrame({"sky": ["sun", "rain", "fog", "snow"], "hours": [1, 2, 3, 4]})
+    own = xgb_core.load(VERSION_1.with_name("version-2") / "categories.boostlab")
+    assert own.predict(days).tolist() == [9, 2, 9, 2]
+    assert own.params.enable_categorical and own.params.monotone_constraints
+    opened = xgb_core.load(VERSION_1.with_name("version-2") / "lightgbm.boostlab")
+    assert opened.predict(days[["hours"]]) == pytest.approx([2, 2, 9, 9])
+
+
 @pytest.mark.parametrize("settings", [{"objective": "count:poisson"}, {"missing": -999}])
 def test_what_the_first_release_cannot_read_has_a_later_version(settings):
     trace = xgb_core.fit([[1], [2], [3]], [1, 2, 4], n_estimators=1, **settings)
