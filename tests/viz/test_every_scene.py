@@ -8,6 +8,7 @@ import pytest
 
 from tests.viz.reading import actions, chains, clicked, explanation, scene, text, worked_out
 from tests.viz.runs import NAMES, run
+from xgb_core.support.assets import asset
 from xgb_viz.steps import ANSWERS, Convention, Display, Selection, Stage, steps_of
 from xgb_viz.text.numerals import BLANK
 
@@ -64,6 +65,22 @@ def test_every_formula_is_true_and_every_number_opens_to_one(name):
             )
             checked += assert_formulas_hold(opened)
     assert checked >= 3
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_charts_use_only_the_marks_that_the_stage_can_draw(name):
+    """The stage has no plotly.js, and would draw any other symbol as a circle, and any other dash solid."""
+    script = asset("browser", "plot_marks.js").read_text("utf-8")
+    symbols = re.findall(r'^  "?([\w-]+)"?: (?:corners|CROSS)', script, re.MULTILINE)
+    dashes = re.findall(r"(\w+): \[", re.search("const DASHES = .*", script)[0])
+    panels = [each for step in last_round(run(name)) for each in scene(run(name), step)["panels"].values()]
+    marks = [mark for panel in filter(None, panels) for mark in panel.get("data", ())]
+    assert marks
+    for mark in marks:
+        assert mark["type"] in ("scatter", "bar", "heatmap")
+        assert mark.get("marker", {}).get("symbol", "circle").removesuffix("-open") in ("circle", *symbols)
+        assert mark.get("line", {}).get("dash", "solid") in ("solid", *dashes)
+        assert mark.get("line", {}).get("shape", "linear") in ("linear", "hv")
 
 
 @pytest.mark.parametrize("convention", [Convention.PAPER, Convention.SIMILARITY])
