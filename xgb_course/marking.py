@@ -63,6 +63,7 @@ class Slip(StrEnum):
     ROWS_FOR_WEIGHTS = auto()
     ACCURACY_FOR_ERROR = auto()
     ON_THRESHOLD = auto()
+    WORST_CUT = auto()
     REFUSED_CUT = auto()
     WEAK_ABOVE_STRONG = auto()
 

@@ -85,7 +85,12 @@ class Boxes:
 
     def best_cut(self, t: int, column: str, sign: int) -> Box:
         choices = {cut_name(cut): float(c) for c, cut in enumerate(self.cuts)}
-        return best_of((t, "cut", 0), "cut", choices, lambda v, c: sign * v[t, column, int(c)])
+
+        def merit(v: Values, c: float) -> float:
+            return sign * v[t, column, int(c)]
+
+        slips: dict[Slip, Rule] = {Slip.WORST_CUT: lambda v: min(choices.values(), key=partial(merit, v))}
+        return replace(best_of((t, "cut", 0), "cut", choices, merit), slips=slips)
 
     def update(self, t: int, i: int) -> Box:
         point, before = self.table.X[i], partial(self.margin_before, t=t, i=i)

@@ -103,7 +103,7 @@ class Marker:
             outcome, slip = Outcome.WRONG, None
         return MarkedBox(box, text, outcome, right, slip)
 
-    def choice(self, box: Box, value: float) -> tuple[Outcome, None, None]:
+    def choice(self, box: Box, value: float) -> tuple[Outcome, Slip | None, None]:
         if value == self.right[box.place]:
             return Outcome.RIGHT, None, None
         follows = any(
@@ -111,7 +111,10 @@ class Marker:
             or (box.merit and box.merit(v, best) - box.merit(v, value) < SLACK)
             for v in (self.written, self.unrounded)
         )
-        return Outcome.FOLLOWS if follows else Outcome.WRONG, None, None
+        if follows:
+            return Outcome.FOLLOWS, None, None
+        slips = box.slip_values(self.written)
+        return Outcome.WRONG, next((slip for slip in slips if slips[slip] == value), None), None
 
     def number(self, box: Box, text: str, follows: float) -> tuple[Outcome, Slip | None, float | None]:
         """Also gives the number that the text is a rounding of, if that is known."""

@@ -24,7 +24,9 @@ def work(table, slip=None, decimals=3, miswritten=None, carries=True):
         return value if isinstance(value, Fraction) or not carries else float(answers[name])
 
     def choose(t, merits):
-        best = (miswritten or {}).get(f"{t}.cut.1", merits.index(max(merits)))
+        best = (miswritten or {}).get(
+            f"{t}.cut.1", merits.index((min if slip == "worst_cut" else max)(merits))
+        )
         column, threshold = CUTS[best]
         answers[f"{t}.cut.1"] = f"{'ab'[column]} < {threshold}"
         return best, lambda point: int(point[column] >= threshold)

@@ -85,6 +85,7 @@ def test_a_wrong_cut_costs_one_mark(kind):
         *((kind, "no_lambda", "gain") for kind in KINDS[:2]),
         *((kind, "half", "gain") for kind in KINDS[:2]),
         *((kind, "no_eta", "shrunk") for kind in KINDS[:2]),
+        *((kind, "worst_cut", "cut") for kind in KINDS[:2]),
         ("classification", "no_parent", "gain"),
         ("classification", "h_of_one", "h"),
         ("adaboost", "alpha_doubled", "alpha"),
