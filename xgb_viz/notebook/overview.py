@@ -92,7 +92,7 @@ def settings(trace: Trace) -> Markup:
         for name, value in applied_settings(trace).items()
         if name in ALWAYS_NAMED or (value != defaults[name] and name not in NEVER_NAMED)
     ]
-    return Markup(" ").join(tag("code", setting_text(name, params)) for name in names)
+    return Markup(" · ").join(tag("code", setting_text(name, params)) for name in names)
 
 
 def reached(tree: ModelTree) -> Iterator[ModelNode]:

@@ -78,7 +78,8 @@ def show_marks() -> None:
     if marks.marked:
         listing("homework.marks.slips", slips_table(marks, words()))
         st.subheader(message("homework.mark.gradebook"), anchor=False)
-        st.dataframe(gradebook(marks, words()), hide_index=True, placeholder="")
+        wide = {message("homework.column.note"): st.column_config.Column(width="large")}
+        st.dataframe(gradebook(marks, words()), hide_index=True, placeholder="", column_config=wide)
 
 
 def listing(title: str, frame: pd.DataFrame) -> None:
