@@ -52,6 +52,17 @@ def test_one_of_several_runs_charts_is_saved_with_its_name(open_app):
     assert "= 7" in drawing_in(saved(page.locator(".bl-chart").nth(1), "SVG"))[1]
 
 
+def test_on_a_phone_a_tap_on_an_axis_offers_the_buttons(open_app):
+    page = open_app(
+        "/results?data=sine", viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True
+    )
+    chart = page.locator(".bl-chart:has(.main-svg)").nth(1)  # a tap on one of its bars opens that round
+    chart.tap(position={"x": 10, "y": 200})
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save this picture as SVG").tap()
+    assert "penalty" in drawing_in(download.value)[1]
+
+
 @pytest.mark.parametrize(("language", "word"), [("en", "gains"), ("zh", "增益")])
 def test_the_export_page_makes_a_deck_of_the_round_in_view(open_app, language, word):
     page = open_app(f"/export?data=dosage&round=2&lang={language}")
