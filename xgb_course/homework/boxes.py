@@ -4,7 +4,7 @@ From the right answers the rules give the key. From a student's own, they give w
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isfinite, nan
 
