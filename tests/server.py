@@ -1,14 +1,16 @@
 """A real server on a free port of this computer, for browser tests and benchmarks."""
 
+import asyncio
 import os
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xgb_core.support.assets import app_folder
 
@@ -55,6 +57,12 @@ def running(command: list[str], port: int, environment: dict[str, str]) -> Itera
     finally:
         process.kill()
         process.wait()
+
+
+def finish(visit: Coroutine[Any, Any, None]) -> None:
+    """Run a simulated visit in a thread of its own, since Playwright may hold this thread's event loop."""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, visit).result()
 
 
 def listens(port: int) -> bool:

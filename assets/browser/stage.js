@@ -203,7 +203,8 @@ class Stage {
     this.pressed[name] = on;
     this.root.querySelector(`[data-do=${name}]`)?.setAttribute("aria-pressed", on);
     if (name === "play") this.root.querySelector("[data-do=play] path").setAttribute("d", ICONS[on ? "pause" : "play"]);
-    if (name === "present") document.body.classList.toggle("bl-presenting", on);
+    // A stage that is leaving may stop after the next has begun.
+    if (name === "present") document.body.classList.toggle("bl-presenting", on || !!document.querySelector("[data-do=present][aria-pressed=true]"));
   }
 
   keepPlaying() {

@@ -1,11 +1,10 @@
 """A visitor who has left is let go, even by a server that nobody else uses."""
 
-import asyncio
 import time
 from http.client import HTTPConnection
 
 from benchmarks.simulated_visitor import PATIENCE, visiting
-from tests.server import serving
+from tests.server import finish, serving
 
 COUNTING_APP = """
 import gc
@@ -42,7 +41,7 @@ def test_the_last_visitor_is_let_go(tmp_path):
 
     (tmp_path / "counting.py").write_text(COUNTING_APP)
     with serving(tmp_path / "counting.py", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
-        asyncio.run(visit(server.url))
+        finish(visit(server.url))
         deadline = time.monotonic() + PATIENCE
         while visitors(server.url) and time.monotonic() < deadline:
             time.sleep(0.5)

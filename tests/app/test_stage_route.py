@@ -1,12 +1,11 @@
 """The route that brings a stage its scenes, on a real server."""
 
-import asyncio
 import json
 
 import pytest
 
 from benchmarks.simulated_visitor import key_of, visiting
-from tests.server import serving
+from tests.server import finish, serving
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +34,7 @@ def test_a_visitor_reaches_only_their_own_run_and_place(url):
             await other.rerun()
             assert "stage=base" in one.link and "stage=base" not in other.link
 
-    asyncio.run(visit())
+    finish(visit())
 
 
 def test_the_place_follows_a_step_but_not_one_from_an_earlier_run(url):
@@ -52,7 +51,7 @@ def test_the_place_follows_a_step_but_not_one_from_an_earlier_run(url):
             await visitor.rerun()
             assert "stage=gradients" in visitor.link
 
-    asyncio.run(visit())
+    finish(visit())
 
 
 def test_a_hidden_answer_is_not_in_the_reply(url):
@@ -63,7 +62,7 @@ def test_a_hidden_answer_is_not_in_the_reply(url):
             status, text = await post(visitor, request(visitor, hidden, answers="hide"))
             assert status == 200 and "the best cut" in text and "120.3" not in text
 
-    asyncio.run(visit())
+    finish(visit())
 
 
 def test_a_damaged_request_is_refused_and_moves_nothing(url):
@@ -76,4 +75,4 @@ def test_a_damaged_request_is_refused_and_moves_nothing(url):
             assert visitor.link == link
             assert (await post(visitor, good | {"has": ["0" * 2**18]}))[0] == 413
 
-    asyncio.run(visit())
+    finish(visit())

@@ -1,14 +1,13 @@
 """Scenes, charts and downloads arrive on a poor network, in a busy room and under a base path."""
 
-import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
 from benchmarks.simulated_visitor import visiting
 from tests.browser.conftest import wait_until_drawn
 from tests.browser.stage_driver import reached
+from tests.server import finish
 
 
 def test_charts_and_downloads_work_under_a_base_path(open_app, cold_server):
@@ -68,7 +67,6 @@ def test_a_file_waits_for_its_visitor_while_others_step(open_app, server):
     page.evaluate("() => { HTMLAnchorElement.prototype.click = function () { window.held = this.href } }")
     page.locator(".st-key-download_curves button").click()
     address = page.wait_for_function("window.held").json_value()
-    with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
-        pool.submit(asyncio.run, step()).result()
+    finish(step())
     assert "train-rmse" in page.request.get(address).text()
     assert page.request.get(address[:-4]).status == 404

@@ -1,9 +1,7 @@
 """The benchmarks' visitor must load the server as a browser does."""
 
-import asyncio
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -12,6 +10,7 @@ from websockets.asyncio.client import ClientConnection
 from benchmarks.http_connection import HttpConnection
 from benchmarks.simulated_visitor import visiting
 from tests.browser.conftest import wait_until_drawn
+from tests.server import finish
 
 LINK = "data=sine&lang=en"
 KEPT_BY_BROWSERS = re.compile(r"/static/|/fonts/|favicon|plotly|^blob:")
@@ -81,8 +80,7 @@ def test_it_makes_the_requests_that_chromium_makes(new_page, server, monkeypatch
 
     monkeypatch.setattr(HttpConnection, "fetch", fetching)
     monkeypatch.setattr(ClientConnection, "send", sending)
-    with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
-        pool.submit(asyncio.run, visit()).result()
+    finish(visit())
     assert made == chromium_requests(new_page(), server)
     paths = [request[0] for request in made]
     assert paths[4:6] == ["/boostlab/stage/TOKEN"] * 2  # the step ran no script

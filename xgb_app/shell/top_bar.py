@@ -32,8 +32,8 @@ def style() -> None:
 
 
 def header_tools() -> None:
-    if not place().presenting:
-        with st.container(key="product_name", width="content"):
+    with st.container(key="product_name", width="content"):  # always there, or the page would be built anew
+        if not place().presenting:
             st.page_link("welcome.py", label="Boostlab")
     with st.container(key="header_tools", horizontal=True, wrap=False, width="content"):
         if place().presenting:
