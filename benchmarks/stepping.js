@@ -10,7 +10,7 @@
   // Each stage has its own layout of panels. The controls, and panels within one layout, must stay where they are.
   const places = (parts) => JSON.stringify([...document.querySelectorAll(parts)].map((part) => part.getBoundingClientRect()));
   const layout = () => ({
-    name: document.querySelector(shown)?.dataset.layout,
+    name: [document.querySelector(shown)?.dataset.layout, !!document.querySelector(".bl-with-tree")].join(), // these choose the grid
     controls: places(".bl-bar button, .bl-model, .bl-telling, .bl-panels"),
     panels: places(".bl-main, .bl-formula, .bl-loss"),
   });

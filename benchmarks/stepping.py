@@ -24,6 +24,7 @@ PACES = {
     "Motion off, back to back": (False, 0),
     "Motion on, 0.5 s after it ends": (True, 500),
 }
+LINK = "/?data=breast_cancer&max_depth=4&n_estimators=50"  # it has a step for every press
 TARGET = 2
 TURNS, PRESSES = 4, 20
 # Added first, since the stage keeps a key that it uses from all later listeners.
@@ -67,9 +68,7 @@ def line(pace: str, stage: Page, floor: Page) -> list[str]:
 def main() -> int:
     with serving() as app, serving(HERE / "one_line.py") as plain, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        stage = opened(
-            browser, f"{app.url}/?data=breast_cancer&max_depth=4&n_estimators=30", ".bl-stage[data-index]"
-        )
+        stage = opened(browser, app.url + LINK, ".bl-stage[data-index]")
         floor = opened(browser, plain.url, "[data-testid=stText]")
         lines = [line(pace, stage, floor) for pace in PACES]
     header = ["Presses", "Median, ms", "95th percentile, ms", "One line, ms", "÷ one line"]

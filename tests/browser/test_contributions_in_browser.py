@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 def click_on(page, mark):
     """Plotly listens on a sheet above its marks, and reports what the pointer last hovered over."""
     expect(mark).to_be_attached()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    mark.scroll_into_view_if_needed()  # which also waits until it has stopped moving
     box = mark.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y, steps=3)
+    page.mouse.move(x, y)  # in one leap, since plotly would lag behind on a mark that was passed
     page.locator(".bl-opens").wait_for()
     page.mouse.click(x, y)
 
@@ -25,6 +27,7 @@ def test_a_dot_opens_its_contribution_and_that_opens_down_to_a_leaf(open_app):
     expect(page).to_have_url(re.compile("why_tree=1&"))
     page.locator(".bl-leaves tr", has_text="−3.15").locator(".bl-part").click()
     expect(page.locator(".bl-worked")).to_contain_text("−3.15 × (0 − 0.25) ≈ 0.7875")
+    expect(page).to_have_url(re.compile("why_leaf=1&"))
     page.reload()
     expect(page.locator(".bl-opened")).to_contain_text("−3.15")
 

@@ -84,7 +84,7 @@ def test_a_burst_of_links_leaves_the_last_one_in_the_address(window, server):
     shows(window, ".bl-sentence", "gains 120.3")
     # The stage writes the true link when its next scene comes, which must not be during the burst.
     has_next = "return performance.getEntriesByType('resource').some(each => each.name.includes('/stage/'))"
-    until(window, lambda: window.execute_script(has_next) and "stage=" in window.current_url)
+    until(window, lambda: window.execute_script(has_next))
     script = asset("browser", "address.js").read_text("utf-8")
     window.execute_script(script + "for (let n = 1; n <= 300; n++) writeAddress(`n=${n}`);")
     until(window, lambda: window.current_url.endswith("?n=300"))
