@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from xgb_core.support.arrays import Floats
+from xgb_core.support.arrays import Floats, Indices
 from xgb_core.support.errors import InputError
 from xgb_viz.charts import marks
 from xgb_viz.charts.figure import Json, axis, compact, figure, label, lanes_axis, span
@@ -16,6 +16,8 @@ from xgb_viz.text.words import Words
 MOST_LANES = 10
 TAG = "#565e6b"  # behind a category's name, which lies over grey dots
 BINS = 90  # across the chart; the dots in one are piled up
+SPOTS_ACROSS, SPOTS_IN_A_LANE = 250, 9  # each is about 4 pixels, and so smaller than a dot
+MOST_DOTS = 1000  # past this, those that lie under another are left out, since each is slow to draw
 
 
 def lane_columns(explained: ExplainedRows) -> list[int]:
@@ -31,6 +33,13 @@ def piled(values: Floats, extent: list[float], room: float = 0.4) -> Floats:
     bins = pd.Series(((values - extent[0]) / (extent[1] - extent[0]) * BINS).astype(int))
     offsets = (bins.groupby(bins).cumcount() - (bins.groupby(bins).transform("size") - 1) / 2).to_numpy()
     return offsets * min(room / 4, room / max(offsets.max(), 1))
+
+
+def dots_in_sight(x: Floats, y: Floats, extent: list[float]) -> Indices:
+    if len(x) <= MOST_DOTS:
+        return np.arange(len(x))
+    spots = pd.DataFrame({"x": x / (extent[1] - extent[0]) * SPOTS_ACROSS, "y": y * SPOTS_IN_A_LANE}).round()
+    return np.flatnonzero(~spots.duplicated(keep="last"))
 
 
 def shades(explained: ExplainedRows, column: int) -> Floats:
@@ -96,12 +105,14 @@ def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
     y = np.concatenate([lane + piled(values, extent) for lane, values in enumerate(x)])
     shade = np.concatenate([shades(explained, column) for column in columns])
     rows = [words("results.row_number", row=number) for number in explained.numbers]
+    seen = dots_in_sight(x.ravel(), y, extent)
+    of_row, of_column = seen % count, np.array(columns)[seen // count]
     hover = [
-        f"{row}<br>{label(value_text(trace, column, cell, words, 22))}: {numeral(value, signed=True)}"
-        for column in columns
-        for row, cell, value in zip(rows, explained.X[:, column], explained.values[:, column], strict=True)
+        f"{rows[i]}<br>{label(value_text(trace, j, explained.X[i, j], words, 22))}: "
+        + numeral(explained.values[i, j], signed=True)
+        for i, j in zip(of_row.tolist(), of_column.tolist(), strict=True)
     ]
-    opens = np.column_stack([np.tile(explained.rows, len(columns)), np.repeat(columns, count)])
+    opens = np.column_stack([explained.rows[of_row], of_column])
     key = colour_key(words("why.feature_value"), words("why.low"), words("why.high"))
     names = [label(trace.problem.features[column], 22) for column in columns]
     lanes = lanes_axis(names) | {
@@ -116,7 +127,8 @@ def beeswarm_chart(explained: ExplainedRows, words: Words) -> Json:
         notes.append(
             marks.note(side == "right", 0, f"<b>{words(f'why.to_the_{side}')}</b>", colour, **corner)
         )
-    return figure(shaded_dots(x.ravel(), y, shade, hover, opens, key), across, lanes, notes)
+    dots = shaded_dots(x.ravel()[seen], y[seen], shade[seen], hover, opens, key)
+    return figure(dots, across, lanes, notes)
 
 
 def beeswarm_sentence(explained: ExplainedRows, words: Words) -> str:

@@ -19,7 +19,7 @@ from tests.viz.runs import NAMES, run, stump, table
 from xgb_core.support.catalogues import LANGUAGES
 from xgb_viz.results import attribution, feature_waterfall, leaf_shares
 from xgb_viz.results.attribution import AVERAGE, ExplainedRows, value_text
-from xgb_viz.results.beeswarm import beeswarm_chart, beeswarm_sentence
+from xgb_viz.results.beeswarm import beeswarm_chart, beeswarm_sentence, dots_in_sight
 from xgb_viz.results.dependence import TableColumn, colour_columns, dependence_chart
 from xgb_viz.results.feature_waterfall import ExplainedRow
 from xgb_viz.results.followed_row import FollowedRow, changed_paths
@@ -207,3 +207,12 @@ def test_files_have_whole_names_where_pages_shorten_them():
     )
     assert name in terms_table(row, 1, 0, EN)["path"][1]
     assert name not in split_list(trace, splits, EN) + changed_path_list(found, EN)
+
+
+def test_a_crowded_beeswarm_leaves_out_only_dots_that_another_covers():
+    chance = np.random.default_rng(0)
+    x, y = chance.normal(0, 0.02, 3000), chance.uniform(-0.4, 0.4, 3000)
+    seen = dots_in_sight(x, y, [-1, 1])
+    pixels = np.column_stack([x * 500, y * 36])  # in a chart 1,000 pixels wide, whose dots are 6
+    gaps = np.linalg.norm(pixels[:, None] - pixels[seen], axis=2).min(axis=1)
+    assert len(seen) < 300 and gaps.max() < 6
