@@ -6,7 +6,8 @@ from xgb_app.views.data.model_tab import open_model
 from xgb_app.views.data.points_tab import draw_points
 from xgb_app.views.data.run_summary import current_run_line
 from xgb_app.views.data.saved_run_tab import saved_runs
-from xgb_app.views.data.table_tabs import paste_table, upload_table
+from xgb_app.views.data.table_tabs import paste_table
+from xgb_app.views.data.upload_tab import upload_table
 from xgb_app.widgets.choosers import tabs
 
 TABS = {

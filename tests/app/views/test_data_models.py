@@ -102,3 +102,26 @@ def test_a_saved_run_opens_as_it_was_and_a_damaged_one_leaves_it(open_page, soun
     for content in (run_bytes(saved)[:-200], b"", TABLE):
         upload(app, "run_file", "bad.boostlab", content)
         assert (len(app.error), run_of(app).trace) == (1, trace)
+
+
+@pytest.mark.parametrize("form", ["json", "ubj", "txt"])
+def test_a_model_that_is_uploaded_as_a_table_opens_on_its_own_tab(open_page, sound, form):
+    if form == "txt":
+        model = pytest.importorskip("lightgbm").LGBMRegressor(n_estimators=3, verbose=-1).fit(X, Y)
+        content, expected = model.booster_.model_to_string(), model.predict(X)
+    else:
+        content, expected = bytes(trained().save_raw(form)), trained().predict(xgboost.DMatrix(X))
+    app = sound(upload(open_tab(open_page, "file"), "file", f"m.{form}", content))
+    assert (app.button_group(key="data.tab").value, len(app.error)) == ("model", 0)
+    np.testing.assert_allclose(run_of(app).trace.predict(X), expected, rtol=1e-5)
+
+
+def test_a_saved_run_that_is_uploaded_as_a_table_opens_on_its_own_tab(open_page, sound):
+    content = run_bytes(fit(X, Y, n_estimators=7, max_depth=1))
+    app = sound(upload(open_tab(open_page, "file"), "file", "Mine.BOOSTLAB", content))
+    assert (app.button_group(key="data.tab").value, len(run_of(app).trace.rounds)) == ("saved", 7)
+
+
+def test_a_table_whose_first_name_is_in_braces_is_no_model(open_page, sound):
+    app = sound(upload(open_tab(open_page, "file"), "file", "t.txt", "{length},y\n1,2\n2,3\n3,5\n4,9\n"))
+    assert list(run_of(app).trace.problem.features) == ["{length}"]

@@ -7,12 +7,12 @@ import streamlit as st
 
 from xgb_app.state.current_run import current_source, current_trace, use_trace
 from xgb_app.state.model_upload import ModelRows, ModelUpload, as_trained, has_spare_column
-from xgb_app.state.table_draft import Draft
+from xgb_app.state.table_draft import Document, Draft
 from xgb_app.state.visitor import message, visitor, words
 from xgb_app.views.data import table_controls
 from xgb_app.views.data.run_summary import tree_panel
 from xgb_app.views.data.table_preview import SHOWN_ROWS, by_position, notes, preview
-from xgb_app.views.data.table_tabs import table_uploader, uploader, what_was_read
+from xgb_app.views.data.table_tabs import uploader, what_was_read
 from xgb_app.widgets.binding import bound, bound_entry, one_of, state_field
 from xgb_app.widgets.buttons import button, csv_download
 from xgb_app.widgets.choosers import grid
@@ -45,7 +45,7 @@ def open_model() -> None:
     upload = visitor().data.model
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        uploader(message("data.model.label"), "model_file", partial(receive, upload))
+        uploader(message("data.model.label"), "model_file", receive_model)
         if not isinstance(upload.model, OpenedModel):
             notes([upload.model] if upload.model else [])
             st.caption(message("data.run_kept" if upload.model else "data.model.how"))
@@ -62,8 +62,9 @@ def open_model() -> None:
         outcome_panel(upload.outcome)
 
 
-def receive(upload: ModelUpload, name: str, content: bytes) -> None:
+def receive_model(name: str, content: bytes) -> None:
     """The trees need no rows, so they are shown at once."""
+    upload = visitor().data.model
     upload.receive(name, content)
     if isinstance(upload.model, OpenedModel):
         if current_trace().has_labels:
@@ -102,7 +103,7 @@ def chosen_rows(upload: ModelUpload, model: OpenedModel) -> ModelRows:
     if upload.rows == "current":
         return current_source() if current_trace().has_labels else upload.earlier_table
 
-    table_uploader("model_table", partial(receive_table, upload), label_visibility="collapsed")
+    uploader(message("data.file.label"), "model_table", receive_table, label_visibility="collapsed")
     chosen = visitor().data.drafts.get(TAB)
     if chosen is None:
         return None
@@ -145,9 +146,9 @@ def role_controls(draft: Draft, model: OpenedModel, change: table_controls.Chang
         table_controls.features_control(draft, TAB, change)
 
 
-def receive_table(upload: ModelUpload, draft: Draft) -> None:
-    upload.has_target = None
-    keep_draft(draft)
+def receive_table(name: str, content: bytes) -> None:
+    visitor().data.model.has_target = None
+    keep_draft(Draft(Document(name, content)))
 
 
 def keep_draft(draft: Draft) -> None:

@@ -1,4 +1,4 @@
-"""Upload or paste a table, see what was read, and correct it. A valid table becomes the run at once."""
+"""Paste a table, and correct how a pasted or uploaded one is read. A valid table becomes the run at once."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,6 @@ from xgb_app.widgets.notices import escaped
 from xgb_core import InputError
 from xgb_core.io.tables.read_options import Options
 from xgb_core.io.tables.reader import Reading
-from xgb_core.support import limits
 
 PASTE_EXAMPLE = "x\ty\n1\t5.6\n2\t5.7\n3\t6.4"
 
@@ -34,21 +33,6 @@ def uploader(label: str, key: str, receive: Callable[[str, bytes], object], **lo
                 receive(file.name, file.getvalue())
 
     st.file_uploader(label, key=key, on_change=received, **look)
-
-
-def table_uploader(key: str, receive: Callable[[Draft], object], **look: Any) -> None:
-    uploader(message("data.file.label"), key, lambda name, data: receive(Draft(Document(name, data))), **look)
-
-
-def upload_table() -> None:
-    stated = message("data.limits", rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS, cells=limits.MAX_CELLS)
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        table_uploader("file", partial(use_draft, "file"))
-        if "file" not in visitor().data.drafts:
-            private = message("data.file.private", megabytes=limits.MAX_STORED_BYTES // 2**20)
-            st.caption(f"{private} {stated}")
-    draft_panel("file", left, right)
 
 
 def paste_table() -> None:
