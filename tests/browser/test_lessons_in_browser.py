@@ -18,7 +18,7 @@ def test_a_lesson_from_start_to_end(open_app):
     page.get_by_role("button", name="Contents").click()
     page.get_by_role("link", name="Why this split?").click()
     expect(page).to_have_url(re.compile("lesson=7"))
-    expect(page.locator(".bl-lesson h1")).to_be_in_viewport()
+    expect(page.get_by_role("heading", name="Why this split?", level=1)).to_be_in_viewport()
 
     for heading in ("Do the rows pull together?", "The gain"):
         page.get_by_role("button", name="Next step").click()
