@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 import xgb_core
 from tests.parity.compare import assert_same_trees, needs_3_2, random_problem, xgboost
 from xgb_core.io.xgboost import check, script
+from xgb_core.io.xgboost.promises import has_other_formula
 
 
 def with_categories(seed):
@@ -42,6 +43,24 @@ def test_random_problems_with_categories(seed):
     if seed >= 425:
         params |= drawn_constraints(seed, X.columns.str.startswith("x"), ["monotone", "interaction"])
     assert_same_trees(xgb_core.fit(X, y, sample_weight=weights, **params), **params)
+
+
+@pytest.mark.parametrize("seed", [401, 403, 418, 419, 421, 422, 425, 437])
+def test_categories_agree_with_every_release_when_none_is_too_light(seed):
+    X, y, weights, params = with_categories(seed)
+    params["min_child_weight"] = 0
+    assert_same_trees(xgb_core.fit(X, y, sample_weight=weights, **params), **params)
+
+
+def test_a_light_category_ends_the_promise_from_release_3_4():
+    def differs(release, **params):
+        return has_other_formula(xgb_core.fit(*towns(), **ALL | params), release)
+
+    # Every h of squared error is 1, and the six towns are sorted unless the limit is above six.
+    assert differs((3, 4), min_child_weight=1.5)
+    assert not differs((3, 3), min_child_weight=1.5)
+    assert not differs((3, 4), min_child_weight=1)
+    assert not differs((3, 4), min_child_weight=1.5, max_cat_to_onehot=7)
 
 
 @pytest.mark.parametrize("method", ["exact", "hist"])

@@ -9,6 +9,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 from tests.course.lessons import SLID, lesson
+from tests.parity.compare import needs_3_2
 from xgb_core.inputs.holdout import hold_out
 from xgb_course.lessons.kiosk import DAYS, SUMMER, UNCOUNTED
 from xgb_course.lessons.pictures import algorithm_picture, tuning_picture
@@ -194,6 +195,7 @@ def test_four_categories_are_sorted_and_fewer_go_one_against_the_rest():
         trained(WEATHER)
 
 
+@needs_3_2  # later releases place the edges of the bins by another sketch
 @pytest.mark.parametrize(("bins", "threshold", "gain"), [(3, 22, 135), (4, 24, 160)])
 def test_hist_splits_only_between_bins(bins, threshold, gain):
     (root,) = roots(trained(tree_method="hist", max_bin=bins, reg_lambda=1))

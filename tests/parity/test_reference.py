@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import xgboost
 
+from tests.parity.compare import RELEASE
 from tests.viz.reading import text
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.params import Params
@@ -64,5 +65,6 @@ def test_every_other_default_is_the_library_s():
             if isinstance(ours, str)
             else ours == pytest.approx(float(theirs.get(name, "nan")))
         )
-        assert same != (name in OUR_DEFAULTS), name
+        changed_later = name == "enable_categorical" and RELEASE >= (3, 3)
+        assert same != (name in OUR_DEFAULTS or changed_later), name
     assert f"100† xgboost.train: {theirs['n_estimators']};" in text(parameters(Words()))

@@ -2,6 +2,8 @@
 
 from enum import StrEnum, auto
 
+import numpy as np
+
 from xgb_core.algorithms import XGBoost
 from xgb_core.objectives import OwnLoss
 from xgb_core.trace import Trace
@@ -63,7 +65,7 @@ def promise_reason(trace: Trace, release: tuple[int, ...] = MATCHED) -> PromiseR
 
 
 def has_other_formula(trace: Trace, release: tuple[int, ...]) -> bool:
-    """3.4 smooths two losses, counts α in a clipped gain, and gives a light root its weight."""
+    """3.4 smooths two losses, counts α in a clipped gain, and weighs a light root or category."""
     params = trace.params
     if release < MATCHED:
         return (
@@ -74,4 +76,16 @@ def has_other_formula(trace: Trace, release: tuple[int, ...]) -> bool:
         params.loss_type.line_search
         or bool(params.reg_alpha and (params.max_delta_step or params.monotone_constraints))
         or any(params.min_child_weight > root.cover for root in roots)
+        or may_sort_light_category(trace)
+    )
+
+
+def may_sort_light_category(trace: Trace) -> bool:
+    """A category can be as small as one row of a node, so the smallest h decides."""
+    params, problem = trace.params, trace.problem
+    counts = (np.nanmax(problem.train.X[:, column], initial=0) + 1 for column in problem.encoding.categorical)
+    return (
+        trace.replayed
+        and any(count >= params.max_cat_to_onehot for count in counts)
+        and any(params.min_child_weight > each.h.min() for each in trace.rounds)
     )
