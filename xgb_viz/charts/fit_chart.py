@@ -82,7 +82,7 @@ def feature_axis(trace: Trace, column: int) -> Json:
         return axis(name, span(column_values(trace, column)[0]), zeroline=False)
     codes = list(range(0, len(source.values), len(source.values) // MOST_NAMES + 1))
     ticks: Json = {"tickvals": codes, "ticktext": [label(source.values[code], 10) for code in codes]}
-    return axis(name, [-0.5, max(len(source.values), 1) - 0.5], zeroline=False, **ticks)
+    return axis(name, [-0.5, max(len(source.values), 1) - 0.5], zeroline=False, automargin=True, **ticks)
 
 
 def sample_note(trace: Trace, words: Words, most: int = MOST_DOTS) -> list[Json]:
