@@ -301,3 +301,16 @@ def test_each_ready_made_comparison_has_trees_that_differ(open_page, sound, choo
     assert read(app, "explanation").startswith("The trees first differ")
     sound(app.toggle(key="compare.on_own_rows").set_value(True).run())
     assert "dosage" in read(app, "tree_0").lower()
+
+
+@pytest.mark.parametrize("native", ["true", "false"])
+def test_the_beeswarm_speaks_of_grey_categories_only_if_it_has_them(open_page, native):
+    link = {"data": "mushroom", "n_estimators": "1", "enable_categorical": native}
+    app = open_page("results", "en", view="contributions", **link)
+    (caption,) = (each.value for each in app.caption if "Each line is a feature" in each.value)
+    assert ("So are categories" in caption) == (native == "true")
+
+
+def test_a_whole_number_that_can_be_changed_has_no_decimals(open_page):
+    app = open_page("row", "en", data="dosage", view="change")
+    assert "New value (was 10)" in [each.label for each in app.number_input]

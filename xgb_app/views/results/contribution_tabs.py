@@ -52,12 +52,14 @@ def beeswarm_view(trace: Trace, rounds: int) -> None:
     with toolbar():
         row_set, k = rows_and_class(trace)
     explained = explained_rows(trace, rounds, row_set, k)
-    lanes, count = len(beeswarm.lane_columns(explained)), len(trace.problem.features)
+    columns, features = beeswarm.lane_columns(explained), trace.problem.encoding.features
+    lanes, count = len(columns), len(features)
     st.markdown(escaped(beeswarm.beeswarm_sentence(explained, words())))
     figure = beeswarm.beeswarm_chart(explained, words())
     chart(figure, "beeswarm", min(400, 140 + 55 * lanes), feature_follower(trace, row_set, k))
-    left_out = message("why.lanes_shown", shown=lanes, count=count) if lanes < count else ""
-    st.caption(reading(trace, k, "why.about_beeswarm", more=left_out))
+    more = message("why.grey_categories") * any(features[each].source.kind == "category" for each in columns)
+    more += message("why.lanes_shown", shown=lanes, count=count) * (lanes < count)
+    st.caption(reading(trace, k, "why.about_beeswarm", more=more))
     csv_download("shown_contributions", explained.table)
 
 

@@ -31,7 +31,7 @@ from xgb_viz.results.result_tables import (
 from xgb_viz.results.row_history import history_chart
 from xgb_viz.results.waterfall import path_text, sum_markup, terms_table, waterfall_chart
 from xgb_viz.text.markup import shortened
-from xgb_viz.text.numerals import numeral
+from xgb_viz.text.numerals import cell_numeral, numeral
 
 TREES_AT_ONCE = 4
 
@@ -107,7 +107,8 @@ def new_cell(row: FollowedRow, column: Column) -> Any:
     if state.changed_for != about:
         given = {} if state.changed_for else state.changed_cells  # by a link, or before a reload
         state.changed_for, state.changed_cells = about, suited(given, [column])
-    label = message("row.new_value", old=message("tree.blank") if old is None else escaped(shortened(old)))
+    shown = cell_numeral(old) if isinstance(old, float) else old
+    label = message("row.new_value", old=message("tree.blank") if old is None else escaped(shortened(shown)))
     binding = bound_entry(f"changed_{column.kind}", state.changed_cells, column.name, old)
     cell_input(label, column, binding | {"width": 220})
     return state.changed_cells.get(column.name, old)
