@@ -179,10 +179,17 @@ class Stage {
       if (this.hurried) finishMotion(root);
       root.dataset.index = position.index;
       root.querySelector(".bl-quiz [autofocus]")?.focus({ preventScroll: true });
+      if (this.pressed.ask && position.mode?.[1] === null) this.showQuestion();
       this.keepPlaying();
     }
     const [ahead, behind] = [this.next(1), this.next(-1)];
     this.source.request?.(this.position, [ahead, this.next(1, ahead), behind]);
+  }
+
+  // On a phone the page scrolls under the bar, and a new question would arrive out of sight.
+  showQuestion() {
+    const [bar, sentence] = [".bl-bar", ".bl-sentence"].map((part) => this.root.querySelector(part).getBoundingClientRect());
+    if (sentence.top < bar.bottom) this.root.closest("[data-testid=stMain]")?.scrollTo(0, 0);
   }
 
   open(action) {

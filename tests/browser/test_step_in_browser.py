@@ -250,3 +250,13 @@ def test_a_phone_can_read_and_step(open_app):
     expect(sentence(page)).to_contain_text("gains 140.2")
     expect(node(page, 4)).to_be_in_viewport(ratio=0.99)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_question_comes_into_sight_on_a_phone_that_was_scrolled_down(open_app):
+    page = open_app("/?data=dosage", viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
+    page.locator(".bl-lower").scroll_into_view_if_needed()
+    expect(sentence(page)).not_to_be_in_viewport()
+    page.get_by_role("button", name="Ask me").tap()
+    expect(sentence(page)).to_contain_text("What is t?")
+    expect(sentence(page)).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".bl-quiz input")).to_be_in_viewport(ratio=0.99)
