@@ -64,3 +64,9 @@ def test_a_user_s_text_stays_text_in_a_replay(new_page, tmp_path):
     page.keyboard.press("ArrowLeft")
     expect(node(page, 0)).to_contain_text(re.compile(" ?".join(map(re.escape, name.split()))))  # it wraps
     assert name in page.title()
+
+
+def test_the_long_wait_for_the_course_is_shown_on_screen(open_app, cold_server):
+    page = open_app(cold_server() + "/export?data=dosage")  # its own server, which is stopped half-way
+    page.get_by_role("button", name="Download the course").click()
+    expect(page.get_by_text("Making the file")).to_be_in_viewport(ratio=0.99)
