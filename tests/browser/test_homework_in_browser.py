@@ -38,7 +38,9 @@ def test_homework_is_set_answered_on_a_phone_and_marked(open_app, new_page, tmp_
     teacher.locator("input[type=file]").first.set_input_files(as_upload("名单.csv", class_list))
     expect(teacher.get_by_text("共有 2 名学生")).to_be_visible()
     teacher.locator(".st-key-homework-seed input").fill("7")  # with no Enter
-    archive = ZipFile(BytesIO(downloaded(teacher, ".st-key-download_worksheet button:visible")[1]))
+    name, content = downloaded(teacher, ".st-key-download_worksheet button:visible")
+    assert name == "homework-regression-with-key.zip"
+    archive = ZipFile(BytesIO(content))
     ZipFile(BytesIO(archive.read("for-students.zip"))).extractall(tmp_path)
 
     phone = new_page(**PHONE)

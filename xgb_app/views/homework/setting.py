@@ -17,6 +17,12 @@ from xgb_course.homework.moodle import moodle_xml
 from xgb_course.worksheets import KINDS, LARGEST_SEED, MOST_STUDENTS
 
 WAYS = ("screen", "paper", "moodle")
+# The names say that the key is inside, so that nobody hands the whole download to the class.
+FILE_NAMES = {
+    "screen": "homework-{}-with-key.zip",
+    "paper": "worksheet-{}-with-key.zip",
+    "moodle": "quiz-{}.xml",
+}
 
 
 def set_homework() -> None:
@@ -41,9 +47,7 @@ def set_homework() -> None:
     with seed:
         number("seed", 0, LARGEST_SEED, homework.seed)
     assignment = Assignment(kind, homework.seed, named or unnamed(count))
-    name = {"screen": "homework-{}.zip", "paper": "worksheet-{}.zip", "moodle": "quiz-{}.xml"}[way].format(
-        kind
-    )
+    name = FILE_NAMES[way].format(kind)
     make = partial(file_for, way, assignment, visitor().language)
     download(message(f"homework.download.{way}"), make, name, "worksheet", type="primary")
     st.caption(message(f"homework.way_about.{way}"))
