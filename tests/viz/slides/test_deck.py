@@ -181,3 +181,10 @@ def test_one_class_keeps_the_update_and_too_many_trees_are_refused():
     many = xgb_core.fit([[0], [1]], [0.0, 5.0], objective="reg:squarederror", n_estimators=40)
     with pytest.raises(InputError, match="at most 100 slides"):
         deck_steps(many, range(40))
+
+
+def test_the_cover_counts_a_text_column_as_one_feature():
+    X = pd.DataFrame({"area": [20, 35, 50, 70, 90, 95], "district": list("abcabc")})
+    trace = xgb_core.fit(X, [4.5, 5.2, 8, 11, 12.5, 14], n_estimators=1, max_depth=1)
+    cover = Presentation(io.BytesIO(content_of(trace, [Stage.BASE]))).slides[0]
+    assert "Training rows: 6 · Features: 2" in texts(cover)
