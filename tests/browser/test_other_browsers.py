@@ -71,9 +71,13 @@ def test_it_steps_and_opens_a_number(window, server):
     window.get(f"{server}/?data=dosage&lang=en")
     shows(window, ".bl-sentence", "dosage < 15 gains 120.3")
     find(window, ".bl-upper .mark path")
+    # Selenium clicks at a point, so nothing that is still arriving may move the tree.
+    find(window, '[data-test-script-state="notRunning"] .st-key-header_tools')
+    find(window, '[data-testid="stSidebar"] [data-testid="stSlider"]')
     press(window, Keys.ARROW_RIGHT)
     shows(window, ".bl-sentence", "dosage < 30 gains 140.2")
-    until(window, lambda: window.execute_script("return !document.getAnimations().length"))  # the tree glides
+    is_still = "return document.fonts.status === 'loaded' && !document.getAnimations().length"
+    until(window, lambda: window.execute_script(is_still))
     ActionChains(window).click(find(window, '.bl-main .node[data-node="2"] .sums')).perform()
     shows(window, ".bl-formula", "−6.5+(−7.5)+7.5=−6.5")
     until(window, lambda: "select=2" in window.current_url)
