@@ -254,9 +254,11 @@ def test_a_phone_can_read_and_step(open_app):
 
 def test_a_question_comes_into_sight_on_a_phone_that_was_scrolled_down(open_app):
     page = open_app("/?data=dosage", viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
-    page.locator(".bl-lower").scroll_into_view_if_needed()
+    page.locator(".bl-fit").wait_for()
+    page.locator(".bl-fit").evaluate("panel => panel.scrollIntoView({ block: 'center' })")
     expect(sentence(page)).not_to_be_in_viewport()
     page.get_by_role("button", name="Ask me").tap()
     expect(sentence(page)).to_contain_text("What is t?")
-    expect(sentence(page)).to_be_in_viewport(ratio=0.99)
+    bar = page.locator(".bl-bar").bounding_box()
+    assert sentence(page).bounding_box()["y"] >= bar["y"] + bar["height"]
     expect(page.locator(".bl-quiz input")).to_be_in_viewport(ratio=0.99)
