@@ -18,6 +18,7 @@ from tests.viz.runs import run, stump
 from xgb_core.inputs.holdout import hold_out
 from xgb_core.io.tables.datasets import DATASETS
 from xgb_course.questions import questions_at
+from xgb_viz.formulas.textbooks import textbook_of
 from xgb_viz.results import importance, result_tables
 from xgb_viz.results.classification import Classification, roc_chart
 from xgb_viz.results.followed_row import FollowedRow
@@ -133,6 +134,22 @@ def test_no_question_shows_rounding_noise(name, changes):
         questions = questions_at(trace, Step(index, stage=Stage.SPLIT), Selection(), Display())
         said = " ".join(f"{each.prompt} {each.solution}" for each in questions)
         assert (said or index) and not re.findall(r"\de−\d+", said)
+
+
+@pytest.mark.parametrize(
+    ("objective", "positives", "scale"),
+    [
+        *(("binary:logistic", positives, 1) for positives in (12, 87, 645, 2362, 2399)),
+        *((objective, 645, 0.002) for objective in ("reg:logistic", "reg:gamma", "reg:tweedie")),
+    ],
+)
+def test_the_first_root_sums_to_zero_however_lopsided_the_labels_are(objective, positives, scale):
+    """The run starts at the mean label, where the slopes of these losses cancel."""
+    y = scale * (np.arange(2400) < positives) + (0 if scale == 1 else scale)
+    trace = xgb_core.fit({"x": np.arange(2400)}, y, objective=objective, n_estimators=1, min_child_weight=0)
+    root = trace.trees[0].root
+    assert textbook_of(trace).sums(root.G, root.H)["G"] == 0
+    assert textbook_of(trace).sums(root.left.G, root.left.H)["G"] == root.left.G != 0
 
 
 @pytest.mark.parametrize("y", [[258, 258], [0, 516]])

@@ -108,11 +108,13 @@ class Textbook:
 
     def without_noise(self, value: float, H: float = 1) -> float:
         """0, if rounding the margins alone could have left this much in a sum of g over so much h."""
-        largest = largest_label(self.trace) if self.loss.curved else 1
-        margin = 1 + self.link.centre(max(largest, 1)) if self.link.forward else largest
+        size = largest_label(self.trace) if self.loss.curved else 1
+        if self.link.forward:
+            start = float(self.trace.base_margin.max())
+            size = 1 + max(self.link.centre(max(size, 1)), abs(start)) + self.link.roundings(start)
         if abs(value) < H * self.loss.start_error:
             return 0.0
-        return float(without_noise(value, H * margin, self.trace.algorithm.dtype))
+        return float(without_noise(value, H * size, self.trace.algorithm.dtype))
 
     def curve(self, metric: str, part: int = 0) -> Floats:
         """A metric after 0, 1, 2, … rounds. It is 0 where the predictions miss by rounding alone."""
