@@ -4,7 +4,10 @@ from argparse import Namespace
 
 import xgb_core
 from xgb_app.cli.console import Parser
+from xgb_core.io.any_model import is_model_file
 from xgb_core.io.xgboost import check
+from xgb_core.support.limits import MAX_UNPACKED_BYTES
+from xgb_core.support.user_files import read_capped
 from xgb_viz.results import check_text
 from xgb_viz.text.printable import printable
 from xgb_viz.text.words import Words
@@ -18,7 +21,10 @@ def read_arguments(parser: Parser, arguments: list[str]) -> Namespace:
 
 
 def run(given: Namespace, words: Words) -> int:
-    trace = xgb_core.load(given.run)
+    content = read_capped(given.run, MAX_UNPACKED_BYTES, "run_cannot_open")
+    if is_model_file(content):
+        raise xgb_core.InputError("check_model_file")
+    trace = xgb_core.load(content)
     report = check(trace)
     lines = [
         *check_text.promise(report, words),

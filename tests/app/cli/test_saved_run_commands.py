@@ -83,6 +83,12 @@ def test_the_replay_is_the_one_that_save_replay_writes(exported, trace):
     assert exported("replay.html --lang zh") == Path("wanted.html").read_bytes()
 
 
+def test_check_says_what_a_model_file_lacks(boostlab, trace):
+    trace.save_xgboost("model.json")
+    status, _, error = boostlab("check model.json")
+    assert status == 2 and "needs its training rows" in error
+
+
 def test_check_passes_fails_or_promises_nothing(boostlab, trace):
     nodes = len(trace.to_frame())
     status, out, _ = boostlab("check run")
