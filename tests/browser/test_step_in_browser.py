@@ -244,6 +244,22 @@ def test_presenting_with_a_clicker(open_app):
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
+@pytest.mark.parametrize(("toggle", "field"), [("Hide answers", "answers=hide"), ("Ask me", "answers=ask")])
+def test_a_link_to_a_question_does_not_give_its_answer_away(open_app, toggle, field):
+    sender = open_app("/?data=dosage")
+    expect(sentence(sender)).to_contain_text("gains 120.3")
+    sender.get_by_role("button", name=toggle).click()
+    expect(sender).to_have_url(re.compile(field))
+
+    page = open_app(sender.url)
+    expect(page.get_by_role("button", name=toggle)).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".bl-stage")).to_have_attribute("aria-busy", "false")
+    assert "120.3" not in page.locator(".bl-stage").inner_text()
+    page.get_by_role("button", name=toggle).click()
+    expect(sentence(page)).to_contain_text("gains 120.3")
+    expect(page).not_to_have_url(re.compile("answers="))
+
+
 def test_a_phone_can_read_and_step(open_app):
     page = open_app("/?data=dosage", viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
     page.get_by_role("button", name="Forward (").tap()

@@ -23,6 +23,7 @@ from xgb_app.widgets.parameter_controls import CONTROLS, STOPS
 from xgb_core import InputError, Notice
 from xgb_core.inputs.keywords import NAMES, canonical
 from xgb_core.trace import Trace
+from xgb_course.stage.position import Answers
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, TreeStyle
 from xgb_viz.text.words import Words
 
@@ -30,7 +31,7 @@ from xgb_viz.text.words import Words
 MOST = {name: max(STOPS[name]) for name in ("n_estimators", "max_depth")}
 MOST_WORK = 2_000_000_000  # cell visits, as `work_of` counts them
 KNOWN = {
-    *("gain", "style", "pinned", "values", "controls", "present", "lang"),
+    *("gain", "style", "answers", "pinned", "values", "controls", "present", "lang"),
     *(
         *RUN_FIELDS,
         *NAMES,
@@ -89,6 +90,7 @@ def open_run(fields: Fields) -> None:
     state = visitor()
     state.place.convention = read(fields, "gain", Convention, Convention.LIBRARY)
     state.place.tree_style = read(fields, "style", TreeStyle, TreeStyle.DATA)
+    state.place.answers = read(fields, "answers", Answers, state.place.answers)
     try:
         run = run_of(fields, state.run)
     except InputError as error:

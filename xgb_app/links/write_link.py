@@ -15,6 +15,7 @@ from xgb_app.state.visitor import Visitor
 from xgb_core.inputs.parameters import PARAMETERS
 from xgb_core.trace import Trace
 from xgb_core.trace.recomputed import RecomputedNode
+from xgb_course.stage.position import Answers
 from xgb_viz.stage.packing import outline
 from xgb_viz.steps import FIRST_SPLIT, Convention, Selection, Stage, Step, TreeStyle, nearest
 
@@ -35,6 +36,8 @@ def link_fields(state: Visitor) -> dict[str, str | None]:
         for name, table in field_table.PAGE_FIELDS.get(state.page, {}).items():
             choices = getattr(state, name)
             fields |= differences(table, choices, type(choices)())
+        if state.page == "step" and state.place.answers is not Answers.SHOW:
+            fields["answers"] = state.place.answers
         if state.page == "compare":
             fields |= other_runs(state)
         elif state.run.trace and (state.charts.rounds or 0) >= len(state.run.trace.rounds):

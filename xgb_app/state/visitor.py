@@ -32,7 +32,7 @@ class Place:
     convention: InLink[Convention] = Convention.LIBRARY
     tree_style: InLink[TreeStyle] = TreeStyle.DATA
     presenting: InLink[bool] = False
-    answers: InBrowser[Answers] = Answers.SHOW  # the stage's Hide answers and Ask me
+    answers: InLink[Answers] = Answers.SHOW  # the stage's Hide answers and Ask me
     epoch: InVisit[Epoch] = field(default_factory=Epoch)
 
     def move(self, step: Step, selection: Selection) -> None:
