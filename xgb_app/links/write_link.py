@@ -36,7 +36,7 @@ def link_fields(state: Visitor) -> dict[str, str | None]:
         for name, table in field_table.PAGE_FIELDS.get(state.page, {}).items():
             choices = getattr(state, name)
             fields |= differences(table, choices, type(choices)())
-        if state.page == "step" and state.place.answers is not Answers.SHOW:
+        if state.page == "step" and state.place.answers is not Answers.SHOW and not state.place.revealed:
             fields["answers"] = state.place.answers
         if state.page == "compare":
             fields |= other_runs(state)

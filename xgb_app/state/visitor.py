@@ -33,6 +33,7 @@ class Place:
     tree_style: InLink[TreeStyle] = TreeStyle.DATA
     presenting: InLink[bool] = False
     answers: InLink[Answers] = Answers.SHOW  # the stage's Hide answers and Ask me
+    revealed: InVisit[bool] = False  # this step's hidden answer is on show, so its link shows it too
     epoch: InVisit[Epoch] = field(default_factory=Epoch)
 
     def move(self, step: Step, selection: Selection) -> None:

@@ -64,6 +64,7 @@ class Reply(NamedTuple):
     step: Step  # where the browser now is, for the server to remember
     selection: Selection
     answers: Answers
+    revealed: bool  # whether a press has shown the answer that was hidden
 
 
 def reply_to(request: Json, showing: Showing) -> Reply:
@@ -88,7 +89,7 @@ def reply_to(request: Json, showing: Showing) -> Reply:
     # A refitted run may lack the server's step, and then shows the nearest one. The step is remembered until
     # the browser moves, so that undoing the change of settings returns to it.
     step = step if at.step_index == known.step_index else steps[at.step_index]
-    return Reply(data, step, at.selection, answers)
+    return Reply(data, step, at.selection, answers, at.mode == "revealed")
 
 
 @remembered(600)

@@ -56,7 +56,7 @@ class StageWidget(AnyWidget):
     def scenes(self, message: Json) -> Json:
         display = self.display_for(message)
         showing = self.showing._replace(display=display, epoch=display.tree_style)
-        data, step, selection, answers = reply_to(message["request"], showing)
+        data, step, selection, answers, _ = reply_to(message["request"], showing)
         self.showing = showing._replace(step=step, selection=selection, answers=answers)
         return {"reply": data}
 

@@ -60,7 +60,7 @@ def test_a_new_or_outdated_browser_starts_from_the_servers_position(sent):
 
 def test_the_server_follows_the_browser_and_sends_only_what_it_lacks():
     has = reply_to({}, DOSAGE).data["parts"].keys()
-    data, step, selection, _ = reply_to(request(key(1, row=3), key(3), has=has), DOSAGE)
+    data, step, selection, *_ = reply_to(request(key(1, row=3), key(3), has=has), DOSAGE)
     assert (step, selection) == (Step(stage=Stage.GRADIENTS), Selection(row=3))
     assert (data["serial"], "run" in data, list(data["scenes"])) == (7, False, [key(3)])
     uses = set(data["scenes"][key(3)]["uses"])

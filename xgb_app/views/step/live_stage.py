@@ -63,4 +63,5 @@ def reply(state: Visitor, request: Json, trace: Trace, display: Display, epoch: 
         arrived = reply_to(request | {"wanted": []}, showing)
         if at.epoch.showing(epoch):
             at.step, at.selection, at.answers = arrived.step, arrived.selection, arrived.answers
+            at.revealed = arrived.revealed
     return reply_to(request, showing).data | {"link": link_query(state), "place": place_entries(at)}
