@@ -26,7 +26,7 @@ from xgb_core.support.user_files import FilePath, read_capped
 from xgb_core.trace import Trace
 
 LIGHTGBM_START = rb"(\xef\xbb\xbf)?\s*tree\s*\nversion="
-XGBOOST_START = rb'(\xef\xbb\xbf)?\s*\{\s*"learner"|\{[iUIlL][\x00-\x1f]'  # JSON, or binary JSON
+XGBOOST_START = rb'(\xef\xbb\xbf)?\s*\{\s*"learner"|\{#?[iUIlL][\x00-\x1f]'  # JSON, or binary JSON
 MODEL_ENDINGS = (".json", ".ubj", ".txt", ".model", ".bin", ".pkl", ".pickle", ".joblib")
 # By the name of a base class, so that scikit-learn's ensembles need not be imported to look at a file.
 SKLEARN_READERS: dict[str, Callable[[Any], OpenedModel]] = {
@@ -38,7 +38,7 @@ SKLEARN_READERS: dict[str, Callable[[Any], OpenedModel]] = {
 
 
 def is_model_file(content: bytes) -> bool:
-    return any(re.match(start, content[:100]) for start in (XGBOOST_START, LIGHTGBM_START))
+    return any(re.match(start, content) for start in (XGBOOST_START, LIGHTGBM_START))
 
 
 def read_run_or_model(path: FilePath) -> Trace:

@@ -89,6 +89,13 @@ def test_check_says_what_a_model_file_lacks(boostlab, trace):
     assert status == 2 and "needs its training rows" in error
 
 
+def test_a_binary_model_that_counts_its_entries_is_known_by_its_content(boostlab, trace):
+    trace.save_xgboost("model.ubj")
+    entries = Path("model.ubj").read_bytes()[1:-1]  # learner and version
+    Path("counted").write_bytes(b"{#i\x02" + entries)
+    assert boostlab("export counted -o tree.svg").status == 0
+
+
 def test_check_passes_fails_or_promises_nothing(boostlab, trace):
     nodes = len(trace.to_frame())
     status, out, _ = boostlab("check run")
