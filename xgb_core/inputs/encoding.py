@@ -199,6 +199,11 @@ class Encoding:
         return tuple(features)
 
     @cached_property
+    def source_names(self) -> tuple[str, ...]:
+        """The columns that the features come from, so a one-hot text column is named once."""
+        return tuple(dict.fromkeys(feature.source.name for feature in self.features))
+
+    @cached_property
     def categorical(self) -> tuple[int, ...]:
         """The positions of the features that hold categories' codes."""
         return tuple(at for at, feature in enumerate(self.features) if feature.source.kind == "category")

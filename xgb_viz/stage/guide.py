@@ -19,7 +19,7 @@ SYMBOL = re.compile(r"(?<![A-Za-z{_.'’&#;])([ghGHwcrpeyŷFTSnλγηαδ])(?![A
 def task(trace: Trace, words: Words) -> Markup:
     """What is being predicted, and from what."""
     problem = trace.problem
-    names = list(dict.fromkeys(feature.source.name for feature in problem.encoding.features))
+    names = problem.encoding.source_names
     first, second = (strong(shortened(name, 20)) for name in (names[0], names[-1]))
     count = "one" if len(names) == 1 else "two" if len(names) == 2 else "many"
     features = words.html(f"task.{count}", first=first, second=second, count=strong(len(names)))

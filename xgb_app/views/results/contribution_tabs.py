@@ -52,19 +52,21 @@ def beeswarm_view(trace: Trace, rounds: int) -> None:
     with toolbar():
         row_set, k = rows_and_class(trace)
     explained = explained_rows(trace, rounds, row_set, k)
-    columns, features = beeswarm.lane_columns(explained), trace.problem.encoding.features
-    lanes, count = len(columns), len(features)
+    columns = beeswarm.lane_columns(explained)
+    lanes, count = len(columns), len(trace.problem.features)
     st.markdown(escaped(beeswarm.beeswarm_sentence(explained, words())))
     figure = beeswarm.beeswarm_chart(explained, words())
     chart(figure, "beeswarm", min(400, 140 + 55 * lanes), feature_follower(trace, row_set, k))
-    more = message("why.grey_categories") * any(features[each].source.kind == "category" for each in columns)
+    more = message("why.grey_categories") * any(
+        each in trace.problem.encoding.categorical for each in columns
+    )
     more += message("why.lanes_shown", shown=lanes, count=count) * (lanes < count)
     st.caption(reading(trace, k, "why.about_beeswarm", more=more))
     csv_download("shown_contributions", explained.table)
 
 
 def dependence_view(trace: Trace, rounds: int) -> None:
-    bar, names = toolbar(), list(dict.fromkeys(each.source.name for each in trace.problem.encoding.features))
+    bar, names = toolbar(), list(trace.problem.encoding.source_names)
     with bar:
         row_set, k = rows_and_class(trace)
         name = select("results.depends_on", message("why.feature"), names, strongest_name(trace))

@@ -135,8 +135,7 @@ def cover_facts(trace: Trace, chosen: DeckSteps, words: Words) -> list[str]:
     rounds = words(
         "slides.round" if first == last else "slides.rounds", first=first, last=last, count=len(trace.rounds)
     )
-    rows = len(trace.problem.train.X)
-    features = len({feature.source.name for feature in trace.problem.encoding.features})  # before one-hot
+    rows, features = len(trace.problem.train.X), len(trace.problem.encoding.source_names)
     facts = [rounds, words("slides.table" if rows else "slides.no_table", rows=rows, features=features)]
     if not trace.replayed:  # the settings of such a model are not known
         return facts
