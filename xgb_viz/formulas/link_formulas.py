@@ -20,9 +20,8 @@ class LinkFormulas(NamedTuple):
     inverse_of_mean: str = ""  # its worked form, when the base score is the mean #total/#n
     reach: float = 3  # how far a chart of the loss goes to each side, in margins
     centre: Callable[[float], float] = lambda y: 0  # a margin that suits a label
-    roundings: Callable[[float], float] = lambda m: (
-        0
-    )  # by how many a margin moves when its prediction is rounded
+    # What rounding the prediction at margin m amounts to, counted in roundings of a margin of 1.
+    roundings: Callable[[float], float] = lambda m: 0
 
 
 SIGMOID = Formula("p", r"\frac{1}{1 + e^{-@}}", r"\frac{1}{1 + e^{#negated}}")
@@ -36,7 +35,8 @@ LINKS = {
         SIGMOID,
         Formula("@_0", r"ln \frac{p_0}{1 - p_0}", r"ln \frac{#p}{1 - #p}"),
         r"ln \frac{#total}{#n - #total}",
-        roundings=lambda m: 1 + 2 * np.exp(min(m, 14)),  # a p near 1 keeps few digits of 1 − p
+        # A p near 1 keeps few digits of 1 − p. xgboost's base margin never reaches 14.
+        roundings=lambda m: 1 + 2 * np.exp(min(m, 14)),
     ),
     "half_logit": LinkFormulas(
         "F", "probability", Formula("p", r"\frac{1}{1 + e^{-2 @}}", r"\frac{1}{1 + e^{2 * (#negated)}}")

@@ -4,6 +4,7 @@ XGBoost speaks of g and h, GBDT of residuals, and AdaBoost of weights and votes.
 the side of the split: L, R, or P for the parent.
 """
 
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -108,13 +109,18 @@ class Textbook:
 
     def without_noise(self, value: float, H: float = 1) -> float:
         """0, if rounding the margins alone could have left this much in a sum of g over so much h."""
-        size = largest_label(self.trace) if self.loss.curved else 1
-        if self.link.forward:
-            start = float(self.trace.base_margin.max())
-            size = 1 + max(self.link.centre(max(size, 1)), abs(start)) + self.link.roundings(start)
         if abs(value) < H * self.loss.start_error:
             return 0.0
-        return float(without_noise(value, H * size, self.trace.algorithm.dtype))
+        return float(without_noise(value, H * self.margin_size, self.trace.algorithm.dtype))
+
+    @cached_property
+    def margin_size(self) -> float:
+        """How large a number each row's margin is rounded as."""
+        largest = largest_label(self.trace) if self.loss.curved else 1
+        if not self.link.forward:
+            return largest
+        start = float(self.trace.base_margin.max())
+        return 1 + max(self.link.centre(max(largest, 1)), abs(start)) + self.link.roundings(start)
 
     def curve(self, metric: str, part: int = 0) -> Floats:
         """A metric after 0, 1, 2, … rounds. It is 0 where the predictions miss by rounding alone."""
