@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.conftest import wait_until_drawn
 from tests.course.homework.students import work
 from xgb_course.homework.answer_file import read_handed_in
 from xgb_course.homework.assignment import Assignment, unnamed
@@ -64,6 +65,7 @@ def test_homework_is_set_answered_on_a_phone_and_marked(open_app, new_page, tmp_
     for file in (as_upload(name, answers), [as_upload(key, archive.read(key)), as_upload("a.jpg", b"?")]):
         teacher.locator("input[type=file][multiple]").set_input_files(file)
         expect(teacher.get_by_text("已批改 1 人，平均 17 分")).to_be_visible()
+        wait_until_drawn(teacher)  # the used file picker stays beside the new one until the run ends
     expect(teacher.get_by_text("这不是答案文件")).to_be_visible()
     expect(teacher.get_by_text("漏掉了学习率 η")).to_be_visible()
     book = pd.read_excel(BytesIO(downloaded(teacher, ".st-key-download_xlsx button:visible")[1]), dtype=str)
