@@ -35,12 +35,11 @@ def test_ctrl_c_stops_the_server_quietly():
     assert (server.returncode, errors) == (130, "")
 
 
-@pytest.mark.parametrize("line", ["train dosage", "--version"])
-def test_a_full_disk_under_standard_output(line):
+@pytest.mark.parametrize("line", ["train dosage -o {folder}/run.boostlab", "--version"])
+def test_a_full_disk_under_standard_output(line, tmp_path):
+    command = [*BOOSTLAB, *(word.format(folder=tmp_path) for word in line.split())]
     with Path("/dev/full").open("w") as full:
-        ended = subprocess.run(
-            [*BOOSTLAB, *line.split()], stdout=full, stderr=subprocess.PIPE, text=True, check=False
-        )
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert ended.returncode == 2
     assert "No space left" in ended.stderr.splitlines()[-1] and "Traceback" not in ended.stderr
 
