@@ -83,15 +83,22 @@ def test_it_steps_and_opens_a_number(window, server):
     until(window, lambda: "select=2" in window.current_url)
 
 
-def test_a_burst_of_links_leaves_the_last_one_in_the_address(window, server):
-    window.get(f"{server}/?data=dosage&lang=en")
-    shows(window, ".bl-sentence", "gains 120.3")
-    # The stage writes the true link when its next scene comes, which must not be during the burst.
-    has_next = "return performance.getEntriesByType('resource').some(each => each.name.includes('/stage/'))"
-    until(window, lambda: window.execute_script(has_next))
+def write_a_burst_of_links(window):
+    """WebKit throws at the hundredth write in a short time."""
     script = asset("browser", "address.js").read_text("utf-8")
     window.execute_script(script + "for (let n = 1; n <= 300; n++) writeAddress(`n=${n}`);")
+
+
+def test_a_burst_of_links_leaves_the_last_one_in_the_address(window, server):
+    window.get(f"{server}/_stcore/health")  # a page with no stage, which would write its own link
+    write_a_burst_of_links(window)
     until(window, lambda: window.current_url.endswith("?n=300"))
+
+
+def test_the_stage_steps_and_writes_its_link_after_a_burst_of_links(window, server):
+    window.get(f"{server}/?data=dosage&lang=en")
+    shows(window, ".bl-sentence", "gains 120.3")
+    write_a_burst_of_links(window)
     press(window, Keys.ARROW_RIGHT)
     shows(window, ".bl-sentence", "gains 140.2")
     until(window, lambda: "node=2" in window.current_url)
