@@ -45,7 +45,7 @@ def findings(trace: Trace, report: Report, words: Words) -> Iterator[str]:
         yield words("check.other_start", ours=ours, theirs=theirs)
     if pair := report.first_difference:
         tree = tree_title(trace.rounds[pair.round].trees[pair.class_index], words)
-        sides = {"ours": node_text(pair.ours, words), "theirs": node_text(pair.theirs, words)}
+        sides = {"ours": node_text(trace, pair.ours, words), "theirs": node_text(trace, pair.theirs, words)}
         yield words(
             "check.difference", tree=tree, node=pair.node, fault=words(f"check.fault.{pair.fault}"), **sides
         )
@@ -53,12 +53,12 @@ def findings(trace: Trace, report: Report, words: Words) -> Iterator[str]:
         yield words("check.only_ties")
 
 
-def node_text(node: Figures | None, words: Words) -> str:
-    test, figures = node_parts(node, words)
+def node_text(trace: Trace, node: Figures | None, words: Words) -> str:
+    test, figures = node_parts(trace, node, words)
     return words("check.node", test=test, figures=figures) if figures else test
 
 
-def node_parts(node: Figures | None, words: Words) -> tuple[str, str]:
+def node_parts(trace: Trace, node: Figures | None, words: Words) -> tuple[str, str]:
     """What the node does, and its figures."""
     if node is None:
         return words("check.absent"), ""
@@ -66,5 +66,5 @@ def node_parts(node: Figures | None, words: Words) -> tuple[str, str]:
     if split is None:
         value = numeral(node.value, DIGITS)
         return words("check.leaf"), words("check.leaf_figures", value=value, cover=cover)
-    test = exact_test_text(split, words)
+    test = exact_test_text(trace, split, words)
     return test, words("check.split_figures", gain=numeral(split.gain, DIGITS), cover=cover)

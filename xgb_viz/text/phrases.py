@@ -99,12 +99,13 @@ def threshold_text(trace: Trace, split: Split) -> str:
     return cut_numeral(split.threshold, column_values(trace, split.column)[0])
 
 
-def exact_test_text(split: Split, words: Words) -> str:
-    """The test as the model stores it: every digit, and the side for missing values."""
+def exact_test_text(trace: Trace, split: Split, words: Words) -> str:
+    """The test as the model stores it: every digit or code, and the side for missing values."""
     if split.categories is not None:
         key = "check.codes_left" if split.missing_left else "check.codes_right"
         codes = shortened(", ".join(map(str, sorted(split.categories))))
-        return words(key, feature=shortened(split.feature), codes=codes)
+        names = shortened(membership(trace.problem.encoding.features[split.column].source, split.categories))
+        return words(key, feature=shortened(split.feature), names=names, codes=codes)
     key = "check.split_left" if split.missing_left else "check.split_right"
     return words(key, feature=shortened(split.feature), threshold=cell_numeral(split.threshold))
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.app.driving import page_text, run_of
+from xgb_core import load_dataset
 
 xgboost = pytest.importorskip("xgboost")
 
@@ -57,6 +58,19 @@ def test_any_tree_can_be_listed(open_page):
     dump = run_script(app)[0].trees_to_dataframe().query("Tree == 5")
     assert markup(app)[1].count("Agrees") == len(dump)
     assert f"{dump['Feature'].iloc[0]} &lt; {np.float32(dump['Split'].iloc[0])!s}," in markup(app)[1]
+
+
+@BOTH
+def test_a_split_on_categories_gives_their_names_beside_the_library_s_codes(open_page, language):
+    settings = {"tree_method": "hist", "max_depth": 1, "n_estimators": 1, "enable_categorical": True}
+    app = open_page("check", language, data="mushroom", held_out=0, **settings)
+    X, y = load_dataset("mushroom")
+    X = X.astype("category")
+    model = xgboost.XGBClassifier(**settings).fit(X, y == "poisonous")
+    root = json.loads(model.get_booster().get_dump(dump_format="json")[0])
+    names = ", ".join(X[root["split"]].cat.categories[root["split_condition"]])
+    assert markup(app)[1].count(f"{root['split']} ∈ {{{names}}}") == 2
+    assert markup(app)[1].count(", ".join(map(str, root["split_condition"]))) == 2
 
 
 @BOTH

@@ -52,20 +52,20 @@ def node_by_node(trace: Trace, report: Report) -> None:
         st.caption(message("check.page.some_nodes", shown=MOST_NODES, total=len(pairs)))
         pairs = sorted(pairs, key=lambda pair: not pair.fault)[:MOST_NODES]
     head = (message(f"check.page.{name}", version=report.version) for name in COLUMNS)
-    table = html_table(head, (line_of(pair, report) for pair in pairs))
+    table = html_table(head, (line_of(trace, pair, report) for pair in pairs))
     picture(table, "check_nodes", on_open=lambda action: open_node(trees[chosen], action["node"]))
 
 
-def line_of(pair: Pair, report: Report) -> list[object]:
+def line_of(trace: Trace, pair: Pair, report: Report) -> list[object]:
     in_our_tree = report.promise is Promise.STRICT and pair.ours  # otherwise the id is xgboost's
     agrees = f"✓\u00a0{message('check.page.agrees')}"
     result = strong("✗ " + message(f"check.fault.{pair.fault}")) if pair.fault else agrees
     number = link(pair.node, node=pair.node) if in_our_tree else pair.node
-    return [number, cell_of(pair.ours), cell_of(pair.theirs), result]
+    return [number, cell_of(trace, pair.ours), cell_of(trace, pair.theirs), result]
 
 
-def cell_of(node: Figures | None) -> Markup:
-    return Markup("{}<br><small>{}</small>").format(*check_text.node_parts(node, words()))
+def cell_of(trace: Trace, node: Figures | None) -> Markup:
+    return Markup("{}<br><small>{}</small>").format(*check_text.node_parts(trace, node, words()))
 
 
 def script_panel(trace: Trace) -> None:
