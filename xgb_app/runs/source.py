@@ -37,6 +37,7 @@ class Source:
     name: str | None = None  # set by `bundled` alone: fits of a named source are shared among visitors
     copy_of: str | None = None  # the bundled set that this table was edited from
     borrowed: bool = False  # whether it came from a link or a lesson, and so is not the visitor's own
+    drawn: bool = False  # whether its rows are points that were clicked onto the plane
     served: bool = False  # whether it is the saved run that the server was started with
     eval_set: tuple[
         tuple[pd.DataFrame, pd.Series], ...
@@ -83,7 +84,10 @@ class Source:
     @property
     def shelf(self) -> str | None:
         """A table replaces only the last one of its own kind. Bundled sets are always at hand."""
-        return None if self.name else "edited" if self.copy_of else "borrowed" if self.borrowed else "own"
+        if self.name:
+            return None
+        kinds = {"edited": self.copy_of, "borrowed": self.borrowed, "drawn": self.drawn}
+        return next((shelf for shelf, is_of_kind in kinds.items() if is_of_kind), "own")
 
     @property
     def fingerprint(self) -> str:

@@ -37,11 +37,9 @@ def is_current(source: Source | None) -> bool:
 def source_title(source: Source) -> str:
     if source.copy_of:
         return message("data.edit.copy", title=message(f"dataset.{source.copy_of}.title"))
-    return (
-        message(f"dataset.{source.name}.title")
-        if source.name
-        else source.title or message("sidebar.linked_table" if source.borrowed else "sidebar.own_table")
-    )
+    if source.name:
+        return message(f"dataset.{source.name}.title")
+    return source.title or message(f"sidebar.table.{source.shelf}")
 
 
 def current_settings() -> Settings:

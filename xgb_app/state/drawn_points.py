@@ -73,5 +73,6 @@ class Plane:
         table = pd.DataFrame(self.points, columns=[*self.axes, "class"])
         table[self.axes] = table[self.axes].astype(float)
         if self.task == REGRESSION:
-            return Source(table[["x"]], table["y"], objective=SquaredError.name) if len(table) > 1 else None
-        return Source(table[self.axes], table["class"]) if table["class"].nunique() > 1 else None
+            source = Source(table[["x"]], table["y"], objective=SquaredError.name, drawn=True)
+            return source if len(table) > 1 else None
+        return Source(table[self.axes], table["class"], drawn=True) if table["class"].nunique() > 1 else None

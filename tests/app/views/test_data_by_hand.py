@@ -140,6 +140,16 @@ def test_editing_a_bundled_set_spares_the_visitor_s_own_table(open_page, sound):
     assert app.selectbox(key="set_data").options[:2] == ["mine.csv", "Dosage (4 rows)"]
 
 
+def test_clicked_points_and_an_upload_both_stay_in_the_list_of_data_sets(open_page, sound):
+    app = show(upload(open_tab(open_page, "file"), "file", "mine.csv", ANSWERS), "points")
+    add(app.button_group(key="plane_task").set_value("regression").run(), (1, 2), (3, 8))
+    sound(edit(app, 0, 0, "2"))
+    app.selectbox(key="set_data").set_value("iris").run()
+    assert app.selectbox(key="set_data").options[:2] == ["mine.csv", "Your clicked points"]
+    assert run_of(app.selectbox(key="set_data").set_value("own").run()).source.title == "mine.csv"
+    assert run_of(app.selectbox(key="set_data").set_value("drawn").run()).source.X["x"].tolist() == [2, 3]
+
+
 def test_edits_to_clicked_points_reach_the_plane(open_page, sound):
     app = add(open_tab(open_page, "points"), (1, 5))
     add(app.button_group(key="data.brush").set_value("B").run(), (8, 5))
