@@ -45,7 +45,11 @@ function onOpen(root, open) {
 // `figure` may be a function, for a chart that depends on the size of its box.
 async function drawChart(box, figure, open) {
   Object.assign(box, { figure, open });
-  if (!window.Plotly) await plotlyLoaded();
+  if (!window.Plotly) {
+    box.classList.add("bl-loading");
+    await plotlyLoaded();
+  }
+  box.classList.remove("bl-loading");
   const fresh = !box.plot;
   if (fresh) {
     box.plot = element("div", "bl-chart", box);

@@ -57,6 +57,17 @@ def test_charts_are_drawn_after_a_fetch_of_plotly_fails(new_page, server):
     assert len(failed) == 2
 
 
+def test_a_chart_that_waits_for_plotly_shows_a_spinner(new_page, server):
+    page = new_page()
+    page.route("**/plotly.min.js", lambda route: route.abort())
+    page.goto(f"{server}/results")
+    spins = "(box) => box && getComputedStyle(box, '::after').opacity === '1'"
+    page.wait_for_function(f"({spins})(document.querySelector('.st-key-learning_chart .bl-loading'))")
+    page.unroute("**/plotly.min.js")
+    expect(page.locator(".bl-chart .main-svg").first).to_be_visible()
+    expect(page.locator(".bl-loading")).to_have_count(0)
+
+
 def test_a_file_waits_for_its_visitor_while_others_step(open_app, server):
     async def step():
         async with visiting(server, "data=dosage") as other:
