@@ -9,8 +9,21 @@ class PageServer extends Server {
     const app = document.querySelector("[data-testid=stApp]");
     this.connection = new MutationObserver(() => {
       if (app.dataset.testConnectionState === "CONNECTED") this.component.setTriggerValue("request", { serial: Math.random() });
+      else window.boostlabCutOff = this;
     });
     this.connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  }
+
+  // A new visit begins at the last link that the server knew of. Presses made since then carry over to it.
+  receive(reply) {
+    const cutOff = reply.run && reply.epoch !== this.epoch && window.boostlabCutOff;
+    const { position, answers } = cutOff?.stage ?? {};
+    super.receive(reply);
+    if (!cutOff) return;
+    window.boostlabCutOff = null;
+    if (cutOff.link !== reply.link || position.index > this.stage.last) return;
+    this.stage.treatAnswers(answers, position);
+    this.stage.go(position);
   }
 
   stop() {

@@ -105,7 +105,14 @@ def test_a_lost_connection_and_a_restart_leave_the_visitor_where_they_were(new_p
         is_back(drop)
 
         def restart():
+            nonlocal index
             running.close()
+            expect(page.get_by_test_id("stApp")).not_to_have_attribute(
+                "data-test-connection-state", "CONNECTED"
+            )
+            for _ in range(3):  # with no server to hear of it
+                page.keyboard.press("ArrowLeft")
+            index = int(index) - 3
             running.enter_context(serving(port=urlsplit(server.url).port))
 
         is_back(restart)
