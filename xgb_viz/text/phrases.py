@@ -14,6 +14,8 @@ from xgb_viz.text.numerals import at_most, cell_numeral, cut_numeral, inequality
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
+LONGEST_LIST = 160  # characters, of the categories in a table's cell
+
 
 class Test(NamedTuple):
     """A split as a yes-or-no question."""
@@ -103,8 +105,9 @@ def exact_test_text(trace: Trace, split: Split, words: Words) -> str:
     """The test as the model stores it: every digit or code, and the side for missing values."""
     if split.categories is not None:
         key = "check.codes_left" if split.missing_left else "check.codes_right"
-        codes = shortened(", ".join(map(str, sorted(split.categories))))
-        names = shortened(membership(trace.problem.encoding.features[split.column].source, split.categories))
+        column = trace.problem.encoding.features[split.column].source
+        codes = shortened(", ".join(map(str, sorted(split.categories))), LONGEST_LIST)
+        names = shortened(membership(column, split.categories), LONGEST_LIST)
         return words(key, feature=shortened(split.feature), names=names, codes=codes)
     key = "check.split_left" if split.missing_left else "check.split_right"
     return words(key, feature=shortened(split.feature), threshold=cell_numeral(split.threshold))
