@@ -5,16 +5,28 @@ import re
 from playwright.sync_api import expect
 
 
-def click_on(page, mark):
-    """Plotly listens on a sheet above its marks, and reports what the pointer last hovered over."""
-    expect(mark).to_be_attached()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    mark.scroll_into_view_if_needed()  # which also waits until it has stopped moving
+def centre_of(mark):
+    """None while plotly is replacing the mark."""
     box = mark.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)  # in one leap, since plotly would lag behind on a mark that was passed
-    page.locator(".bl-opens").wait_for()
-    page.mouse.click(x, y)
+    return box and (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def click_on(page, mark):
+    """Plotly listens on a sheet above its marks, and reports what the pointer last hovered over.
+
+    Pictures that are still arriving move the chart, so aim until the mark stays under the pointer.
+    """
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    is_hovered = "(mark) => !!mark.closest('.bl-opens')"
+    for _ in range(100):
+        mark.evaluate("(mark) => mark.scrollIntoView({ block: 'nearest' })")
+        if centre := centre_of(mark):
+            page.mouse.move(0, 0)
+            page.mouse.move(*centre)  # in one leap, since plotly would lag behind on a mark that was passed
+        page.wait_for_timeout(300)
+        if centre and centre_of(mark) == centre and mark.evaluate(is_hovered):
+            return page.mouse.click(*centre)
+    raise AssertionError("The mark never offered to open")
 
 
 def test_a_dot_opens_its_contribution_and_that_opens_down_to_a_leaf(open_app):
