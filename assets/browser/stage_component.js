@@ -1,6 +1,9 @@
 // The stage on a Streamlit page. The page brings the first scene, and a plain route brings the others, so that
 // a step runs no script. xgb_app/views/step/live_stage.py is the other end.
 
+// A link drops this field while a hidden answer is on show, and a new visit hides that answer again.
+const withoutAnswers = (link) => link?.replace(/&answers=\w+/, "");
+
 class PageServer extends Server {
   constructor(parent) {
     super(parent, (request) => this.post(request));
@@ -21,7 +24,7 @@ class PageServer extends Server {
     super.receive(reply);
     if (!cutOff) return;
     window.boostlabCutOff = null;
-    if (cutOff.link !== reply.link || position.index > this.stage.last) return;
+    if (withoutAnswers(cutOff.link) !== withoutAnswers(reply.link) || position.index > this.stage.last) return;
     this.stage.treatAnswers(answers, position);
     this.stage.go(position);
   }

@@ -106,6 +106,8 @@ def test_a_lost_connection_and_a_restart_leave_the_visitor_where_they_were(new_p
 
         def restart():
             nonlocal index
+            page.keyboard.press("ArrowRight")
+            expect(page).not_to_have_url(re.compile("answers="))  # the answer is on show
             running.close()
             expect(page.get_by_test_id("stApp")).not_to_have_attribute(
                 "data-test-connection-state", "CONNECTED"
