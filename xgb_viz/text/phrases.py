@@ -14,7 +14,7 @@ from xgb_viz.text.numerals import at_most, cell_numeral, cut_numeral, inequality
 from xgb_viz.text.words import Words
 from xgb_viz.trace_cache import remembered
 
-LONGEST_LIST = 160  # characters, of the categories in a table's cell
+MOST_NAMED = 12  # categories, in a test that also lists all their codes
 
 
 class Test(NamedTuple):
@@ -88,8 +88,10 @@ def category_test(column: Column, right: frozenset[int], has_unseen: bool, words
     return Test(column.name, membership(column, right), no, yes)
 
 
-def membership(column: Column, codes: Iterable[int]) -> str:
+def membership(column: Column, codes: Iterable[int], most: int | None = None) -> str:
     names = [column.values[code] if code < len(column.values) else str(code) for code in sorted(codes)]
+    if most and len(names) > most:
+        names[most:] = ["…"]
     return f"= {names[0]}" if len(names) == 1 else f"∈ {{{', '.join(names)}}}"
 
 
@@ -106,8 +108,8 @@ def exact_test_text(trace: Trace, split: Split, words: Words) -> str:
     if split.categories is not None:
         key = "check.codes_left" if split.missing_left else "check.codes_right"
         column = trace.problem.encoding.features[split.column].source
-        codes = shortened(", ".join(map(str, sorted(split.categories))), LONGEST_LIST)
-        names = shortened(membership(column, split.categories), LONGEST_LIST)
+        codes = ", ".join(map(str, sorted(split.categories)))
+        names = membership(column, split.categories, MOST_NAMED)
         return words(key, feature=shortened(split.feature), names=names, codes=codes)
     key = "check.split_left" if split.missing_left else "check.split_right"
     return words(key, feature=shortened(split.feature), threshold=cell_numeral(split.threshold))

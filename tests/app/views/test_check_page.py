@@ -4,10 +4,13 @@ import json
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.app.driving import page_text, run_of
-from xgb_core import load_dataset
+from xgb_core import fit, load_dataset
+from xgb_viz.text.phrases import exact_test_text
+from xgb_viz.text.words import Words
 
 xgboost = pytest.importorskip("xgboost")
 
@@ -71,6 +74,15 @@ def test_a_split_on_categories_gives_their_names_beside_the_library_s_codes(open
     names = ", ".join(X[root["split"]].cat.categories[root["split_condition"]])
     assert markup(app)[1].count(f"{root['split']} ∈ {{{names}}}") == 2
     assert markup(app)[1].count(", ".join(map(str, root["split_condition"]))) == 2
+
+
+def test_a_long_list_of_categories_keeps_whole_names_and_every_code():
+    names = [f"Department of Applied Mathematics and Theoretical Physics, group {n:02}" for n in range(60)]
+    settings = {"tree_method": "hist", "enable_categorical": True, "n_estimators": 1}
+    trace = fit(pd.DataFrame({"kind": names}), np.arange(60) // 30 * 9.0, **settings)
+    # xgboost sends the categories with the lowest weights right.
+    wanted = f"kind ∈ {{{', '.join(names[:12])}, …}} (coded {', '.join(map(str, range(30)))}) goes right"
+    assert exact_test_text(trace, trace.rounds[0].trees[0].root.split, Words()).startswith(wanted)
 
 
 @BOTH
