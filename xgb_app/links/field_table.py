@@ -167,4 +167,5 @@ PAGE_FIELDS = {
     "results": {"results": RESULTS_FIELDS, "charts": CHART_FIELDS},
     "row": {"row": ROW_FIELDS, "charts": CHART_FIELDS},
     "compare": {"compare": COMPARE_FIELDS, "charts": CHART_FIELDS},
+    "check": {"check": {"other_lambda": flag("other_lambda")}},
 }

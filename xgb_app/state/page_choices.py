@@ -103,7 +103,7 @@ class CompareChoices:
 
 @dataclass(slots=True)
 class CheckChoices:
-    other_lambda: InBrowser[bool] = False  # whether xgboost is given another λ, so that the check fails
+    other_lambda: InLink[bool] = False  # whether xgboost is given another λ, so that the check fails
     reports: InVisit[WeakKeyDictionary[Trace, dict[bool, Report]]] = field(default_factory=WeakKeyDictionary)
 
 

@@ -18,9 +18,10 @@ def state_of(app):
 def received(open_page):
     """A second visitor opens the sender's link, and must see the same."""
 
-    def opened(sender):
+    def opened(sender, errors=False):
         query = link_query(state_of(sender))
-        app = open_page(state_of(sender).page, **dict(parse_qsl(query, keep_blank_values=True)))
+        fields = dict(parse_qsl(query, keep_blank_values=True))
+        app = open_page(state_of(sender).page, errors=errors, **fields)
         assert pictures(app) and pictures(app) == pictures(sender)
         assert page_text(app) == page_text(sender)
         assert link_query(state_of(app)) == query
@@ -71,6 +72,12 @@ def test_compare_keeps_its_other_runs(open_page, received):
     assert "pinned" not in received(app.selectbox(key="compare.first_run").set_value("η = 0.9").run())
     app.button_group(key="compare.mode").set_value("ready").run()
     received(app.selectbox(key="compare.ready").set_value("method").run())
+
+
+def test_check_keeps_the_switch_that_makes_it_fail(open_page, received):
+    app = open_page("check", data="dosage").toggle(key="check.other_lambda").set_value(True).run()
+    assert "The check failed" in page_text(app)
+    assert received(app, errors=True) == "data=dosage&other_lambda=1&lang=en"
 
 
 def test_after_rounds_is_lowered_the_link_names_the_round_that_is_shown(open_page):

@@ -61,9 +61,8 @@ def test_a_link_is_made_of_the_fields_that_belong_in_it_and_of_no_others():
 
     fields = fields_of(Visitor())
     del fields["page"]  # the link's path says which page it is
-    views = [(page, "pin") for page in ("step", "lessons", "results", "row", "compare")] + [
-        ("compare", "sweep")
-    ]
+    views = [(page, "pin") for page in ("step", "lessons", "results", "row", "compare", "check")]
+    views.append(("compare", "sweep"))
     written = {path for path in fields if any(is_written(path, *view) for view in views)}
     assert written == {path for path, each in fields.items() if each.home is Home.LINK}
 
