@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.browser.conftest import wait_until_drawn
+from tests.browser.stage_driver import reached
+from xgb_course.running_order import LectureView, RunningOrder, order_bytes
 from xgb_course.worksheets import KINDS, worksheet_html
 
 
@@ -66,6 +68,25 @@ def test_a_clicker_goes_through_a_running_order(open_app):
     expect(step).to_contain_text("Recap")
     bar.get_by_role("button", name="End").click()
     expect(bar).to_have_count(0)
+
+
+def test_going_back_into_a_run_s_view_arrives_at_its_last_step(open_app):
+    views = LectureView("/?data=dosage&stage=gradients", steps=3), LectureView("/results?data=dosage")
+    order = {"name": "week.toml", "mimeType": "text/plain", "buffer": order_bytes(RunningOrder("", views))}
+    page = open_app("/lectures")
+    page.locator("input[type=file]").set_input_files(order)
+    page.get_by_role("button", name="Start the lecture").click()
+    bar = page.locator(".bl-lecture")
+    reached(page, 1)
+    bar.get_by_role("button", name="Next view").click()
+    expect(bar).to_contain_text("2 / 2")
+    wait_until_drawn(page)
+    page.keyboard.press("PageUp")
+    expect(bar).to_contain_text("1 / 2")
+    wait_until_drawn(page)
+    reached(page, 3)
+    page.keyboard.press("PageDown")
+    expect(bar).to_contain_text("2 / 2")
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

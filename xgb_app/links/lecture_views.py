@@ -4,10 +4,13 @@ from xgb_app.links.read_link import open_link
 from xgb_app.links.write_link import link_query
 from xgb_app.runs.launch import own_lessons
 from xgb_app.state.visitor import message, visitor, words
+from xgb_core.trace import Trace
 from xgb_course.lessons.files import lesson_files
 from xgb_course.lessons.lesson_reader import MOST_STEPS
 from xgb_course.lessons.reference import REFERENCES
 from xgb_course.running_order import LONGEST, LectureView, own_link
+from xgb_viz.stage.packing import outline
+from xgb_viz.steps import Selection, nearest
 
 
 def current_view() -> LectureView:
@@ -28,9 +31,10 @@ def current_title() -> str:
 
 
 def show_view(index: int, from_end: bool = False) -> None:
-    """Takes effect on the next run of the app. Going back into a lesson arrives at its last step."""
+    """Takes effect on the next run of the app. Going back into a view arrives at its last step."""
     state, lecture = visitor(), visitor().lecture
     lecture.playing, lecture.first_step, lecture.turns = index, None, lecture.turns + 1
+    lecture.from_end = from_end
     if not (view := lecture.view):
         return
     if view.page != state.page:
@@ -42,3 +46,14 @@ def show_view(index: int, from_end: bool = False) -> None:
         if from_end:
             state.lessons.step = lecture.first_step - 2 + (view.steps or MOST_STEPS + 1)
             state.lessons.moves = state.lessons.moves if view.steps == 1 else {}
+
+
+def enter_step_view(trace: Trace) -> None:
+    """Only once a view's run is fitted is it known where its steps begin and end."""
+    place, lecture = visitor().place, visitor().lecture
+    if not (view := lecture.view) or view.page != "step" or lecture.first_step is not None:
+        return
+    steps = outline(trace).steps
+    lecture.first_step = nearest(steps, place.step)
+    if lecture.from_end and view.steps > 1:
+        place.move(steps[: lecture.first_step + view.steps][-1], Selection(row=place.selection.row))

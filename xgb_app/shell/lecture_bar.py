@@ -9,8 +9,6 @@ from xgb_app.widgets.buttons import button
 from xgb_app.widgets.components import component
 from xgb_app.widgets.notices import or_show_reason
 from xgb_course.running_order import PAGES
-from xgb_viz.stage.packing import outline
-from xgb_viz.steps import nearest
 
 BAR_WORDS = ("previous", "next", "notes", "end", "no_notes")
 
@@ -26,8 +24,6 @@ def lecture_bar() -> None:
     state, lecture = visitor(), visitor().lecture
     if (view := lecture.view) is None or lecture.playing is None:
         return
-    if lecture.first_step is None and state.page == view.page == "step" and state.run.trace:
-        lecture.first_step = nearest(outline(state.run.trace).steps, place().step)
     views, first = lecture.order.views, lecture.first_step if state.page == view.page else None
     count = view.steps or (view.page == "step")
     begins = sum(each.minutes for each in views[: lecture.playing])

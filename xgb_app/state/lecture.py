@@ -13,6 +13,7 @@ class Lecture:
     order: InBrowser[RunningOrder] = field(default_factory=RunningOrder)
     playing: InBrowser[int | None] = None  # the index of the view on show
     first_step: InBrowser[int | None] = None  # where that view begins, as its page counts steps
+    from_end: InVisit[bool] = False  # whether that view was reached by going back
     before: InVisit[RunningOrder | None] = None  # what Undo brings back
     turns: InVisit[int] = 0
 
