@@ -65,3 +65,14 @@ def open_notebook(page, address):
     page.goto(address)
     idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
     page.wait_for_function(idle, timeout=120_000)
+
+
+def reload_with_widgets(page, count):
+    """JupyterLab waits two seconds for a widget's model and then gives up, as it can on a busy computer."""
+    given_up = page.get_by_text("Error displaying widget: model not found")
+    for _ in range(3):
+        page.reload()
+        page.locator(".jp-OutputArea iframe").or_(given_up).nth(count - 1).wait_for(timeout=120_000)
+        if not given_up.count():
+            return
+    raise AssertionError("JupyterLab never found the widgets' models")

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import wait_until_drawn
+
 
 def centre_of(mark):
     """None while plotly is replacing the mark."""
@@ -41,6 +43,7 @@ def test_a_dot_opens_its_contribution_and_that_opens_down_to_a_leaf(open_app):
     expect(page.locator(".bl-worked")).to_contain_text("−3.15 × (0 − 0.25) ≈ 0.7875")
     expect(page).to_have_url(re.compile("why_leaf=1&"))
     page.reload()
+    wait_until_drawn(page)
     expect(page.locator(".bl-opened")).to_contain_text("−3.15")
 
     click_on(page, page.locator(".st-key-feature_trees .bars .point").nth(1))

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import xgb_core
+from tests.browser.conftest import wait_until_drawn
 from tests.browser.stage_driver import node, reached, sentence
 from xgb_viz import save_replay
 
@@ -30,6 +31,7 @@ def test_the_tour_lights_each_panel_and_is_offered_once(open_app):
         page.keyboard.press("ArrowRight")
     expect(page.locator(".bl-card")).to_have_count(0)
     page.reload()
+    wait_until_drawn(page)
     reached(page, 0)
     expect(page.locator(".bl-card")).to_have_count(0)
 

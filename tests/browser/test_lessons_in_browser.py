@@ -50,6 +50,7 @@ def test_a_clicker_goes_through_a_running_order(open_app):
     bar, step = page.locator(".bl-lecture"), page.locator(".bl-step.bl-current")
     expect(step.locator("h2")).to_have_text("How much ice cream?")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    expect(bar).to_contain_text("1 / 10")
     for heading in ("One guess for every day", "Ask one question"):
         page.keyboard.press("PageDown")
         expect(step.locator("h2")).to_have_text(heading)
@@ -63,6 +64,7 @@ def test_a_clicker_goes_through_a_running_order(open_app):
     expect(bar).to_contain_text("This is the central idea")
     bar.get_by_role("button", name="Next view").click()
     expect(page).to_have_url(re.compile("/results"))
+    expect(bar).to_contain_text("3 / 10")  # until then the bar is turning, and takes no press
     wait_until_drawn(page)
     page.keyboard.press("PageUp")
     expect(step).to_contain_text("Recap")

@@ -4,7 +4,7 @@ import pytest
 from nbformat import v4, write
 from playwright.sync_api import expect
 
-from tests.browser.jupyter_driver import command, jupyter_lab, open_notebook
+from tests.browser.jupyter_driver import command, jupyter_lab, open_notebook, reload_with_widgets
 from tests.browser.stage_driver import formula, node, reached, sentence
 from xgb_course.lab.notebooks import METADATA
 
@@ -85,6 +85,6 @@ def test_two_widgets_step_apart_and_leave_the_notebook_its_keys(lab):
     sentence(first).click()
     lab.keyboard.press("Control+s")
     lab.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    lab.reload()
+    reload_with_widgets(lab, 2)
     reached(first, 2)
     reached(second, 1)

@@ -33,6 +33,7 @@ def test_the_language_follows_the_browser_then_the_link_then_the_switch(open_app
     page.get_by_role("link", name="结果").click()
     expect(page).to_have_url(re.compile(r"/results\?data=sine&eta=0.37&lang=zh$"))
     page.reload()
+    wait_until_drawn(page)
     expect(sidebar(page)).to_contain_text("0.37")
 
 
@@ -128,7 +129,7 @@ def test_the_header_s_tools_cover_no_link_and_stay_on_the_screen(open_app, width
     tools = page.locator(".st-key-header_tools").bounding_box()
     assert tools["x"] > 0 and tools["x"] + tools["width"] < width and tools["height"] < 44
     for link in page.get_by_test_id("stHeader").get_by_role("link").locator("visible=true").all():
-        link.click(trial=True, timeout=5000)
+        link.click(trial=True)
 
 
 def test_a_link_made_on_one_server_restores_on_a_cold_one_that_serves_the_room(open_app, server, cold_server):

@@ -47,6 +47,7 @@ def test_a_reload_a_link_and_forgetting(open_app, server):
     page.get_by_role("link", name="Lessons").click()
     expect(page).to_have_url(re.compile("lesson=15"))
     page.reload()
+    wait_until_drawn(page)
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_text("Pinned. Now change")).to_be_visible()
     expect(data_set(page)).to_have_value("mine.csv")
@@ -61,6 +62,7 @@ def test_a_reload_a_link_and_forgetting(open_app, server):
     data_set(other).click()
     expect(other.get_by_role("option", name="mine.csv")).to_be_visible()
     page.reload()
+    wait_until_drawn(page)
     expect(data_set(page)).to_have_value("mine.csv")
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
