@@ -43,6 +43,23 @@ def test_a_lesson_from_start_to_end(open_app):
     expect(page.locator(".bl-stage")).to_contain_text("气温 < 21")
 
 
+@pytest.mark.parametrize("route_answers", [True, False])
+def test_share_follows_a_lesson_s_step_which_runs_no_script(new_page, server, route_answers):
+    """A run that a step began could arrive during a change of page. It serves only if the route refuses."""
+    page, runs = new_page(), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: runs.append(frame)))
+    if not route_answers:
+        page.route("**/boostlab/stage/*", lambda route: route.fulfill(status=404))
+    with page.expect_response(re.compile("/boostlab/stage/")):
+        page.goto(f"{server}/lessons?lesson=7")
+    wait_until_drawn(page)
+    with page.expect_response(lambda response: "step=2" in (response.request.post_data or "")):
+        page.get_by_role("button", name="Next step").click()
+    page.get_by_role("button", name="Share").click()
+    expect(page.locator(".st-key-share_panel code").first).to_contain_text("lesson=7&step=2")
+    assert any(b"step=2" in each and b"opened" in each for each in runs) != route_answers
+
+
 def test_a_clicker_goes_through_a_running_order(open_app):
     page = open_app("/lectures")
     page.locator(".st-key-use_one-lecture button").click()

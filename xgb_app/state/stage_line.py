@@ -1,4 +1,4 @@
-"""The line from a visitor's stage to their state, which a plain route can find by its token."""
+"""The line from a stage or a lesson player to its visitor's state, which a plain route finds by its token."""
 
 from collections.abc import Callable
 from secrets import token_urlsafe

@@ -78,6 +78,7 @@ class Visitor:
     last_fitted_run: InVisit[Run] = field(default_factory=first_run)  # what a failing fit falls back on
     downloads: InVisit[Downloads] = field(default_factory=Downloads)
     stage_line: InVisit[StageLine] = field(default_factory=StageLine)
+    lesson_line: InVisit[StageLine] = field(default_factory=StageLine)
     pending_notices: InVisit[list[Worded]] = field(default_factory=list)
     next_page: InVisit[str | None] = None
     page: InVisit[str] = "step"

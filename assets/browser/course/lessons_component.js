@@ -11,8 +11,15 @@ function appHost(parent) {
       const query = (window.lastLessonQuery = queryOf(place));
       clearTimeout(this.timer);
       this.timer = setTimeout(() => {
-        if (query !== this.reported) parent.component.setStateValue("place", { query: (this.reported = query), opened: window.openedLessonLink });
+        if (query !== this.reported) this.send({ query: (this.reported = query), opened: window.openedLessonLink ?? null });
       }, REPORT_MILLISECONDS);
+    },
+    // By the plain route, since a script run that arrives during a change of page makes Streamlit lose its widgets.
+    // Only what the route does not take is put to the page.
+    async send(report) {
+      const address = `${ROUTES}/stage/${parent.component.data.token}`;
+      const response = await fetch(address, { method: "POST", body: JSON.stringify(report) }).catch(() => null);
+      if (!response?.ok && parent.player?.host === this) parent.component.setStateValue("place", report);
     },
   };
 }

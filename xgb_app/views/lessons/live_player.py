@@ -1,9 +1,11 @@
 """The lesson player on a page. The browser owns the place and the progress, and reports the place."""
 
+from functools import partial
+
 import streamlit as st
 
 from xgb_app.links.field_table import LESSON_FIELDS
-from xgb_app.links.read_link import fields_in, set_choices
+from xgb_app.links.read_link import fields_in
 from xgb_app.links.write_link import lesson_fields, query_of
 from xgb_app.runs.launch import own_lessons
 from xgb_app.runs.source import Source
@@ -16,17 +18,19 @@ from xgb_app.widgets.components import component
 from xgb_course.lessons.files import lesson_files
 from xgb_course.player.lesson_data import position_of
 from xgb_course.player.site import PLAYER
+from xgb_viz.charts.figure import Json
 from xgb_viz.text.words import Words
 
 
 @st.fragment
 def player() -> None:
-    lessons = visitor().lessons
+    lessons, line = visitor().lessons, visitor().lesson_line
+    line.open(partial(note_place, lessons))
     data = {"language": visitor().language, "presenting": place().presenting, "opened": lessons.opened}
-    data["query"] = query_of(lesson_fields(lessons))
+    data |= {"query": query_of(lesson_fields(lessons)), "token": line.token}
     draw = component("lessons", *PLAYER, "course/lessons_component.js")
     callbacks = {
-        "on_place_change": note_place,
+        "on_place_change": lambda: note_place(lessons, widget_value("player").get("place")),
         "on_open_change": lambda: None,
         "on_present_change": lambda: None,
     }
@@ -39,15 +43,19 @@ def player() -> None:
 
 
 def choices_in(query: str, choices: LessonChoices) -> LessonChoices:
-    set_choices(choices, LessonChoices(), LESSON_FIELDS, fields_in(query))
+    """The player wrote the query, so a field that cannot be read raises, where a link's gives a notice."""
+    fields, usual = fields_in(query), LessonChoices()
+    for name, field in LESSON_FIELDS.items():
+        value = field.read(fields[name]) if name in fields else getattr(usual, field.attribute)
+        setattr(choices, field.attribute, value)
     return choices
 
 
-def note_place() -> None:
+def note_place(lessons: LessonChoices, reported: Json | None) -> Json:
     """A report from before the latest link was followed is out of date."""
-    lessons, reported = visitor().lessons, widget_value("player").get("place")
-    if reported and lessons.opened in (None, reported.get("opened")):
+    if reported and lessons.opened in (None, reported["opened"]):
         choices_in(reported["query"], lessons).opened = None
+    return {}
 
 
 def open_run(at: LessonChoices) -> None:
