@@ -108,9 +108,13 @@ def open_run(fields: Fields) -> None:
         open_other_runs(fields)
 
 
-def set_choices(choices: object, usual: object, table: Mapping[str, Field], fields: Fields) -> None:
+def set_choices(
+    choices: object, usual: object, table: Mapping[str, Field], fields: Fields, strict: bool = False
+) -> None:
+    """If `strict`, a field that cannot be read raises, and gives no notice."""
+    reader = read_strictly if strict else read
     for name, field in table.items():
-        setattr(choices, field.attribute, read(fields, name, field.read, getattr(usual, field.attribute)))
+        setattr(choices, field.attribute, reader(fields, name, field.read, getattr(usual, field.attribute)))
 
 
 def open_other_runs(fields: Fields) -> None:
@@ -140,9 +144,13 @@ def checked_sweep(name: str, text: str) -> str:
     return text
 
 
+def read_strictly(fields: Fields, name: str, parse: Callable[[str], Any], otherwise: Any) -> Any:
+    return parse(fields[name]) if name in fields else otherwise
+
+
 def read(fields: Fields, name: str, parse: Callable[[str], Any], otherwise: Any) -> Any:
     try:
-        return parse(fields[name]) if name in fields else otherwise
+        return read_strictly(fields, name, parse, otherwise)
     except ValueError:
         notify(Notice("link_field", name=name, value=fields[name][:QUOTED]))
         return otherwise

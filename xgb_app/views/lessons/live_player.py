@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from xgb_app.links.field_table import LESSON_FIELDS
-from xgb_app.links.read_link import fields_in
+from xgb_app.links.read_link import fields_in, set_choices
 from xgb_app.links.write_link import lesson_fields, query_of
 from xgb_app.runs.launch import own_lessons
 from xgb_app.runs.source import Source
@@ -43,11 +43,8 @@ def player() -> None:
 
 
 def choices_in(query: str, choices: LessonChoices) -> LessonChoices:
-    """The player wrote the query, so a field that cannot be read raises, where a link's gives a notice."""
-    fields, usual = fields_in(query), LessonChoices()
-    for name, field in LESSON_FIELDS.items():
-        value = field.read(fields[name]) if name in fields else getattr(usual, field.attribute)
-        setattr(choices, field.attribute, value)
+    """Strictly, since a report by the plain route has no page on which to show a notice."""
+    set_choices(choices, LessonChoices(), LESSON_FIELDS, fields_in(query), strict=True)
     return choices
 
 
